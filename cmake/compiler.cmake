@@ -1,0 +1,28 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+# One translation unit a folder parses Eigen, Asio and CLI11 once each, which makes a first build several
+# times shorter. Turn it off for quicker rebuilds while editing.
+option(CMAKE_UNITY_BUILD "Compile each folder as one translation unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+add_compile_options(-Wall -Wextra -Wshadow -Werror)
+
+# Without fused multiply-adds that the source did not ask for, x86-64 and ARM round alike.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+
+# SSE4 is the floor on x86-64, and AVX2 is chosen at run time; ARM has NEON.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  add_compile_options(-march=x86-64-v2)
+endif()
+
+if(LOOKOUT_SANITIZE)
+  add_compile_options(-fsanitize=${LOOKOUT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${LOOKOUT_SANITIZE})
+endif()

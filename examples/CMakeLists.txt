@@ -1,0 +1,1 @@
+# Programs that know Lookout only by its message.

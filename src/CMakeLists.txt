@@ -1,0 +1,24 @@
+# Vocabulary
+add_subdirectory(base)
+add_subdirectory(geometry)
+
+# Stages
+add_subdirectory(lidar)
+add_subdirectory(segmentation)
+add_subdirectory(classification)
+add_subdirectory(tracking)
+
+# Composition
+add_subdirectory(perception)
+
+# Edges
+add_subdirectory(config)
+add_subdirectory(capture)
+add_subdirectory(wire)
+
+# Desk only
+add_subdirectory(simulation)
+
+# Programs
+add_subdirectory(daemon)
+add_subdirectory(tool)

@@ -1,0 +1,1 @@
+lookout_library(capture USES lookout::perception HIDES PkgConfig::pcap fmt::fmt)

@@ -1,0 +1,1 @@
+lookout_library(classification USES lookout::segmentation HIDES PkgConfig::highway)

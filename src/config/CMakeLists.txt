@@ -1,0 +1,1 @@
+lookout_library(config USES lookout::perception yaml-cpp HIDES fmt::fmt)

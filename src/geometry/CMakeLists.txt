@@ -1,0 +1,1 @@
+lookout_library(geometry USES lookout::base Boost::headers Eigen3::Eigen)

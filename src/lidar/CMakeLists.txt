@@ -1,0 +1,1 @@
+lookout_library(lidar USES lookout::geometry HIDES PkgConfig::highway)

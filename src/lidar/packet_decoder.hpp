@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "base/time.hpp"
+#include "lidar/beam_layout.hpp"
+#include "lidar/decoded_packet.hpp"
+
+namespace lookout {
+
+struct LidarModel;
+
+struct DecoderOptions {
+  const LidarModel* model = nullptr;  // Null: recognise it from the packets.
+};
+
+// Totals since the start.
+struct PacketCounts {
+  std::uint64_t decoded = 0;
+  std::uint64_t malformed = 0;    // Of the wrong size or content.
+  std::uint64_t wrong_model = 0;  // Sound packets of a model that is unknown, or not the configured one.
+  std::uint64_t lost = 0;         // Never arrived, going by the gaps between the sensor's stamps.
+};
+
+// Turns one sensor's datagrams into points.
+class PacketDecoder {
+ public:
+  explicit PacketDecoder(const DecoderOptions& options);
+
+  // Returns the packets that this datagram makes ready, valid until the next call: usually one, none for a
+  // refused datagram, and several at the moment when the first few have shown which model sends them.
+  std::span<const DecodedPacket> Decode(std::span<const std::byte> datagram, Instant arrival);
+
+  // At the end of a recording: the packets that are still held.
+  std::span<const DecodedPacket> Finish();
+
+  // Of the packets last returned; null before the first.
+  [[nodiscard]] const LidarModel* model() const;
+  [[nodiscard]] const BeamLayout& beams() const;
+
+  [[nodiscard]] const PacketCounts& counts() const;
+};
+
+}  // namespace lookout

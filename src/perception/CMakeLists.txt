@@ -1,0 +1,1 @@
+lookout_library(perception USES lookout::tracking)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/time.hpp"
+#include "lidar/decoded_packet.hpp"
+#include "perception/snapshot.hpp"
+#include "segmentation/point_label.hpp"
+#include "tracking/sweep.hpp"
+
+namespace lookout {
+
+// Whoever runs Perception hears its results here, on the calling thread. Arguments last for the call.
+class PerceptionObserver {
+ public:
+  virtual ~PerceptionObserver() = default;
+
+  virtual void OnSnapshot(const Snapshot& snapshot) = 0;
+
+  // Before the packet's returns are labelled.
+  virtual void OnPacket(std::size_t /*lidar*/, const DecodedPacket& /*packet*/) {}
+
+  virtual void OnSweep(const Sweep& /*sweep*/) {}
+
+  // Asked once for each lidar. Labelling single returns costs time, so only those who want it get it.
+  virtual PointLabelSink* LabelSink(std::size_t /*lidar*/) { return nullptr; }
+
+  // A stopwatch for the stage times in health, and for nothing else. Without one they are zero.
+  virtual Instant StopwatchTime() { return {}; }
+};
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_library(segmentation USES lookout::lidar HIDES PkgConfig::highway)

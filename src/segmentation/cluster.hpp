@@ -1,0 +1,32 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstdint>
+#include <span>
+
+#include "base/time.hpp"
+#include "geometry/point.hpp"
+#include "geometry/shapes.hpp"
+
+namespace lookout {
+
+// Obstacle returns that hang together, in the levelled frame: centred on the sensor, along the vehicle's
+// axes.
+struct Cluster {
+  std::uint32_t number = 0;
+  Instant time;  // When the beam crossed its middle.
+
+  // In the order of the sweep, with intensity from 0 to 1. They belong to the segmenter.
+  std::span<const Point> points;
+
+  OrientedBox box;  // Around what is visible; the length is the longer side.
+  Footprint footprint;
+  float bottom_m = 0;  // The lowest point.
+  float top_m = 0;     // The highest point.
+  float ground_m = 0;  // The ground beneath it, whether seen or inferred.
+
+  // Cut out of something larger, such as a wall or a hedge: where its ends lie says nothing about the world.
+  bool is_piece = false;
+};
+
+}  // namespace lookout

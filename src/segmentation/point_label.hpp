@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace lookout {
+
+enum class PointLabel : std::uint8_t { kIgnored, kGround, kObstacle };
+
+// Hears what became of each return, exactly once and in no particular order.
+class PointLabelSink {
+ public:
+  virtual ~PointLabelSink() = default;
+
+  // `index` is the point's position in its cloud, or 384 x packet number + slot.
+  virtual void OnLabel(std::uint64_t index, PointLabel label, std::optional<std::uint32_t> cluster) = 0;
+};
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_library(simulation USES lookout::lidar lookout::classification HIDES lookout::config)

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace lookout {
+
+// Each adds one subcommand, whose callback does the work and throws if it fails.
+void AddReplayCommand(CLI::App& app);
+void AddPointsCommand(CLI::App& app);
+void AddEchoCommand(CLI::App& app);
+void AddSendCommand(CLI::App& app);
+void AddSimCommand(CLI::App& app);
+void AddTrainCommand(CLI::App& app);
+void AddBenchCommand(CLI::App& app);
+
+}  // namespace lookout

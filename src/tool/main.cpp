@@ -1,0 +1,19 @@
+#include <CLI/CLI.hpp>
+
+#include "config/run_program.hpp"
+#include "tool/commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace lookout;
+  return RunProgram("lookout", "Replays, inspects and simulates what the Lookout daemon sees.", argc, argv,
+                    [](CLI::App& app) {
+                      app.require_subcommand(1);
+                      AddReplayCommand(app);
+                      AddPointsCommand(app);
+                      AddEchoCommand(app);
+                      AddSendCommand(app);
+                      AddSimCommand(app);
+                      AddTrainCommand(app);
+                      AddBenchCommand(app);
+                    });
+}

@@ -1,0 +1,3 @@
+#include "tool/commands.hpp"
+
+void lookout::AddTrainCommand(CLI::App& /*app*/) {}

@@ -1,0 +1,1 @@
+lookout_library(tracking USES lookout::classification)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "base/time.hpp"
+#include "classification/kind.hpp"
+#include "geometry/pose.hpp"
+#include "lidar/beam_layout.hpp"
+#include "segmentation/cluster.hpp"
+
+namespace lookout {
+
+struct Detection {
+  const Cluster* cluster = nullptr;
+  KindProbabilities kinds{};
+  PlanarPose sensor_pose;  // Of the levelled frame, at the cluster's time.
+};
+
+// What one lidar has found since it last reported: some degrees of a turn, or a whole cloud.
+struct Sweep {
+  std::size_t lidar = 0;
+  const BeamLayout* beams = nullptr;
+  Mount mount;
+  Duration turn_period{};
+
+  Instant time;            // Of its newest return.
+  PlanarPose sensor_pose;  // Of the levelled frame, at that time.
+
+  // The bearings that the beam has passed in the levelled frame: counter-clockwise from `from_rad` over
+  // `span_rad`, whichever way the head turns. A wide cluster comes with the sweep in which the beam leaves
+  // it.
+  float from_rad = 0;
+  float span_rad = 0;
+
+  std::span<const Detection> detections;
+};
+
+}  // namespace lookout

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/time.hpp"
+#include "classification/kind.hpp"
+#include "geometry/shapes.hpp"
+
+namespace lookout {
+
+// More than this are never held. When they are all taken, the nearest obstacles win.
+constexpr std::size_t kMaxTracks = 2048;
+
+// One obstacle as a controller is told of it: at the snapshot's instant, in the vehicle frame.
+struct TrackReport {
+  std::uint64_t id = 0;  // From 1; never reused.
+  Kind kind = Kind::kUnknown;
+  KindProbabilities kind_probabilities{};
+
+  OrientedBox box;
+  float bottom_m = 0;
+  float top_m = 0;
+  Footprint footprint;
+
+  Eigen::Vector2f velocity_mps = Eigen::Vector2f::Zero();  // Over ground.
+  bool moving = false;
+  Eigen::Matrix4f covariance = Eigen::Matrix4f::Zero();  // Of x, y, vx and vy.
+
+  float existence = 0;  // The probability that something is there.
+  Duration age{};
+  Duration unseen{};  // Since the beam last found it.
+  std::uint32_t point_count = 0;
+};
+
+}  // namespace lookout

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/time.hpp"
+#include "geometry/pose.hpp"
+#include "tracking/sweep.hpp"
+#include "tracking/track_report.hpp"
+
+namespace lookout {
+
+// Follows obstacles in the odometry frame. It allocates only when it is made.
+class Tracker {
+ public:
+  explicit Tracker(std::size_t lidar_count);
+
+  void Update(const Sweep& sweep);
+
+  // Replaces `reports` with every track that is alive at `time`, seen from the vehicle.
+  void Report(Instant time, const EgoState& ego, std::vector<TrackReport>& reports) const;
+
+  // Obstacles that were left out for want of room, since the start.
+  [[nodiscard]] std::uint64_t overflow_count() const;
+};
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_library(test_support USES GTest::gmock rapidcheck)
