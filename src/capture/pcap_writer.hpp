@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+
+#include "base/time.hpp"
+#include "lidar/packet_format.hpp"
+
+struct pcap_dumper;
+
+namespace lookout {
+
+// Writes datagrams to a pcap file, as broadcasts from a Velodyne with its factory address. A file that is
+// already at the path stays as it is until `Close` has succeeded.
+class PcapWriter {
+ public:
+  explicit PcapWriter(std::filesystem::path path);
+  PcapWriter(const PcapWriter&) = delete;
+  PcapWriter& operator=(const PcapWriter&) = delete;
+  ~PcapWriter();
+
+  // `time` counts from the Unix epoch, and is kept to the microsecond.
+  void Write(std::span<const std::byte> payload, Instant time, std::uint16_t port = kDataPort);
+
+  // Throws if anything could not be written. Without this call there is no file.
+  void Close();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path draft_path_;  // Empty when writing to a pipe or a device.
+  std::unique_ptr<pcap_dumper, void (*)(pcap_dumper*)> dumper_;
+};
+
+}  // namespace lookout
