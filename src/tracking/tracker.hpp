@@ -23,6 +23,11 @@ class Tracker {
 
   // Obstacles that were left out for want of room, since the start.
   [[nodiscard]] std::uint64_t overflow_count() const;
+
+ private:
+  std::vector<std::pair<Instant, TrackReport>> seen_;
+  std::uint64_t next_id_ = 1;
+  std::uint64_t overflow_count_ = 0;
 };
 
 }  // namespace lookout

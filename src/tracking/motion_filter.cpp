@@ -1,0 +1,86 @@
+#include "tracking/motion_filter.hpp"
+
+#include <Eigen/LU>
+#include <cmath>
+
+namespace lookout {
+namespace {
+
+// Range and bearing are far from linear, and at last undefined, where the sigma points surround the sensor.
+// It is taken to stand at least this many standard deviations away, along the same line of sight.
+constexpr double kLeastRangeInSigmas = 4;
+
+// The first two columns of the Cholesky factor. The other two move the velocity alone, so their four sigma
+// points are observed just as the mean is.
+Eigen::Matrix<double, 4, 2> PositionColumnsOfRoot(const Eigen::Matrix4d& covariance) {
+  Eigen::Matrix<double, 4, 2> root;
+  root.col(0) = covariance.col(0) / std::sqrt(covariance(0, 0));
+  const Eigen::Vector4d rest = covariance.col(1) - root(1, 0) * root.col(0);
+  root.col(1) = rest / std::sqrt(rest(1));
+  return root;
+}
+
+}  // namespace
+
+MotionFilter::MotionFilter(const Eigen::Vector2d& position_m, double position_sigma_m,
+                           double speed_sigma_mps)
+    : state_(position_m.x(), position_m.y(), 0, 0),
+      covariance_(Eigen::Vector4d(position_sigma_m, position_sigma_m, speed_sigma_mps, speed_sigma_mps)
+                      .cwiseAbs2()
+                      .asDiagonal()) {}
+
+// The motion is linear, so the unscented transform has this closed form.
+void MotionFilter::Predict(double seconds, double acceleration_sigma_mps2) {
+  state_.head<2>() += seconds * state_.tail<2>();
+  covariance_.topRows<2>() += seconds * covariance_.bottomRows<2>();
+  covariance_.leftCols<2>() += seconds * covariance_.rightCols<2>();
+
+  const double speed_mps = acceleration_sigma_mps2 * seconds;
+  const double distance_m = speed_mps * seconds / 2;
+  for (int axis = 0; axis < 2; ++axis) {
+    covariance_(axis, axis) += distance_m * distance_m;
+    covariance_(axis, axis + 2) += distance_m * speed_mps;
+    covariance_(axis + 2, axis) += distance_m * speed_mps;
+    covariance_(axis + 2, axis + 2) += speed_mps * speed_mps;
+  }
+}
+
+void MotionFilter::Correct(const PolarObservation& observation) {
+  const Eigen::Vector2d sight_m = observation.position_m - observation.sensor_m;
+  const double distance_m = sight_m.norm();
+  const Eigen::Vector2d ahead = distance_m > 0 ? Eigen::Vector2d(sight_m / distance_m) : Eigen::Vector2d::UnitX();
+  const double range_m =
+      std::max(distance_m, kLeastRangeInSigmas * std::sqrt(covariance_(0, 0) + covariance_(1, 1)));
+
+  // Range and bearing less the observed ones: bearings are near zero, and so average without wrapping.
+  const auto observe = [&](const Eigen::Vector2d& position_m) {
+    const Eigen::Vector2d offset_m = position_m - observation.position_m;
+    const double x_m = range_m + ahead.dot(offset_m);
+    const double y_m = ahead.x() * offset_m.y() - ahead.y() * offset_m.x();
+    return Eigen::Vector2d(std::sqrt(x_m * x_m + y_m * y_m) - range_m, std::atan2(y_m, x_m));
+  };
+
+  // Eight sigma points of equal weight, two standard deviations out.
+  constexpr double kWeight = 1.0 / 8;
+  const Eigen::Matrix<double, 4, 2> steps = 2 * PositionColumnsOfRoot(covariance_);
+  Eigen::Matrix4d deviations;
+  deviations << steps, -steps;
+  Eigen::Matrix<double, 2, 4> observed;
+  for (int i = 0; i < 4; ++i) observed.col(i) = observe(position_m() + deviations.col(i).head<2>());
+  Eigen::Vector2d central = observe(position_m());
+  const Eigen::Vector2d mean = kWeight * (observed.rowwise().sum() + 4 * central);
+  observed.colwise() -= mean;
+  central -= mean;
+
+  Eigen::Matrix2d spread = kWeight * (observed * observed.transpose() + 4 * central * central.transpose());
+  spread.diagonal() +=
+      Eigen::Vector2d(observation.range_sigma_m, observation.across_sigma_m / range_m).cwiseAbs2();
+  const Eigen::Matrix<double, 4, 2> cross = kWeight * deviations * observed.transpose();
+  const Eigen::Matrix<double, 4, 2> gain = cross * spread.inverse();
+
+  state_ -= gain * mean;
+  const Eigen::Matrix4d learned = gain * cross.transpose();
+  covariance_ -= (learned + learned.transpose()) / 2;
+}
+
+}  // namespace lookout

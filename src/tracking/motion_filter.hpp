@@ -1,0 +1,40 @@
+#pragma once
+
+#include <Eigen/Core>
+
+namespace lookout {
+
+// Where something was seen, in the odometry frame, and from where. Its errors are independent in range and
+// bearing.
+struct PolarObservation {
+  Eigen::Vector2d sensor_m;
+  Eigen::Vector2d position_m;
+  double range_sigma_m = 0;
+  double across_sigma_m = 0;  // The bearing's error, at that range.
+};
+
+// An unscented Kalman filter of x, y, vx and vy under constant velocity.
+class MotionFilter {
+ public:
+  MotionFilter() = default;
+  MotionFilter(const Eigen::Vector2d& position_m, double position_sigma_m, double speed_sigma_mps);
+
+  void Predict(double seconds, double acceleration_sigma_mps2);
+  void Correct(const PolarObservation& observation);
+
+  // Follows another point of the same object from now on, which says nothing about its velocity.
+  void Shift(const Eigen::Vector2d& offset_m) { state_.head<2>() += offset_m; }
+
+  // Takes the object to stand at `position_m`, and remains as uncertain as before.
+  void Halt(const Eigen::Vector2d& position_m) { state_ << position_m, 0, 0; }
+
+  [[nodiscard]] Eigen::Vector2d position_m() const { return state_.head<2>(); }
+  [[nodiscard]] Eigen::Vector2d velocity_mps() const { return state_.tail<2>(); }
+  [[nodiscard]] const Eigen::Matrix4d& covariance() const { return covariance_; }
+
+ private:
+  Eigen::Vector4d state_ = Eigen::Vector4d::Zero();
+  Eigen::Matrix4d covariance_ = Eigen::Matrix4d::Identity();
+};
+
+}  // namespace lookout
