@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "classification/features.hpp"
+#include "classification/kind.hpp"
+
+namespace lookout {
+
+// A question about a weighted sum of two features.
+struct Split {
+  std::uint16_t first = 0;
+  std::uint16_t second = 0;
+  float second_weight = 0;
+  float threshold = 0;
+
+  [[nodiscard]] bool IsAbove(const Features& features) const {
+    return features[first] + second_weight * features[second] > threshold;
+  }
+};
+
+// A trained random forest, laid out for prediction.
+class Model {
+ public:
+  // A leaf's share for each kind, out of 255. Not all are zero.
+  using Votes = std::array<std::uint8_t, kKindCount>;
+
+  // A leaf is its own child under a split that nothing is above, so a walk need not ask where it is.
+  struct Node {
+    Split split;
+    std::uint32_t below = 0;  // The child for what is above comes next.
+  };
+
+  // Begins with so many roots, at least one, numbered from 0. Each node must then be made a leaf or a branch.
+  explicit Model(std::size_t tree_count);
+  void MakeLeaf(std::size_t node, const Votes& votes);
+  // Appends two nodes, and returns the number of the first.
+  std::uint32_t MakeBranch(std::size_t node, const Split& split);
+
+  // The mean of the trees' votes.
+  [[nodiscard]] KindProbabilities Predict(const Features& features) const;
+
+  [[nodiscard]] std::size_t tree_count() const { return tree_count_; }
+  [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
+  [[nodiscard]] const Votes& votes(std::size_t leaf) const { return votes_[leaf]; }
+
+ private:
+  std::size_t tree_count_;
+  std::vector<Node> nodes_;
+  std::vector<Votes> votes_;
+};
+
+// The file format of docs/classifier.md.
+std::vector<std::byte> SerialiseModel(const Model& model);
+
+// Throws InputError if the bytes are no model, are damaged, come from a newer release or need a feature that
+// this one lacks.
+std::shared_ptr<const Model> ParseModel(std::span<const std::byte> bytes);
+
+// What `lookout train` makes with its defaults.
+std::shared_ptr<const Model> BuiltInModel();
+
+}  // namespace lookout
