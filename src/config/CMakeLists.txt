@@ -1,1 +1,1 @@
-lookout_library(config USES lookout::perception yaml-cpp HIDES fmt::fmt)
+lookout_library(config USES lookout::perception HIDES fmt::fmt yaml-cpp)

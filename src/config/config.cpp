@@ -1,0 +1,110 @@
+#include "config/config.hpp"
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string_view>
+
+#include "base/input_error.hpp"
+#include "config/yaml_reader.hpp"
+#include "lidar/lidar_model.hpp"
+#include "perception/health.hpp"
+
+namespace lookout {
+namespace {
+
+// The number after the last colon.
+std::optional<std::uint16_t> PortOf(std::string_view address) {
+  const std::string_view digits = address.substr(address.rfind(':') + 1);
+  std::uint16_t port = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), port);
+  if (error != std::errc() || end != digits.end()) return std::nullopt;
+  return port;
+}
+
+ListenAddress ReadListenAddress(const YamlValue& value) {
+  const std::string& text = value.Text();
+  const std::string host = text.substr(0, text.rfind(':'));
+  const std::optional<std::uint16_t> port = PortOf(text);
+  in_addr parsed{};
+  if (!port || inet_pton(AF_INET, host.c_str(), &parsed) != 1) {
+    value.Fail(fmt::format(
+        "expected an IPv4 address and a port up to 65535, as in 0.0.0.0:2368, not '{:.60}'", text));
+  }
+  return {host, *port};
+}
+
+std::string ReadEndpoint(const YamlValue& value) {
+  const std::string& text = value.Text();
+  // ZeroMQ itself would take port 70000 for 4464.
+  if (!text.starts_with("ipc://") && !(text.starts_with("tcp://") && PortOf(text))) {
+    value.Fail(fmt::format("expected tcp://ADDRESS:PORT with a port up to 65535, or ipc://PATH, not '{:.60}'",
+                           text));
+  }
+  return text;
+}
+
+const LidarModel* ReadLidarModel(const YamlValue& value) {
+  std::vector<std::string_view> names{"auto"};
+  for (const LidarModel& model : LidarModels()) names.push_back(model.name);
+  return FindLidarModel(names[value.Choice(names)]);
+}
+
+void AddLidar(const YamlValue& value, Config& config) {
+  LidarOptions lidar;
+  ListenAddress listen;
+  SegmenterOptions& segmenter = lidar.segmenter;
+  value.Map([&](YamlMap& map) {
+    constexpr double kLongestRangeM = 300;
+    if (const auto address = map.Find("listen")) listen = ReadListenAddress(*address);
+    if (const auto model = map.Find("model")) lidar.decoder.model = ReadLidarModel(*model);
+    if (const auto mount = map.Find("mount")) segmenter.mount = ReadMount(*mount);
+    map.Read("min_range_m", segmenter.min_range_m, 0, kLongestRangeM);
+    map.Read("max_range_m", segmenter.max_range_m, 1, kLongestRangeM);
+  });
+  if (segmenter.min_range_m >= segmenter.max_range_m) {
+    value.Fail(fmt::format("nothing lies between the ranges {} m and {} m", segmenter.min_range_m,
+                           segmenter.max_range_m));
+  }
+  if (listen.port != 0 && std::ranges::count(config.listen, listen) != 0) {
+    value.Fail(fmt::format("another lidar listens on {}:{} already", listen.host, listen.port));
+  }
+  config.perception.lidars.push_back(lidar);
+  config.listen.push_back(listen);
+}
+
+}  // namespace
+
+Config ReadConfig(const YamlDocument& document, const std::filesystem::path& default_state_dir) {
+  Config config;
+  config.state_dir = default_state_dir;
+  YamlValue(document).Map([&](YamlMap& root) {
+    if (const auto lidars = root.Find("lidars")) {
+      config.perception.lidars.clear();
+      config.listen.clear();
+      for (const YamlValue& lidar : lidars->List(1, kMaxLidars)) AddLidar(lidar, config);
+    }
+    root.Map("motion", [&](YamlMap& motion) {
+      if (const auto source = motion.Find("source")) {
+        config.perception.motion_source = static_cast<MotionSource>(source->Choice({"fixed"}));
+      }
+    });
+    root.Map("publish", [&](YamlMap& publish) {
+      if (const auto endpoint = publish.Find("endpoint")) config.endpoint = ReadEndpoint(*endpoint);
+      if (const auto rate = publish.Find("rate_hz")) {
+        config.perception.snapshot_period = FromSeconds(1 / rate->Number(5, 200));
+      }
+    });
+    if (const auto folder = root.Find("state_dir")) config.state_dir = folder->Path();
+    root.Map("learning", [](YamlMap& learning) {
+      bool enabled = true;  // Checked, though nothing learns yet.
+      learning.Read("enabled", enabled);
+    });
+  });
+  return config;
+}
+
+}  // namespace lookout

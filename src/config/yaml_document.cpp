@@ -1,0 +1,179 @@
+#include "config/yaml_document.hpp"
+
+#include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <fstream>
+#include <map>
+#include <ranges>
+#include <sstream>
+#include <system_error>
+#include <utility>
+
+#include "base/input_error.hpp"
+
+namespace lookout {
+namespace {
+
+// Makes YamlNodes of the parser's events, and stops it at the first thing that is not allowed.
+class TreeBuilder final : public YAML::EventHandler {
+ public:
+  explicit TreeBuilder(YamlNode& root) : root_(root) {}
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (std::exchange(started_, true)) {
+      throw YAML::Exception(mark, "stray text or a second document; the file may hold only one");
+    }
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t /*anchor*/) override { Add(mark, Type::kEmpty); }
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t /*anchor*/) override {
+    throw YAML::Exception(mark, "aliases (*name) are not supported; write the value out");
+  }
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                const std::string& text) override {
+    if (AwaitsKey()) {
+      AddKey(mark, text);
+    } else {
+      Add(mark, Type::kScalar).text = text;
+    }
+  }
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                       YAML::EmitterStyle::value /*style*/) override {
+    Open(mark, Type::kList);
+  }
+  void OnSequenceEnd() override { open_.pop_back(); }
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                  YAML::EmitterStyle::value /*style*/) override {
+    Open(mark, Type::kMap);
+  }
+  void OnMapEnd() override { open_.pop_back(); }
+
+ private:
+  using Type = YamlNode::Type;
+
+  struct OpenNode {
+    YamlNode* node;
+    std::map<std::string, int> key_lines{};
+    bool awaits_value = false;
+  };
+
+  [[nodiscard]] bool AwaitsKey() const {
+    return !open_.empty() && open_.back().node->type == Type::kMap && !open_.back().awaits_value;
+  }
+
+  void AddKey(const YAML::Mark& mark, const std::string& key) {
+    OpenNode& map = open_.back();
+    const auto [first, is_new] = map.key_lines.emplace(key, mark.line + 1);
+    if (!is_new) {
+      throw YAML::Exception(mark, fmt::format("{:.60}: repeated key, first on line {}", key, first->second));
+    }
+    YamlNode& entry = map.node->children.emplace_back();
+    entry.key = key;
+    entry.line = mark.line + 1;
+    map.awaits_value = true;
+  }
+
+  YamlNode& Add(const YAML::Mark& mark, Type type) {
+    if (AwaitsKey()) throw YAML::Exception(mark, "expected the name of a key");
+    YamlNode* node = &root_;
+    if (!open_.empty()) {
+      std::vector<YamlNode>& siblings = open_.back().node->children;
+      node = std::exchange(open_.back().awaits_value, false) ? &siblings.back() : &siblings.emplace_back();
+    }
+    node->type = type;
+    if (node->line == 0) node->line = mark.line + 1;
+    return *node;
+  }
+
+  void Open(const YAML::Mark& mark, Type type) {
+    if (open_.size() == kMaxYamlDepth) {
+      throw YAML::Exception(mark, fmt::format("nested more than {} deep", kMaxYamlDepth));
+    }
+    open_.push_back({&Add(mark, type)});
+  }
+
+  YamlNode& root_;
+  std::vector<OpenNode> open_;
+  bool started_ = false;
+};
+
+// The child that one part of a dotted key names, made if it is missing. Null if `parent` cannot have it.
+YamlNode* Descend(YamlNode& parent, std::string_view part) {
+  std::uint8_t index = 0;
+  const auto [end, error] = std::from_chars(part.begin(), part.end(), index);
+  const auto type = error == std::errc() && end == part.end() ? YamlNode::Type::kList : YamlNode::Type::kMap;
+  if (parent.type == YamlNode::Type::kEmpty) parent.type = type;
+  if (parent.type != type) return nullptr;
+
+  if (type == YamlNode::Type::kList) {
+    if (index >= parent.children.size()) parent.children.resize(index + 1);
+    return &parent.children[index];
+  }
+  const auto found = std::ranges::find(parent.children, part, &YamlNode::key);
+  if (found != parent.children.end()) return &*found;
+  parent.children.emplace_back().key = part;
+  return &parent.children.back();
+}
+
+}  // namespace
+
+YamlDocument::YamlDocument(const std::string& text, std::filesystem::path name) : name_(std::move(name)) {
+  if (text.size() > kMaxYamlBytes) {
+    throw InputError(fmt::format("{}: larger than the limit of {} bytes", name_.string(), kMaxYamlBytes));
+  }
+  try {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    TreeBuilder builder(root_);
+    while (parser.HandleNextDocument(builder)) {
+    }
+  } catch (const YAML::Exception& error) {
+    throw InputError(fmt::format("{}:{}: {}", name_.string(), error.mark.line + 1, error.msg));
+  }
+}
+
+YamlDocument YamlDocument::FromFile(const std::filesystem::path& file) {
+  std::string text(kMaxYamlBytes + 1, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  stream.read(text.data(), std::ssize(text));
+  if (!stream.is_open() || stream.bad()) {
+    throw InputError(
+        fmt::format("cannot read {}: {}", file.string(), std::generic_category().message(errno)));
+  }
+  text.resize(stream.gcount());
+  return {text, file};
+}
+
+void YamlDocument::Set(std::string_view setting) {
+  const auto refusal = [&](std::string_view why) {
+    return InputError(fmt::format("--set {:.200}: {}", setting, why));
+  };
+  const std::size_t equals = setting.find('=');
+  const std::string_view key = setting.substr(0, equals);
+  if (equals == std::string_view::npos || key.empty()) throw refusal("expected dotted.key=value");
+  if (std::cmp_greater_equal(std::ranges::count(key, '.'), kMaxYamlDepth)) throw refusal("too many parts");
+
+  YamlNode* node = &root_;
+  for (const auto letters : std::views::split(key, '.')) {
+    const std::string_view part(letters.begin(), letters.end());
+    const bool is_list = node->type == YamlNode::Type::kList;
+    node = Descend(*node, part);
+    if (node == nullptr) {
+      throw refusal(fmt::format(fmt::runtime(is_list ? "expected an item's number, from 0, in place of '{}'"
+                                                     : "there is no '{}' at that place"),
+                                part));
+    }
+  }
+  node->text = setting.substr(equals + 1);
+  node->type = node->text.empty() ? YamlNode::Type::kEmpty : YamlNode::Type::kScalar;
+  node->children.clear();
+  node->line = 0;
+}
+
+}  // namespace lookout

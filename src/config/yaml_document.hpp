@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lookout {
+
+constexpr std::size_t kMaxYamlBytes = 1 << 20;
+constexpr std::size_t kMaxYamlDepth = 16;
+
+// A value as it was written. Unlike yaml-cpp's own nodes, it knows whether a file or a setting gave it.
+struct YamlNode {
+  enum class Type : std::uint8_t { kEmpty, kScalar, kList, kMap };
+
+  Type type = Type::kEmpty;
+  std::string key;  // Within a map.
+  std::string text;
+  std::vector<YamlNode> children;
+  int line = 0;  // From 1; 0 if it is not from the file.
+};
+
+// One YAML file, with any settings laid over it. YamlValue reads it. Everything here throws InputError.
+class YamlDocument {
+ public:
+  // An empty one.
+  YamlDocument() = default;
+
+  // Refuses text past the limits above, aliases, repeated keys and a second document. `name` stands for the
+  // text in messages.
+  YamlDocument(const std::string& text, std::filesystem::path name);
+
+  static YamlDocument FromFile(const std::filesystem::path& file);
+
+  // Takes `dotted.key=value`, where a number picks an item of a list. The value is plain text, not YAML.
+  void Set(std::string_view setting);
+
+  [[nodiscard]] const YamlNode& root() const { return root_; }
+  [[nodiscard]] const std::filesystem::path& name() const { return name_; }
+
+ private:
+  std::filesystem::path name_;
+  YamlNode root_;
+};
+
+}  // namespace lookout
