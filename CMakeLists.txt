@@ -8,6 +8,7 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+add_subdirectory(proto)
 add_subdirectory(src)
 add_subdirectory(examples)
 if(LOOKOUT_TESTS)

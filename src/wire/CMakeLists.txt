@@ -1,1 +1,1 @@
-lookout_library(wire USES lookout::perception)
+lookout_library(wire USES lookout::perception lookout::proto cppzmq HIDES fmt::fmt)

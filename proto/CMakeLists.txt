@@ -1,0 +1,5 @@
+add_library(lookout_proto STATIC lookout/v1/snapshot.proto)
+protobuf_generate(TARGET lookout_proto)
+target_include_directories(lookout_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(lookout_proto PUBLIC protobuf::libprotobuf)
+add_library(lookout::proto ALIAS lookout_proto)

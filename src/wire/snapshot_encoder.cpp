@@ -1,0 +1,177 @@
+#include "wire/snapshot_encoder.hpp"
+
+#include <google/protobuf/arena.h>
+#include <google/protobuf/util/json_util.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <stdexcept>
+
+#include "lidar/lidar_model.hpp"
+#include "lookout/v1/snapshot.pb.h"
+
+namespace lookout {
+namespace {
+
+// Kinds and reasons are converted by number.
+static_assert(v1::Kind_ARRAYSIZE == kKindCount && v1::KIND_VEHICLE == static_cast<int>(Kind::kVehicle));
+static_assert(v1::Reason_ARRAYSIZE == kReasonCount + 1);
+
+// Stays at the largest count where it would wrap.
+template <typename Unit>
+std::uint32_t WholeCount(Duration duration) {
+  return std::clamp<std::int64_t>(std::chrono::floor<Unit>(duration).count(), 0,
+                                  std::numeric_limits<std::uint32_t>::max());
+}
+
+v1::Status ToWire(Status status) {
+  switch (status) {
+    case Status::kOk:
+      return v1::STATUS_OK;
+    case Status::kDegraded:
+      return v1::STATUS_DEGRADED;
+    case Status::kBlind:
+      return v1::STATUS_BLIND;
+  }
+  return v1::STATUS_UNKNOWN;
+}
+
+void Fill(const Reasons& reasons, google::protobuf::RepeatedField<int>& out) {
+  for (std::size_t i = 0; i < kReasonCount; ++i) {
+    if (reasons.Has(static_cast<Reason>(i))) out.Add(static_cast<int>(i) + 1);
+  }
+}
+
+void Fill(const Eigen::Vector2f& vector, v1::Vector2& out) {
+  out.set_x(vector.x());
+  out.set_y(vector.y());
+}
+
+void Fill(const LidarHealth& lidar, v1::LidarHealth& out) {
+  out.set_status(ToWire(lidar.status));
+  Fill(lidar.reasons, *out.mutable_reasons());
+  if (lidar.model != nullptr) out.mutable_model()->assign(lidar.model->name);
+  out.set_turn_rate_hz(static_cast<float>(lidar.turn_rate_hz));
+  out.set_packets_decoded(lidar.packets.decoded);
+  out.set_packets_malformed(lidar.packets.malformed);
+  out.set_packets_wrong_model(lidar.packets.wrong_model);
+  out.set_packets_lost(lidar.packets.lost);
+  out.set_packets_dropped_by_socket(lidar.drops.socket);
+  out.set_packets_dropped_by_queue(lidar.drops.queue);
+}
+
+void Fill(const StageTimes& times, v1::StageTimes& out) {
+  const auto microseconds = [&](Stage stage) {
+    return WholeCount<std::chrono::microseconds>(times[static_cast<std::size_t>(stage)]);
+  };
+  out.set_decode_us(microseconds(Stage::kDecode));
+  out.set_ground_us(microseconds(Stage::kGround));
+  out.set_cluster_us(microseconds(Stage::kCluster));
+  out.set_classify_us(microseconds(Stage::kClassify));
+  out.set_track_us(microseconds(Stage::kTrack));
+}
+
+void Fill(const Health& health, v1::Health& out) {
+  out.set_status(ToWire(health.status));
+  Fill(health.reasons, *out.mutable_reasons());
+  for (std::size_t i = 0; i < kDirectionCount; ++i) out.add_observed(health.observed[i]);
+  for (const LidarHealth& lidar : health.lidars) Fill(lidar, *out.add_lidars());
+  Fill(health.stage_times, *out.mutable_stage_times());
+}
+
+void Fill(const EgoState& ego, v1::Ego& out) {
+  out.mutable_position()->set_x(ego.pose.position_m.x());
+  out.mutable_position()->set_y(ego.pose.position_m.y());
+  out.set_heading(ego.pose.heading_rad);
+  Fill(ego.velocity_mps.cast<float>(), *out.mutable_velocity());
+  out.set_yaw_rate(static_cast<float>(ego.yaw_rate_radps));
+}
+
+void Fill(const Footprint& footprint, v1::Track::Polygon& out) {
+  out.mutable_x()->Reserve(static_cast<int>(footprint.size()));
+  out.mutable_y()->Reserve(static_cast<int>(footprint.size()));
+  for (const Eigen::Vector2f& corner : footprint) {
+    out.mutable_x()->AddAlreadyReserved(corner.x());
+    out.mutable_y()->AddAlreadyReserved(corner.y());
+  }
+}
+
+void Fill(const TrackReport& track, v1::Track& out) {
+  out.set_id(track.id);
+  out.set_kind(static_cast<v1::Kind>(track.kind));
+  out.mutable_kind_probabilities()->Add(track.kind_probabilities.begin(), track.kind_probabilities.end());
+
+  v1::Vector3& position = *out.mutable_position();
+  position.set_x(track.box.centre_m.x());
+  position.set_y(track.box.centre_m.y());
+  position.set_z((track.bottom_m + track.top_m) / 2);
+  v1::Track::Size& size = *out.mutable_size();
+  size.set_length(track.box.length_m);
+  size.set_width(track.box.width_m);
+  size.set_height(track.top_m - track.bottom_m);
+  out.set_heading(track.box.heading_rad);
+  Fill(track.footprint, *out.mutable_footprint());
+
+  Fill(track.velocity_mps, *out.mutable_velocity());
+  out.set_moving(track.moving);
+  // It is symmetric, so Eigen's columns serve as rows.
+  out.mutable_covariance()->Add(track.covariance.data(), track.covariance.data() + track.covariance.size());
+
+  out.set_existence(track.existence);
+  out.set_age_ms(WholeCount<std::chrono::milliseconds>(track.age));
+  out.set_unseen_ms(WholeCount<std::chrono::milliseconds>(track.unseen));
+  out.set_point_count(track.point_count);
+}
+
+}  // namespace
+
+// Room for the largest snapshot. It is left uninitialised, so only the part in use takes up memory.
+struct SnapshotEncoder::Memory {
+  alignas(std::max_align_t) std::array<char, 1024 * kMaxTracks> objects;
+  std::array<std::byte, 512 * kMaxTracks> bytes;
+  google::protobuf::Arena arena{objects.data(), objects.size()};
+};
+
+SnapshotEncoder::SnapshotEncoder(std::uint64_t run_id)
+    : run_id_(run_id), memory_(std::make_unique_for_overwrite<Memory>()) {}
+
+SnapshotEncoder::~SnapshotEncoder() = default;
+
+std::span<const std::byte> SnapshotEncoder::Encode(const Snapshot& snapshot, Duration unix_offset) {
+  const v1::Snapshot& message = Build(snapshot, unix_offset);
+  if (!message.SerializeToArray(memory_->bytes.data(), static_cast<int>(memory_->bytes.size()))) {
+    throw std::length_error("a snapshot has more tracks than there can be");
+  }
+  return std::span(memory_->bytes).first(message.GetCachedSize());
+}
+
+std::string SnapshotEncoder::EncodeJson(const Snapshot& snapshot, Duration unix_offset) {
+  return ToJson(Build(snapshot, unix_offset));
+}
+
+const v1::Snapshot& SnapshotEncoder::Build(const Snapshot& snapshot, Duration unix_offset) {
+  memory_->arena.Reset();
+  v1::Snapshot& out = *google::protobuf::Arena::CreateMessage<v1::Snapshot>(&memory_->arena);
+  out.set_run_id(run_id_);
+  out.set_sequence(snapshot.sequence);
+  out.set_scan_index(snapshot.scan_index);
+  out.set_time_ns((snapshot.time + unix_offset).time_since_epoch().count());
+  out.set_monotonic_ns(snapshot.time.time_since_epoch().count());
+  out.set_valid_for_ms(WholeCount<std::chrono::milliseconds>(snapshot.valid_for));
+  if (snapshot.received) out.set_received_ns((*snapshot.received + unix_offset).time_since_epoch().count());
+  Fill(snapshot.health, *out.mutable_health());
+  Fill(snapshot.ego, *out.mutable_ego());
+  out.mutable_tracks()->Reserve(static_cast<int>(snapshot.tracks.size()));
+  for (const TrackReport& track : snapshot.tracks) Fill(track, *out.add_tracks());
+  return out;
+}
+
+std::string ToJson(const v1::Snapshot& message) {
+  std::string json;
+  const auto status = google::protobuf::util::MessageToJsonString(message, &json);
+  if (!status.ok()) throw std::runtime_error("cannot write a snapshot as JSON: " + status.ToString());
+  return json;
+}
+
+}  // namespace lookout
