@@ -2,6 +2,7 @@
 
 #include <boost/container/static_vector.hpp>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "geometry/point.hpp"
@@ -17,7 +18,11 @@ struct BeamLayout {
   float full_intensity = 255;    // The intensity that stands for 1.
 };
 
-// The layout of the lidar that took `cloud`, from the points alone.
+// The layout of the lidar that took `cloud`, from the points alone. Where rings cannot be told apart, as
+// in a cloud that was levelled or corrected for motion, the elevations still have the spacing of the beams.
 BeamLayout EstimateBeamLayout(std::span<const Point> cloud);
+
+// The ring whose elevation is nearest to that of `point`, which is in the sensor's frame.
+std::uint8_t NearestRing(const BeamLayout& beams, const Point& point);
 
 }  // namespace lookout

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "base/time.hpp"
@@ -22,15 +23,20 @@ struct PacketCounts {
   std::uint64_t malformed = 0;    // Of the wrong size or content.
   std::uint64_t wrong_model = 0;  // Sound packets of a model that is unknown, or not the configured one.
   std::uint64_t lost = 0;         // Never arrived, going by the gaps between the sensor's stamps.
+  std::uint64_t repeated = 0;     // Arrived a second time, or after a later one.
 };
 
 // Turns one sensor's datagrams into points.
 class PacketDecoder {
  public:
   explicit PacketDecoder(const DecoderOptions& options);
+  PacketDecoder(PacketDecoder&&) noexcept;
+  PacketDecoder& operator=(PacketDecoder&&) noexcept;
+  ~PacketDecoder();
 
   // Returns the packets that this datagram makes ready, valid until the next call: usually one, none for a
   // refused datagram, and several at the moment when the first few have shown which model sends them.
+  // After a break in the stamps, a packet likewise waits for the next.
   std::span<const DecodedPacket> Decode(std::span<const std::byte> datagram, Instant arrival);
 
   // At the end of a recording: the packets that are still held.
@@ -41,6 +47,10 @@ class PacketDecoder {
   [[nodiscard]] const BeamLayout& beams() const;
 
   [[nodiscard]] const PacketCounts& counts() const;
+
+ private:
+  class Stream;
+  std::unique_ptr<Stream> stream_;
 };
 
 }  // namespace lookout

@@ -30,7 +30,8 @@ constexpr std::uint16_t kFirstBankFlag = 0xEEFF;
 constexpr std::uint16_t kBankFlagStep = 0x1100;
 constexpr std::size_t kMaxBanks = 4;
 
-constexpr int kAzimuthUnitsPerTurn = 36000;             // Hundredths of a degree, clockwise seen from above.
+constexpr int kAzimuthUnitsPerTurn = 36000;  // Hundredths of a degree, clockwise seen from above.
+constexpr int kAzimuthUnitsPerDegree = 100;
 constexpr std::int64_t kStampsPerHour = 3'600'000'000;  // The stamp is in microseconds past the hour.
 
 // In dual return, blocks come in pairs with one azimuth: the last echo, then the strongest.

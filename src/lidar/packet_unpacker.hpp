@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "lidar/arrived_packet.hpp"
+#include "lidar/block_kernels.hpp"
+#include "lidar/decoded_packet.hpp"
+#include "lidar/lidar_model.hpp"
+
+namespace lookout {
+
+// The geometry of decoding: from a packet of a known model to its points, rings and azimuths.
+class PacketUnpacker {
+ public:
+  PacketUnpacker();
+
+  void SetModel(const LidarModel& model);
+
+  void Unpack(const ArrivedPacket& packet, DecodedPacket& decoded) const;
+
+ private:
+  std::array<BlockAim, kAzimuthUnitsPerTurn / kAzimuthUnitsPerDegree> whole_degrees_;
+  ChannelTable channels_;
+  std::array<std::uint8_t, kSlotsPerPacket> rings_{};
+};
+
+}  // namespace lookout
