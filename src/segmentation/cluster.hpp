@@ -10,6 +10,10 @@
 
 namespace lookout {
 
+// Room is kept for this many clusters at a time, several times what a turn through a forest gives. More cost
+// an allocation, and none is lost.
+constexpr std::size_t kUsualMostClusters = 16384;
+
 // Obstacle returns that hang together, in the levelled frame: centred on the sensor, along the vehicle's
 // axes.
 struct Cluster {

@@ -1,22 +1,33 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <optional>
 #include <span>
 
-#include "geometry/pose.hpp"
 #include "lidar/beam_layout.hpp"
 #include "lidar/decoded_packet.hpp"
+#include "segmentation/cell_builder.hpp"
+#include "segmentation/cell_linker.hpp"
 #include "segmentation/cluster.hpp"
+#include "segmentation/cluster_maker.hpp"
+#include "segmentation/floor_finder.hpp"
+#include "segmentation/ground_follower.hpp"
 #include "segmentation/point_label.hpp"
+#include "segmentation/range_profile.hpp"
+#include "segmentation/segmenter_options.hpp"
+#include "segmentation/wedge_sorter.hpp"
 
 namespace lookout {
 
-struct SegmenterOptions {
-  Mount mount;
-  float min_range_m = 0.1F;
-  float max_range_m = 200;
+// Bearings in the levelled frame: counter-clockwise from `from_rad` over `span_rad`.
+struct Arc {
+  float from_rad = 0;
+  float span_rad = 0;
 };
 
-// Separates one lidar's returns into ground and clusters while its head turns.
+// Separates one lidar's returns into ground and clusters while its head turns. It takes packets or clouds,
+// not both. The first three quarters of a turn are held back until they have shown where the floor is.
 class Segmenter {
  public:
   Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels = nullptr);
@@ -26,11 +37,60 @@ class Segmenter {
   // A whole turn in the sensor's frame, in any order.
   void AddCloud(std::span<const Point> cloud, Instant time);
 
-  // No more packets follow: takes the beam to have left everything.
+  // The packets have stopped, for now or for good: takes the beam to have left everything.
   void Finish();
 
-  // The clusters that the beam has left since the last call, valid until the next.
+  // The clusters that the beam has left since the last call, valid until the next call of any of these.
   std::span<const Cluster> Collect();
+
+  // What the beam has passed since the last `Collect`.
+  [[nodiscard]] Arc uncollected() const;
+
+  // When the beam last passed this bearing and more than a stray echo or two came back.
+  [[nodiscard]] Instant LastSeen(float bearing_rad) const { return last_seen_[sorter_.SlotAt(bearing_rad)]; }
+
+  // False while the first turn is held back.
+  [[nodiscard]] bool started() const { return started_; }
+
+  [[nodiscard]] const std::optional<Floor>& floor() const { return floor_finder_.floor(); }
+
+  // Returns that found no room, since the start. It takes a head that has all but stopped.
+  [[nodiscard]] std::uint64_t overflow_count() const { return sorter_.overflow_count(); }
+
+ private:
+  void BeginAt(const DecodedPacket& packet);
+  void AdvanceBeam(int wedges, Instant before, const DecodedPacket& packet);
+  void CloseWholeTurn(Instant time);
+  void FindFloorAhead();
+  void KeepFloorUpToDate(WedgeNumber just_measured);
+  void RemoveNextGround(Instant time);
+  void KeepUpLinking();
+  void LinkWaiting();
+  void MakeClusters(std::span<const Component> components);
+
+  std::optional<float> headroom_m_;
+  float beam_spacing_rad_;
+  std::size_t most_stray_echoes_;
+  WedgeSorter sorter_;
+  RangeProfile profile_;
+  FloorFinder floor_finder_;
+  GroundFollower ground_follower_;
+  CellBuilder cell_builder_;
+  ObstacleGrid grid_;
+  CellLinker linker_;
+  ClusterMaker cluster_maker_;
+
+  // The first wedge that the beam has not left, that still has its ground, and that is not linked.
+  WedgeNumber beam_ = 0;
+  WedgeNumber grounded_ = 0;
+  WedgeNumber linked_ = 0;
+
+  WedgeNumber uncollected_wedges_ = 0;
+  std::uint32_t turn_ = 0;
+  std::array<Instant, kWedgeCount> last_seen_;
+  std::optional<Instant> last_packet_;
+  bool started_ = false;
+  bool whole_turn_waits_ = false;  // The unlinked wedges are a whole turn, to be closed in a circle.
 };
 
 }  // namespace lookout

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/time.hpp"
+#include "geometry/point.hpp"
+#include "geometry/polygon.hpp"
+#include "segmentation/wedge.hpp"
+
+namespace lookout {
+
+// The obstacle returns in one bin of one wedge. Clusters are made of cells, of which there are far fewer.
+struct Cell {
+  WedgeNumber wedge = 0;
+  int bin = 0;
+  std::uint32_t first_point = 0;  // In its wedge.
+  std::uint32_t point_count = 0;
+
+  float near_m = 0;
+  float far_m = 0;
+  float from_rad = 0;  // From the wedge's middle, the way the beam moves.
+  float to_rad = 0;
+  float bottom_m = 0;
+  float top_m = 0;
+  float ground_m = 0;
+  bool low = false;  // No higher than a kerb.
+
+  // CellLinker's union-find forest, whose roots are the oldest cells.
+  struct Link {
+    Cell* parent = nullptr;
+    Cell* host = nullptr;     // Of a low cell: something tall that it is the foot of.
+    WedgeNumber reach = 0;    // Of a root: the last wedge that could still join it.
+    std::uint32_t tally = 0;  // Of a root: scratch for gathering its cells.
+    bool cut = false;
+    bool released = false;
+  } link{};
+};
+
+// What is left of a wedge once the ground is taken out.
+struct ObstacleWedge {
+  Eigen::Vector2f along = Eigen::Vector2f::UnitX();
+  Eigen::Vector2f across = Eigen::Vector2f::UnitY();
+  Instant time;
+  std::vector<Cell> cells;             // Outwards.
+  std::vector<Point> points;           // Cell by cell.
+  std::vector<std::uint64_t> indices;  // Of those, if anyone wants labels.
+
+  [[nodiscard]] Eigen::Vector2f Place(float range_m, float angle_rad) const {
+    return range_m * (along + angle_rad * across);
+  }
+
+  // 1 if the front of a convex object turns left as the beam passes over it, else -1.
+  [[nodiscard]] float FrontTurnSign() const { return Cross(along, across) < 0 ? 1 : -1; }
+};
+
+// The last turn's wedges.
+class ObstacleGrid {
+ public:
+  ObstacleWedge& operator[](WedgeNumber number) { return wedges_[WedgeSlot(number)]; }
+  const ObstacleWedge& operator[](WedgeNumber number) const { return wedges_[WedgeSlot(number)]; }
+
+ private:
+  std::vector<ObstacleWedge> wedges_{kWedgeCount};
+};
+
+// Cells in the order of the sweep. They may run on over the end of a cloud into its beginning.
+using CellSpan = std::span<const Cell*>;
+
+}  // namespace lookout

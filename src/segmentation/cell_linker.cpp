@@ -1,0 +1,164 @@
+#include "segmentation/cell_linker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lookout {
+namespace {
+
+constexpr float kSideM = 0.2F;
+constexpr float kSideG = 0.008F;
+constexpr float kRadM = 0.25F;
+constexpr float kRadG = 0.02F;
+constexpr int kFarthestReachWedges = 32;
+
+// The gap across the beam that still joins two cells: two firings at 20 Hz, and what lies between two legs.
+float SideTolerance(float range_m) { return kSideM + kSideG * range_m; }
+
+// How many wedges apart two cells at this range can be and still join.
+int Reach(float range_m) {
+  const float wedges = SideTolerance(range_m) / (std::max(range_m, 0.1F) * kWedgeRad);
+  return std::min(static_cast<int>(wedges) + 1, kFarthestReachWedges);
+}
+
+Cell* Root(Cell* cell) {
+  while (cell->link.parent != nullptr) {
+    Cell* parent = cell->link.parent;
+    if (parent->link.parent != nullptr) cell->link.parent = parent->link.parent;
+    cell = parent;
+  }
+  return cell;
+}
+
+// The root of the component that a cell is released with.
+Cell* Owner(Cell* cell) { return Root(cell->link.host != nullptr ? cell->link.host : cell); }
+
+void Unite(Cell& a, Cell& b) {
+  Cell* older = Root(&a);
+  Cell* newer = Root(&b);
+  if (older == newer) return;
+  if (newer->wedge < older->wedge) std::swap(older, newer);
+  newer->link.parent = older;
+  older->link.reach = std::max(older->link.reach, newer->link.reach);
+  older->link.cut |= newer->link.cut;
+}
+
+// `gap` is squared, in units of the tolerance.
+void Touch(Cell& cell, Cell& earlier, float gap) {
+  if (earlier.link.released) {
+    if (cell.low == earlier.low) Root(&cell)->link.cut |= earlier.link.cut;
+  } else if (cell.low == earlier.low) {
+    Unite(earlier, cell);
+  } else if (gap < 0.25F) {
+    // A foot goes with its body but joins it to nothing, or a kerb would string a whole street together.
+    (cell.low ? cell : earlier).link.host = cell.low ? &earlier : &cell;
+  }
+}
+
+// A component that lies across the end of a cloud begins after its widest gap.
+void StartAfterWidestGap(CellSpan cells) {
+  WedgeNumber widest = cells.front()->wedge + kWedgeCount - cells.back()->wedge;
+  if (widest > kFarthestReachWedges) return;
+  std::size_t start = 0;
+  for (std::size_t i = 1; i < cells.size(); ++i) {
+    const WedgeNumber gap = cells[i]->wedge - cells[i - 1]->wedge;
+    if (gap <= widest) continue;
+    widest = gap;
+    start = i;
+  }
+  std::ranges::rotate(cells, cells.begin() + static_cast<std::ptrdiff_t>(start));
+}
+
+}  // namespace
+
+CellLinker::CellLinker(float beam_spacing_rad, std::size_t cell_capacity)
+    : radial_growth_(std::max(beam_spacing_rad, kRadG)) {
+  open_.reserve(cell_capacity);
+  closing_.reserve(cell_capacity);
+  roots_.reserve(cell_capacity);
+  released_.reserve(cell_capacity);
+  components_.reserve(cell_capacity);
+}
+
+float CellLinker::RadialTolerance(float range_m) const { return kRadM + radial_growth_ * range_m; }
+
+void CellLinker::Link(ObstacleGrid& grid, WedgeNumber number) {
+  std::span<Cell> cells = grid[number].cells;
+  for (Cell& cell : cells) {
+    open_.push_back(&cell);
+    WedgeNumber& reach = Root(&cell)->link.reach;
+    reach = std::max(reach, number + Reach(cell.near_m));
+  }
+  for (int apart = 0; !cells.empty(); ++apart) {
+    LinkWedges(cells, grid[number - apart].cells, apart);
+    // Only the nearer cells reach further back.
+    while (!cells.empty() && Reach(cells.back().near_m) <= apart) cells = cells.first(cells.size() - 1);
+  }
+}
+
+void CellLinker::LinkWedges(std::span<Cell> cells, std::span<Cell> earlier, int wedges_apart) const {
+  const float apart_rad = static_cast<float>(wedges_apart) * kWedgeRad;
+  auto first = earlier.begin();
+  for (Cell& cell : cells) {
+    const float radial_m = RadialTolerance(cell.near_m);
+    const float per_radial_m = 1 / radial_m;
+    const float per_side_rad = cell.near_m / SideTolerance(cell.near_m);
+    while (first != earlier.end() && first->far_m < cell.near_m - radial_m) ++first;
+    for (auto other = first; other != earlier.end() && &*other != &cell; ++other) {
+      if (other->near_m > cell.far_m + radial_m) break;
+      const float radial =
+          std::max({other->near_m - cell.far_m, cell.near_m - other->far_m, 0.0F}) * per_radial_m;
+      const float side = std::max(apart_rad + cell.from_rad - other->to_rad, 0.0F) * per_side_rad;
+      const float gap = radial * radial + side * side;
+      if (gap < 1) Touch(cell, *other, gap);
+    }
+  }
+}
+
+std::span<const Component> CellLinker::Release(WedgeNumber next) {
+  const bool may_cut = next % kCutStride == 0;
+  return ReleaseIf([=](Cell& root) {
+    if (root.link.reach < next) return true;
+    const bool overdue = may_cut && next - root.wedge > kLongestOpenWedges - kCutStride;
+    root.link.cut |= overdue;
+    return overdue;
+  });
+}
+
+std::span<const Component> CellLinker::ReleaseAll() {
+  return ReleaseIf([](const Cell&) { return true; });
+}
+
+// A counting sort by component, which keeps the order of the sweep within each.
+template <typename IsDone>
+std::span<const Component> CellLinker::ReleaseIf(IsDone is_done) {
+  closing_.clear();
+  roots_.clear();
+  std::erase_if(open_, [&](Cell* cell) {
+    Cell* root = Owner(cell);
+    if (!is_done(*root)) return false;
+    if (root->link.tally++ == 0) roots_.push_back(root);
+    closing_.push_back(cell);
+    return true;
+  });
+
+  released_.resize(closing_.size());
+  components_.clear();
+  std::uint32_t start = 0;
+  for (Cell* root : roots_) {
+    components_.push_back(
+        {.cells = CellSpan(released_).subspan(start, root->link.tally), .cut = root->link.cut});
+    start += std::exchange(root->link.tally, start);
+  }
+  for (Cell* cell : closing_) {
+    Cell* root = Owner(cell);
+    released_[root->link.tally++] = cell;
+    cell->link.released = true;
+    cell->link.cut |= root->link.cut;
+  }
+  for (Cell* root : roots_) root->link.tally = 0;
+  for (const Component& component : components_) StartAfterWidestGap(component.cells);
+  return components_;
+}
+
+}  // namespace lookout

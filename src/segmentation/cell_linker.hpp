@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "segmentation/cell.hpp"
+
+namespace lookout {
+
+// Cells that hang together, with no gap wider than the beams' own spacing explains.
+struct Component {
+  CellSpan cells;
+  bool cut = false;  // It goes on beyond one of its ends.
+};
+
+// Joins neighbouring cells wedge after wedge, and gives up each component once the beam has left it.
+class CellLinker {
+ public:
+  // A room's walls never end, so what has been open for long is cut. Cutting only before every so many wedges
+  // puts the cuts in the same places turn after turn.
+  static constexpr int kCutStride = kWedgeCount / 8;
+  static constexpr int kLongestOpenWedges = kWedgeCount / 2;
+
+  CellLinker(float beam_spacing_rad, std::size_t cell_capacity);
+
+  // The gap along the beam that still joins two cells.
+  [[nodiscard]] float RadialTolerance(float range_m) const;
+
+  // Takes the next wedge.
+  void Link(ObstacleGrid& grid, WedgeNumber number);
+
+  // The components that no wedge from `next` on can join, valid until the next call. While packets flow it
+  // must be called at least before every multiple of kCutStride.
+  std::span<const Component> Release(WedgeNumber next);
+  std::span<const Component> ReleaseAll();
+
+ private:
+  void LinkWedges(std::span<Cell> cells, std::span<Cell> earlier, int wedges_apart) const;
+  template <typename IsDone>
+  std::span<const Component> ReleaseIf(IsDone is_done);
+
+  float radial_growth_;
+  std::vector<Cell*> open_;  // In the order of the sweep, as are the next two.
+  std::vector<Cell*> closing_;
+  std::vector<Cell*> roots_;
+  std::vector<const Cell*> released_;
+  std::vector<Component> components_;
+};
+
+}  // namespace lookout

@@ -1,0 +1,106 @@
+#include "segmentation/floor_finder.hpp"
+
+#include <Eigen/Geometry>
+#include <Eigen/LU>
+#include <boost/container/static_vector.hpp>
+#include <random>
+
+namespace lookout {
+namespace {
+
+constexpr float kSampleSpacingM = 0.6F;
+constexpr float kOnFloorM = 0.06F;
+constexpr float kUnderFloorM = 0.25F;
+constexpr float kUnderFloorPenalty = 2;  // A table top has returns beneath it; the floor has next to none.
+constexpr float kLeastSupport = 8;
+constexpr float kLeastSensorHeightM = 0.05F;
+constexpr float kSteepestFloor = 0.4F;
+constexpr int kFloorGuesses = 24;
+
+}  // namespace
+
+void FloorFinder::Sample(const Wedge& wedge, std::span<const ProfileBin> profile) {
+  const int end = count_ + kSamplesPerWedge;
+  float next_range_m = 0;
+  for (const ProfileBin& bin : profile) {
+    if (count_ == end) break;
+    if (bin.range_m < next_range_m || bin.lowest_m > kSteepestFloor * bin.range_m) continue;
+    next_range_m = bin.range_m + kSampleSpacingM;
+    x_m_[count_] = wedge.along.x() * bin.range_m;
+    y_m_[count_] = wedge.along.y() * bin.range_m;
+    z_m_[count_] = bin.lowest_m;
+    flat_[count_] = bin.upright ? 0 : 1;
+    taken_[count_++] = 1;
+  }
+  if (++wedge_count_ == kWedgeCount / kWedgeStride) Fit();
+}
+
+void FloorFinder::DropSamples() {
+  count_ = 0;
+  wedge_count_ = 0;
+  flat_.setZero();
+  taken_.setZero();
+}
+
+FloorFinder::Samples FloorFinder::Heights(const Floor& floor) const {
+  return z_m_ + floor.sensor_height_m - floor.gradient.x() * x_m_ - floor.gradient.y() * y_m_;
+}
+
+float FloorFinder::Support(const Floor& floor) const {
+  const bool plausible =
+      floor.sensor_height_m > kLeastSensorHeightM && floor.gradient.norm() < kSteepestFloor;
+  if (!plausible) return 0;
+  const Samples heights = Heights(floor);
+  const Samples on = (1 - heights.square() * (0.5F / (kOnFloorM * kOnFloorM))).max(0) * flat_;
+  const Samples under = (heights * (-1 / kUnderFloorM) - 0.5F).max(0).min(1) * taken_;
+  return (on - kUnderFloorPenalty * under).sum();
+}
+
+Floor FloorFinder::Refined(const Floor& floor) const {
+  const Samples heights = Heights(floor);
+  // The weak prior keeps the tilt where the samples do not fix it, as along a corridor.
+  Eigen::Matrix3f normal = Eigen::Vector3f(1e-3F, 1, 1).asDiagonal();
+  Eigen::Vector3f right = Eigen::Vector3f::Zero();
+  for (int i = 0; i < count_; ++i) {
+    if (flat_[i] == 0 || std::abs(heights[i]) > kOnFloorM) continue;
+    const Eigen::Vector3f row(1, x_m_[i], y_m_[i]);
+    normal += row * row.transpose();
+    right += row * heights[i];
+  }
+  const Eigen::Vector3f step = normal.inverse() * right;
+  return {.sensor_height_m = floor.sensor_height_m - step[0], .gradient = floor.gradient + step.tail<2>()};
+}
+
+void FloorFinder::Fit() {
+  boost::container::static_vector<Eigen::Vector3f, kMaxSamples> flats;
+  for (int i = 0; i < count_; ++i) {
+    if (flat_[i] != 0) flats.emplace_back(x_m_[i], y_m_[i], z_m_[i]);
+  }
+
+  std::optional<Floor> best;
+  float best_support = kLeastSupport;
+  const auto consider = [&](const Floor& floor) {
+    const float support = Support(floor);
+    if (support <= best_support) return;
+    best = floor;
+    best_support = support;
+  };
+  if (floor_) consider(*floor_);
+  std::minstd_rand random;  // The same guesses every time.
+  for (int guess = 0; guess < kFloorGuesses && !flats.empty(); ++guess) {
+    const Eigen::Vector3f& a = flats[random() % flats.size()];
+    const Eigen::Vector3f& b = flats[random() % flats.size()];
+    const Eigen::Vector3f& c = flats[random() % flats.size()];
+    consider({.sensor_height_m = -a.z()});
+    const Eigen::Vector3f normal = (b - a).cross(c - a);
+    if (std::abs(normal.z()) < 0.1F) continue;  // All but in one line.
+    const Eigen::Vector2f gradient = -normal.head<2>() / normal.z();
+    consider({.sensor_height_m = gradient.dot(a.head<2>()) - a.z(), .gradient = gradient});
+  }
+  if (best) floor_ = Refined(Refined(*best));
+
+  lowest_m_ = (z_m_ * taken_).minCoeff();
+  DropSamples();
+}
+
+}  // namespace lookout

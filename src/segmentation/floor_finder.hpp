@@ -1,0 +1,54 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <optional>
+#include <span>
+
+#include "segmentation/range_profile.hpp"
+
+namespace lookout {
+
+// The plane that the vehicle stands on, in the levelled frame.
+struct Floor {
+  float sensor_height_m = 0;
+  Eigen::Vector2f gradient = Eigen::Vector2f::Zero();  // Rise per metre along x and y.
+};
+
+// Finds the floor, and with it the sensor's height, from the nearest returns all around.
+class FloorFinder {
+ public:
+  // It takes one wedge in this many.
+  static constexpr int kWedgeStride = 8;
+
+  // Each turn's worth of samples gives a new floor. If they show none, the last one found stands.
+  void Sample(const Wedge& wedge, std::span<const ProfileBin> profile);
+  void DropSamples();
+
+  // Null if none was ever seen.
+  [[nodiscard]] const std::optional<Floor>& floor() const { return floor_; }
+
+  // A floor that is out of sight is put well below the lowest return, so that nothing is mistaken for it.
+  [[nodiscard]] Floor Assumed() const { return floor_.value_or(Floor{.sensor_height_m = 0.5F - lowest_m_}); }
+
+ private:
+  static constexpr int kSamplesPerWedge = 8;
+  static constexpr int kMaxSamples = kWedgeCount / kWedgeStride * kSamplesPerWedge;
+  using Samples = Eigen::Array<float, kMaxSamples, 1>;
+
+  void Fit();
+  [[nodiscard]] Samples Heights(const Floor& floor) const;
+  [[nodiscard]] float Support(const Floor& floor) const;
+  [[nodiscard]] Floor Refined(const Floor& floor) const;
+
+  Samples x_m_ = Samples::Zero();
+  Samples y_m_ = Samples::Zero();
+  Samples z_m_ = Samples::Zero();
+  Samples flat_ = Samples::Zero();   // 1 for a sample that may be floor; the foot of a wall only bounds it.
+  Samples taken_ = Samples::Zero();  // 1 for every sample.
+  int count_ = 0;
+  int wedge_count_ = 0;
+  std::optional<Floor> floor_;
+  float lowest_m_ = 0;
+};
+
+}  // namespace lookout

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "geometry/point.hpp"
+
+namespace lookout {
+
+struct Levelling {
+  std::array<float, 9> rotation{};  // Row by row.
+  float intensity_scale = 1;
+  float min_range_m = 0;
+  float max_range_m = 0;
+  float sweep_sign = -1;  // -1 if the beam moves clockwise seen from above, as on an upright Velodyne.
+};
+
+constexpr std::int32_t kNoWedge = -1;
+
+// The widest vector's lanes: `count` below is a multiple of it.
+constexpr std::size_t kLevelBatch = 8;
+
+// Turns points into the levelled frame and finds each one's wedge: kNoWedge if it is out of range or NaN.
+void LevelPoints(const Levelling& levelling, const Point* points, std::size_t count, Point* levelled,
+                 std::int32_t* wedges);
+
+}  // namespace lookout

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "segmentation/wedge.hpp"
+
+namespace lookout {
+
+// One bin of a wedge that holds returns.
+struct ProfileBin {
+  int bin = 0;
+  float range_m = 0;
+  float lowest_m = 0;
+  bool upright = false;  // More returns stand right above the lowest, as on a leg, a wheel or a wall.
+
+  // Filled in by GroundFollower.
+  bool is_ground = false;
+  float ground_m = 0;
+  float ground_distance_m = 0;  // To the nearest place where the ground was seen.
+};
+
+// A wedge seen from the side: its lowest return at each range.
+class RangeProfile {
+ public:
+  RangeProfile(float beam_spacing_rad, std::size_t wedge_capacity);
+
+  void Measure(const Wedge& wedge);
+
+  // Outwards.
+  [[nodiscard]] std::span<ProfileBin> bins() { return {bins_.data(), bin_count_}; }
+  [[nodiscard]] std::span<const ProfileBin> bins() const { return {bins_.data(), bin_count_}; }
+
+  // For each of the wedge's points.
+  [[nodiscard]] std::span<const std::uint16_t> point_bins() const { return point_bins_; }
+
+ private:
+  std::array<float, kBinCount> upright_reach_m_{};
+  std::array<float, kBinCount> lowest_m_{};
+  std::array<std::uint8_t, kBinCount> upright_{};
+  std::array<ProfileBin, kBinCount> bins_{};
+  std::size_t bin_count_ = 0;
+  std::vector<std::uint16_t> point_bins_;
+};
+
+}  // namespace lookout

@@ -1,0 +1,182 @@
+#include "segmentation/segmenter.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace lookout {
+namespace {
+
+constexpr float kUsualHeadroomM = 2.2F;
+constexpr float kHeadroomOverSensorM = 0.3F;
+constexpr int kHeldBackWedges = kWedgeCount * 3 / 4;
+
+// A beam that seems to have come this far short of a full turn has gone back a little instead.
+constexpr int kBackwardWedges = 32;
+
+// More than any packet covers; such a leap is a cropped field of view or a loss.
+constexpr int kLeapWedges = 32;
+
+// The spacing of the beams that meet standing things, which are those from a little below the horizon up to
+// it.
+float BeamSpacing(const BeamLayout& beams) {
+  const auto& all = beams.elevations_rad;
+  auto lowest = std::ranges::lower_bound(all, Radians(-6.0F));
+  auto end = std::ranges::upper_bound(all, Radians(2.0F));
+  if (end - lowest < 2) std::tie(lowest, end) = std::pair(all.begin(), all.end());
+  return (*(end - 1) - *lowest) / static_cast<float>(end - lowest - 1);
+}
+
+std::size_t CellsPerWedge(const WedgeSorter& sorter) {
+  return std::min<std::size_t>(sorter.capacity(), kBinCount);
+}
+
+}  // namespace
+
+Segmenter::Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels)
+    : headroom_m_(options.headroom_m),
+      beam_spacing_rad_(BeamSpacing(beams)),
+      most_stray_echoes_(beams.elevations_rad.size() / 8),
+      sorter_(options, beams, labels),
+      profile_(beam_spacing_rad_, sorter_.capacity()),
+      cell_builder_(beam_spacing_rad_, sorter_.capacity(), labels),
+      linker_(beam_spacing_rad_, kWedgeCount * CellsPerWedge(sorter_)),
+      cluster_maker_(kWedgeCount * sorter_.capacity(), kWedgeCount * CellsPerWedge(sorter_), labels) {
+  last_seen_.fill(Instant::min());
+  for (int slot = 0; slot < kWedgeCount; ++slot) {
+    grid_[slot].cells.reserve(CellsPerWedge(sorter_));
+    grid_[slot].points.reserve(sorter_.capacity());
+    if (labels != nullptr) grid_[slot].indices.reserve(sorter_.capacity());
+  }
+}
+
+void Segmenter::Add(const DecodedPacket& packet) {
+  if (last_packet_ && packet.time - *last_packet_ > packet.turn_period) Finish();
+  if (!last_packet_) BeginAt(packet);
+  const Instant before = *std::exchange(last_packet_, packet.time);
+  sorter_.AddPacket(packet.points, packet.number * kSlotsPerPacket, beam_);
+
+  if (const std::optional<int> hindmost = sorter_.HindmostSlot(packet.azimuths_rad.back())) {
+    const int advance = WedgeSlot(*hindmost - beam_);
+    const bool backward =
+        advance > kWedgeCount - kBackwardWedges && packet.time - before < packet.turn_period / 2;
+    if (!backward) AdvanceBeam(advance, before, packet);
+  } else if (std::exchange(turn_, packet.turns.back()) != packet.turns.back()) {
+    CloseWholeTurn(packet.time - packet.turn_period / 2);
+  }
+}
+
+void Segmenter::BeginAt(const DecodedPacket& packet) {
+  const int slot = sorter_.HindmostSlot(packet.azimuths_rad.front()).value_or(0);
+  beam_ = linked_ = grounded_ = grounded_ + WedgeSlot(slot - grounded_);
+  uncollected_wedges_ = 0;
+  last_packet_ = packet.time;
+  turn_ = packet.turns.front();
+}
+
+void Segmenter::AdvanceBeam(int wedges, Instant before, const DecodedPacket& packet) {
+  beam_ += wedges;
+  const bool first_turn = !started_;
+  if (first_turn && beam_ - grounded_ < kHeldBackWedges) return;
+  if (first_turn) FindFloorAhead();
+  uncollected_wedges_ += beam_ - grounded_;
+
+  while (grounded_ < beam_) {
+    // The wedges before a leap were crossed before it.
+    const bool before_leap = wedges > kLeapWedges && grounded_ < beam_ - kLeapWedges / 2;
+    const WedgeNumber behind = std::max<WedgeNumber>((before_leap ? beam_ - wedges : beam_) - grounded_, 0);
+    const WedgeNumber number = grounded_;
+    RemoveNextGround((before_leap ? before : packet.time) - packet.turn_period * behind / kWedgeCount);
+    if (!first_turn) KeepFloorUpToDate(number);
+    KeepUpLinking();
+  }
+}
+
+void Segmenter::AddCloud(std::span<const Point> cloud, Instant time) {
+  sorter_.AddCloud(cloud);
+  CloseWholeTurn(time);
+}
+
+void Segmenter::CloseWholeTurn(Instant time) {
+  LinkWaiting();
+  FindFloorAhead();
+  ground_follower_.Forget();
+  for (int i = 0; i < kWedgeCount; ++i) RemoveNextGround(time);
+  beam_ = grounded_;
+  uncollected_wedges_ = kWedgeCount;
+  whole_turn_waits_ = true;
+}
+
+void Segmenter::Finish() {
+  if (!last_packet_) return;
+  LinkWaiting();
+  if (!started_) FindFloorAhead();
+  uncollected_wedges_ += beam_ - grounded_;
+  for (int i = 0; i < kWedgeCount; ++i) {
+    RemoveNextGround(*last_packet_);
+    KeepUpLinking();
+  }
+  LinkWaiting();
+  MakeClusters(linker_.ReleaseAll());
+  last_packet_.reset();
+}
+
+std::span<const Cluster> Segmenter::Collect() {
+  LinkWaiting();
+  MakeClusters(linker_.Release(linked_));
+  uncollected_wedges_ = 0;
+  return cluster_maker_.Take();
+}
+
+Arc Segmenter::uncollected() const {
+  const WedgeNumber wedges = std::min<WedgeNumber>(uncollected_wedges_, kWedgeCount);
+  return {.from_rad = sorter_.EntryBearing(sorter_.clockwise() ? beam_ : beam_ - wedges),
+          .span_rad = static_cast<float>(wedges) * kWedgeRad};
+}
+
+void Segmenter::FindFloorAhead() {
+  floor_finder_.DropSamples();
+  for (int slot = 0; slot < kWedgeCount; slot += FloorFinder::kWedgeStride) {
+    profile_.Measure(sorter_[slot]);
+    floor_finder_.Sample(sorter_[slot], profile_.bins());
+  }
+  started_ = true;
+}
+
+void Segmenter::KeepFloorUpToDate(WedgeNumber just_measured) {
+  if (just_measured % FloorFinder::kWedgeStride == 0)
+    floor_finder_.Sample(sorter_[just_measured], profile_.bins());
+}
+
+void Segmenter::RemoveNextGround(Instant time) {
+  Wedge& wedge = sorter_[grounded_];
+  const Floor floor = floor_finder_.Assumed();
+  profile_.Measure(wedge);
+  ground_follower_.Follow(grounded_, wedge, floor, profile_.bins());
+  const float headroom_m =
+      headroom_m_.value_or(std::max(kUsualHeadroomM, floor.sensor_height_m + kHeadroomOverSensorM));
+  cell_builder_.Build(grounded_, wedge, profile_, headroom_m, grid_[grounded_]);
+  if (wedge.points.size() > most_stray_echoes_) last_seen_[WedgeSlot(grounded_)] = time;
+  grid_[grounded_++].time = time;
+  wedge.points.clear();
+  wedge.indices.clear();
+}
+
+// Cells are overwritten a turn later, so they cannot wait for a caller who collects seldom.
+void Segmenter::KeepUpLinking() {
+  if (grounded_ - linked_ >= kWedgeCount / 4) LinkWaiting();
+}
+
+void Segmenter::LinkWaiting() {
+  while (linked_ < grounded_) {
+    linker_.Link(grid_, linked_++);
+    if (!whole_turn_waits_ && linked_ % CellLinker::kCutStride == 0) MakeClusters(linker_.Release(linked_));
+  }
+  if (std::exchange(whole_turn_waits_, false)) MakeClusters(linker_.ReleaseAll());
+}
+
+void Segmenter::MakeClusters(std::span<const Component> components) {
+  for (const Component& component : components) cluster_maker_.Add(grid_, linker_, component);
+}
+
+}  // namespace lookout

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "lidar/beam_layout.hpp"
+#include "segmentation/level_kernels.hpp"
+#include "segmentation/point_label.hpp"
+#include "segmentation/segmenter_options.hpp"
+#include "segmentation/wedge.hpp"
+
+namespace lookout {
+
+// Levels returns and files them under their wedges, and knows which wedges the beam has left.
+class WedgeSorter {
+ public:
+  WedgeSorter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels);
+
+  // A wedge takes `capacity()` returns; more are counted and ignored. Stragglers from just behind
+  // `first_open`, the oldest wedge that is still being filled, are filed under that one.
+  void AddPacket(std::span<const Point> points, std::uint64_t first_index, WedgeNumber first_open);
+
+  // Wedges grow to hold any cloud.
+  void AddCloud(std::span<const Point> points);
+
+  // The hindmost wedge that any laser points into while the head is at `azimuth_rad`. On a mount so steep
+  // that the beams cross the vertical, the wedges fill in no order and there is none.
+  [[nodiscard]] std::optional<int> HindmostSlot(float azimuth_rad) const;
+
+  // The bearing, counter-clockwise from x, at which the beam enters a wedge.
+  [[nodiscard]] float EntryBearing(WedgeNumber number) const;
+
+  [[nodiscard]] int SlotAt(float bearing_rad) const {
+    return WedgeSlot(static_cast<WedgeNumber>(std::floor(levelling_.sweep_sign * bearing_rad / kWedgeRad)));
+  }
+
+  [[nodiscard]] bool clockwise() const { return levelling_.sweep_sign < 0; }
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
+  [[nodiscard]] std::uint64_t overflow_count() const { return overflow_count_; }
+  Wedge& operator[](WedgeNumber number) { return wedges_[WedgeSlot(number)]; }
+
+ private:
+  template <typename Place>
+  void Sort(std::span<const Point> points, std::uint64_t first_index, Place place);
+
+  Eigen::Matrix3f rotation_;
+  Levelling levelling_;
+  std::array<float, 2> outer_elevations_rad_;
+  float azimuth_spread_rad_;
+  bool fills_in_order_;
+  std::size_t capacity_;
+  PointLabelSink* labels_;
+  std::vector<Wedge> wedges_;
+  std::uint64_t overflow_count_ = 0;
+};
+
+}  // namespace lookout
