@@ -1,17 +1,29 @@
 #pragma once
 
+#include <memory>
+#include <vector>
+
 #include "base/time.hpp"
+#include "classification/classifier.hpp"
 #include "perception/inputs.hpp"
 #include "perception/observer.hpp"
 #include "perception/options.hpp"
+#include "perception/recent_count.hpp"
+#include "perception/stopwatch.hpp"
+#include "tracking/tracker.hpp"
 
 namespace lookout {
+
+class LidarChannel;
 
 // The whole pipeline, from datagrams to snapshots. What comes out depends on the calls made and on nothing
 // else.
 class Perception {
  public:
   Perception(const PerceptionOptions& options, PerceptionObserver& observer);
+  Perception(const Perception&) = delete;
+  Perception& operator=(const Perception&) = delete;
+  ~Perception();
 
   // The first data packet to arrive at or after `snapshot_due()` gives a snapshot.
   void Process(const Datagram& datagram);
@@ -26,8 +38,31 @@ class Perception {
   void Finish();
 
   // Both are in the past until the first call.
-  [[nodiscard]] Instant snapshot_due() const;
-  [[nodiscard]] Instant deadline() const;
+  [[nodiscard]] Instant snapshot_due() const { return snapshot_due_; }
+  [[nodiscard]] Instant deadline() const { return snapshot_due_ + kWaitForPacket; }
+
+ private:
+  // A snapshot that follows a packet is as fresh as can be, so one is waited for. They come every 1.3 ms at
+  // most.
+  static constexpr Duration kWaitForPacket = std::chrono::milliseconds(4);
+
+  void Track(LidarChannel& lidar);
+  void Publish(Instant time);
+  void ScheduleAfter(Instant now);
+
+  PerceptionObserver& observer_;
+  Duration snapshot_period_;
+  Stopwatch stopwatch_;
+
+  std::vector<std::unique_ptr<LidarChannel>> lidars_;
+  Classifier classifier_;
+  std::vector<Detection> detections_;
+  Tracker tracker_;
+  RecentCount tracker_overflows_;
+
+  Snapshot snapshot_;
+  Instant snapshot_due_;
+  bool unpublished_input_ = false;
 };
 
 }  // namespace lookout

@@ -1,0 +1,119 @@
+#include "perception/lidar_channel.hpp"
+
+#include <algorithm>
+
+namespace lookout {
+namespace {
+
+// A turn and a little: a cropped field of view is silent for nearly a turn, and the rate wanders.
+Duration LongestWait(Duration turn_period) { return turn_period * 11 / 10 + std::chrono::milliseconds(10); }
+
+}  // namespace
+
+LidarChannel::LidarChannel(std::size_t index, const LidarOptions& options, PerceptionObserver& observer,
+                           Stopwatch& stopwatch)
+    : index_(index),
+      options_(options),
+      observer_(observer),
+      stopwatch_(stopwatch),
+      labels_(observer.LabelSink(index)),
+      decoder_(options.decoder) {}
+
+bool LidarChannel::Add(const Datagram& datagram) {
+  drops_ = datagram.drops;
+  stopwatch_.Start();
+  const std::span<const DecodedPacket> packets = decoder_.Decode(datagram.payload, datagram.arrival);
+  stopwatch_.Lap(Stage::kDecode);
+  Segment(packets);
+  return !packets.empty();
+}
+
+void LidarChannel::Segment(std::span<const DecodedPacket> packets) {
+  if (packets.empty()) return;
+  if (std::exchange(model_, decoder_.model()) != decoder_.model()) StartSegmenter(decoder_.beams());
+  for (const DecodedPacket& packet : packets) {
+    observer_.OnPacket(index_, packet);
+    segmenter_->Add(packet);
+  }
+  const DecodedPacket& newest = packets.back();
+  scan_index_ = newest.turns.back();
+  newest_time_ = newest.time;
+  newest_arrival_ = newest.arrival;
+  turn_period_ = newest.turn_period;
+  in_mid_turn_ = true;
+  stopwatch_.Lap(Stage::kGround);
+}
+
+void LidarChannel::Add(const Cloud& cloud) {
+  stopwatch_.Start();
+  // A first cloud that was cut short shows the beams badly.
+  if (!segmenter_ || cloud.points.size() > 2 * beams_evidence_) {
+    beams_evidence_ = cloud.points.size();
+    StartSegmenter(EstimateBeamLayout(cloud.points));
+  }
+  stopwatch_.Lap(Stage::kDecode);
+  if (cloud_count_ > 0 && cloud.time > newest_time_) turn_period_ = cloud.time - newest_time_;
+  scan_index_ = cloud_count_++;
+  newest_time_ = newest_arrival_ = cloud.time;
+  segmenter_->AddCloud(cloud.points, cloud.time);
+  stopwatch_.Lap(Stage::kGround);
+}
+
+void LidarChannel::StartSegmenter(const BeamLayout& beams) {
+  if (segmenter_) segmenter_->Finish();  // So that its last returns get their labels.
+  beams_ = beams;
+  segmenter_ = std::make_unique<Segmenter>(options_.segmenter, beams_, labels_);
+}
+
+void LidarChannel::Finish() {
+  stopwatch_.Start();
+  Segment(decoder_.Finish());
+  if (!std::exchange(in_mid_turn_, false)) return;
+  segmenter_->Finish();
+  just_finished_ = true;
+  stopwatch_.Lap(Stage::kGround);
+}
+
+void LidarChannel::FinishIfSilent(Instant now) {
+  if (in_mid_turn_ && IsSilent(now)) Finish();
+}
+
+bool LidarChannel::IsSilent(Instant now) const { return now - newest_arrival_ > LongestWait(turn_period_); }
+
+float LidarChannel::uncollected_rad() const {
+  if (just_finished_) return kFullTurn<float>;
+  return segmenter_ ? segmenter_->uncollected().span_rad : 0;
+}
+
+std::span<const Cluster> LidarChannel::Collect(Sweep& sweep) {
+  const Arc arc = segmenter_->uncollected();
+  sweep.lidar = index_;
+  sweep.beams = &beams_;
+  sweep.mount = options_.segmenter.mount;
+  sweep.turn_period = turn_period_;
+  sweep.time = newest_time_;
+  sweep.from_rad = arc.from_rad;
+  sweep.span_rad = arc.span_rad;
+  just_finished_ = false;
+  return segmenter_->Collect();
+}
+
+void LidarChannel::Assess(Instant now, Health& health) {
+  LidarFacts facts;
+  facts.packets = decoder_.counts();
+  facts.drops = drops_;
+  if (segmenter_) {
+    facts.flowing = segmenter_->started() && !IsSilent(now);
+    facts.overflows = segmenter_->overflow_count();
+  }
+  // A cloud stands alone; what the one before it showed is no longer known.
+  const Instant since = cloud_count_ > 0 ? newest_time_ : now - LongestWait(turn_period_);
+  if (facts.flowing) facts.observed = ObservedDirections(*segmenter_, since);
+
+  LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
+  own.model = model_;
+  own.turn_rate_hz = facts.flowing ? 1 / Seconds(turn_period_) : 0;
+  if (own.status != Status::kBlind) health.observed |= facts.observed;
+}
+
+}  // namespace lookout

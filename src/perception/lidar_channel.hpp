@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "lidar/packet_decoder.hpp"
+#include "perception/inputs.hpp"
+#include "perception/lidar_monitor.hpp"
+#include "perception/observer.hpp"
+#include "perception/options.hpp"
+#include "perception/stopwatch.hpp"
+#include "segmentation/segmenter.hpp"
+#include "tracking/sweep.hpp"
+
+namespace lookout {
+
+// One lidar's way from datagrams or clouds to clusters, and its health.
+class LidarChannel {
+ public:
+  LidarChannel(std::size_t index, const LidarOptions& options, PerceptionObserver& observer,
+               Stopwatch& stopwatch);
+
+  // Returns whether the datagram brought any data.
+  bool Add(const Datagram& datagram);
+  void Add(const Cloud& cloud);
+
+  // Gives up waiting for the rest of the turn.
+  void Finish();
+  void FinishIfSilent(Instant now);
+
+  // What the beam has passed since the last `Collect`; a whole turn if it has been finished.
+  [[nodiscard]] float uncollected_rad() const;
+
+  // Describes the sweep, all but its poses and detections, and returns its clusters.
+  std::span<const Cluster> Collect(Sweep& sweep);
+
+  // Adds this lidar to `health`.
+  void Assess(Instant now, Health& health);
+
+  [[nodiscard]] std::uint64_t scan_index() const { return scan_index_; }
+  [[nodiscard]] Instant newest_time() const { return newest_time_; }
+  [[nodiscard]] Duration turn_period() const { return turn_period_; }
+
+ private:
+  void Segment(std::span<const DecodedPacket> packets);
+  void StartSegmenter(const BeamLayout& beams);
+  [[nodiscard]] bool IsSilent(Instant now) const;
+
+  std::size_t index_;
+  LidarOptions options_;
+  PerceptionObserver& observer_;
+  Stopwatch& stopwatch_;
+  PointLabelSink* labels_;
+
+  PacketDecoder decoder_;
+  const LidarModel* model_ = nullptr;
+  BeamLayout beams_;
+  std::unique_ptr<Segmenter> segmenter_;  // Made once the beams are known.
+  LidarMonitor monitor_;
+
+  std::size_t beams_evidence_ = 0;  // The size of the cloud that the beams were estimated from.
+  std::uint64_t cloud_count_ = 0;
+  std::uint64_t scan_index_ = 0;
+  HostDrops drops_;
+  Instant newest_time_;
+  Instant newest_arrival_;
+  Duration turn_period_ = std::chrono::milliseconds(100);
+  bool in_mid_turn_ = false;
+  bool just_finished_ = false;
+};
+
+}  // namespace lookout

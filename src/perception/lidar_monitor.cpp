@@ -1,0 +1,66 @@
+#include "perception/lidar_monitor.hpp"
+
+#include <algorithm>
+
+namespace lookout {
+namespace {
+
+constexpr std::size_t kFewestUsefulDirections = 4;
+constexpr std::uint64_t kPacketsPerTolerableLoss = 100;
+
+}  // namespace
+
+Directions ObservedDirections(const Segmenter& segmenter, Instant since) {
+  // About one probe a wedge. A hole of a wedge or two hides nobody who is near.
+  constexpr int kProbes = 7;
+  constexpr int kProbesNeeded = 5;
+  constexpr float kProbeRad = kFullTurn<float> / (kDirectionCount * kProbes);
+  Directions observed;
+  float bearing_rad = kProbeRad / 2;
+  for (std::size_t direction = 0; direction < kDirectionCount; ++direction) {
+    int seen = 0;
+    for (int probe = 0; probe < kProbes; ++probe, bearing_rad += kProbeRad) {
+      seen += static_cast<int>(segmenter.LastSeen(bearing_rad) >= since);
+    }
+    observed[direction] = seen >= kProbesNeeded;
+  }
+  return observed;
+}
+
+LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
+  const std::uint64_t decoded = decoded_.Update(facts.packets.decoded, now);
+  const std::uint64_t malformed = malformed_.Update(facts.packets.malformed, now);
+  const std::uint64_t wrong_model = wrong_model_.Update(facts.packets.wrong_model, now);
+  const std::uint64_t lost = lost_.Update(facts.packets.lost, now);
+
+  LidarHealth health;
+  health.packets = facts.packets;
+  health.drops = facts.drops;
+  if (dropped_.Update(facts.drops.socket + facts.drops.queue, now) > 0) health.reasons.Add(Reason::kOverload);
+  if (overflows_.Update(facts.overflows, now) > 0) health.reasons.Add(Reason::kCapacity);
+
+  if (!facts.flowing) {
+    const bool refused = decoded == 0 && malformed + wrong_model > 0;
+    const Reason refusal = wrong_model > 0 ? Reason::kWrongModel : Reason::kBadData;
+    health.reasons.Add(refused ? refusal : Reason::kNoData);
+  } else if (facts.observed.count() < kFewestUsefulDirections) {
+    health.reasons.Add(Reason::kNoReturns);
+  } else {
+    if (!facts.observed.all()) health.reasons.Add(Reason::kDirectionsMissing);
+    if (lost * kPacketsPerTolerableLoss > decoded) health.reasons.Add(Reason::kPacketLoss);
+    health.status = health.reasons.empty() ? Status::kOk : Status::kDegraded;
+  }
+  return health;
+}
+
+void SumUp(Health& health) {
+  for (const LidarHealth& lidar : health.lidars) health.reasons |= lidar.reasons;
+  const auto is_blind = [](const LidarHealth& lidar) { return lidar.status == Status::kBlind; };
+  if (std::ranges::all_of(health.lidars, is_blind)) {
+    health.status = Status::kBlind;
+  } else {
+    health.status = health.reasons.empty() ? Status::kOk : Status::kDegraded;
+  }
+}
+
+}  // namespace lookout

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+
+#include "perception/health.hpp"
+#include "perception/recent_count.hpp"
+#include "segmentation/segmenter.hpp"
+
+namespace lookout {
+
+// The directions in which the segmenter has had returns since `since`.
+Directions ObservedDirections(const Segmenter& segmenter, Instant since);
+
+// The facts that a lidar's health is judged on.
+struct LidarFacts {
+  bool flowing = false;  // A whole turn has come in, and more keeps coming.
+  Directions observed;
+  PacketCounts packets;
+  HostDrops drops;
+  std::uint64_t overflows = 0;
+};
+
+// Judges one lidar.
+class LidarMonitor {
+ public:
+  LidarHealth Judge(const LidarFacts& facts, Instant now);
+
+ private:
+  RecentCount decoded_;
+  RecentCount malformed_;
+  RecentCount wrong_model_;
+  RecentCount lost_;
+  RecentCount dropped_;
+  RecentCount overflows_;
+};
+
+// Blind only if every lidar is, and OK only if nothing at all is amiss.
+void SumUp(Health& health);
+
+}  // namespace lookout

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "perception/perception.hpp"
+#include "simulation/simulated_lidar.hpp"
+
+namespace lookout {
+
+// A simulated lidar wired to Perception, with the scene's mount configured. It runs on the scene's clock.
+class SimulatedRobot : private PerceptionObserver {
+ public:
+  explicit SimulatedRobot(const Scene& scene, PerceptionOptions options = {});
+
+  // `each` hears every snapshot on the way.
+  void RunFor(Duration duration, const std::function<void(const Snapshot&)>& each = {});
+
+  // Packets pass through `tamper`, which may change them, and are lost if it returns false.
+  void Tamper(std::function<bool(SimulatedPacket&)> tamper) { tamper_ = std::move(tamper); }
+  void UnplugLidar() {
+    Tamper([](SimulatedPacket&) { return false; });
+  }
+  void PlugLidar() { Tamper({}); }
+
+  [[nodiscard]] const Snapshot& latest() const { return latest_; }
+  [[nodiscard]] Truth TruthAt(Instant time) const { return lidar_.TruthAt(time); }
+
+ private:
+  void OnSnapshot(const Snapshot& snapshot) override;
+
+  SimulatedLidar lidar_;
+  Perception perception_;
+  std::function<bool(SimulatedPacket&)> tamper_;
+  std::function<void(const Snapshot&)> each_;
+  Snapshot latest_;
+  Instant now_;
+};
+
+// The track whose centre is nearest to a place in the vehicle frame, if any is within `within_m` of it.
+std::optional<TrackReport> TrackNear(const Snapshot& snapshot, const Eigen::Vector2f& place_m,
+                                     float within_m = 0.5F);
+
+}  // namespace lookout
