@@ -1,0 +1,99 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+namespace lookout {
+
+struct Ray {
+  Eigen::Vector3f origin;
+  Eigen::Vector3f direction;
+};
+
+// A stretch of a ray, in multiples of its direction.
+struct RaySpan {
+  float enter = -std::numeric_limits<float>::infinity();
+  float leave = std::numeric_limits<float>::infinity();
+
+  [[nodiscard]] bool is_empty() const { return enter > leave; }
+
+  // Keeps the part in which one coordinate lies within [-half, half].
+  void ClipToSlab(float origin, float direction, float half) {
+    const float inverse = 1 / (direction == 0 ? 1e-20F : direction);
+    const float first = (-half - origin) * inverse;
+    const float second = (half - origin) * inverse;
+    enter = std::max(enter, std::min(first, second));
+    leave = std::min(leave, std::max(first, second));
+  }
+
+  void ClipToBox(const Ray& ray, const Eigen::Vector3f& half) {
+    for (int axis = 0; axis < 3; ++axis) ClipToSlab(ray.origin[axis], ray.direction[axis], half[axis]);
+  }
+
+  // Keeps the part within 1 of the origin. Going by the closest point keeps thin, far things exact in floats.
+  template <typename Vector>
+  void ClipToBall(const Vector& origin, const Vector& direction) {
+    const float inverse = 1 / std::max(direction.squaredNorm(), 1e-20F);
+    const float closest = -origin.dot(direction) * inverse;
+    const float depth = 1 - (origin + closest * direction).squaredNorm();
+    if (depth < 0) {
+      *this = {.enter = 1, .leave = 0};
+      return;
+    }
+    const float half = std::sqrt(depth * inverse);
+    enter = std::max(enter, closest - half);
+    leave = std::min(leave, closest + half);
+  }
+};
+
+struct Material {
+  float reflectivity = 0.3F;
+  float transparency = 0;  // Glass: the share of beams that pass.
+  float free_path_m = 0;   // Foliage: how far a beam gets into it on average.
+};
+
+// Each spans [-1, 1] on every axis; the cylinder's axis is z.
+enum class Form : std::uint8_t { kCube, kCylinder, kBall };
+
+// A form, stretched, turned and sheared into place.
+struct Solid {
+  Form form = Form::kCube;
+  Eigen::Vector3f centre_m;
+  Eigen::Vector3f half_extent_m;  // Of the upright box around it.
+  Eigen::Matrix3f to_form;
+  Material material;
+
+  [[nodiscard]] RaySpan Crossing(const Ray& ray) const {
+    const Ray local{to_form * (ray.origin - centre_m), to_form * ray.direction};
+    RaySpan span;
+    if (form == Form::kCube) {
+      span.ClipToBox(local, Eigen::Vector3f::Ones());
+    } else if (form == Form::kBall) {
+      span.ClipToBall(local.origin, local.direction);
+    } else {
+      span.ClipToBall<Eigen::Vector2f>(local.origin.head<2>(), local.direction.head<2>());
+      if (!span.is_empty()) span.ClipToSlab(local.origin.z(), local.direction.z(), 1);
+    }
+    return span;
+  }
+
+  // At a point of its surface; of any length.
+  [[nodiscard]] Eigen::Vector3f Normal(const Eigen::Vector3f& point_m) const {
+    Eigen::Vector3f local = to_form * (point_m - centre_m);
+    if (form == Form::kCube) {
+      Eigen::Index face = 0;
+      local.cwiseAbs().maxCoeff(&face);
+      return to_form.row(face);
+    }
+    if (form == Form::kCylinder) {
+      if (local.z() * local.z() > local.head<2>().squaredNorm()) return to_form.row(2);
+      local.z() = 0;
+    }
+    return to_form.transpose() * local;
+  }
+};
+
+}  // namespace lookout

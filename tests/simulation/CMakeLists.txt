@@ -1,0 +1,1 @@
+lookout_tests(simulation USES lookout::simulation)
