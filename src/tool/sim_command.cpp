@@ -1,3 +1,149 @@
-#include "tool/commands.hpp"
+#include <fmt/core.h>
 
-void lookout::AddSimCommand(CLI::App& /*app*/) {}
+#include <array>
+#include <cerrno>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <optional>
+#include <string>
+#include <system_error>
+
+#include "base/input_error.hpp"
+#include "capture/pcap_writer.hpp"
+#include "capture/udp_sender.hpp"
+#include "simulation/scene_file.hpp"
+#include "simulation/simulated_lidar.hpp"
+#include "tool/commands.hpp"
+#include "tool/progress_bar.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr double kUsualCaptureS = 10;
+constexpr double kLongestSimulationS = 1e6;
+
+struct SimArguments {
+  std::optional<std::string> scene;
+  std::optional<std::string> output;
+  std::optional<std::string> destination;
+  std::optional<std::string> truth;
+  std::optional<double> seconds;
+  std::optional<std::uint32_t> seed;
+};
+
+// One row for each object at the start of each turn.
+class TruthFile {
+ public:
+  TruthFile(const std::string& path, const Scene& scene) : path_(path), scene_(scene), file_(path) {
+    if (!file_)
+      throw InputError(fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
+    file_ << "scan,time_s,id,shape,kind,x,y,z,length,width,height,heading,vx,vy\n";
+  }
+
+  void WriteUpTo(Instant now, const SimulatedLidar& lidar) {
+    constexpr std::array<const char*, kKindCount> kKinds{"unknown", "pedestrian", "cyclist", "vehicle"};
+    const double time_s = turn_ / scene_.sensor.turn_rate_hz;
+    const Instant time{FromSeconds(time_s)};
+    if (time > now) return;
+    for (const TrueObject& object : lidar.TruthAt(time).objects) {
+      const OrientedBox& box = object.box;
+      file_ << fmt::format(
+          "{},{:.6f},{},{},{},{:.3f},{:.3f},{:.3f},{:.3f},{:.3f},{:.3f},{:.4f},{:.3f},{:.3f}\n", turn_,
+          time_s, object.id, ShapeName(scene_.objects[object.id].shape),
+          kKinds[static_cast<std::size_t>(object.kind)], box.centre_m.x(), box.centre_m.y(),
+          (object.bottom_m + object.top_m) / 2, box.length_m, box.width_m, object.top_m - object.bottom_m,
+          box.heading_rad, object.velocity_mps.x(), object.velocity_mps.y());
+    }
+    ++turn_;
+    // A live run ends by a signal, which would lose what is buffered.
+    if (!file_.flush()) throw std::system_error(errno, std::generic_category(), "cannot write " + path_);
+  }
+
+ private:
+  std::string path_;
+  const Scene& scene_;
+  std::ofstream file_;
+  std::int64_t turn_ = 0;
+};
+
+void RefuseOneFileForTwoJobs(const std::optional<std::string>& a, const std::optional<std::string>& b) {
+  namespace fs = std::filesystem;
+  if (!a || !b) return;
+  std::error_code absent;
+  if (fs::equivalent(*a, *b, absent) ||
+      (fs::current_path() / *a).lexically_normal() == (fs::current_path() / *b).lexically_normal()) {
+    throw InputError(fmt::format("{} is named twice: the scene, --output and --truth must differ", *b));
+  }
+}
+
+void Simulate(const SimArguments& arguments) {
+  if (!arguments.output && !arguments.destination) {
+    throw InputError("say where the packets go: --output FILE.pcap or --to HOST:PORT");
+  }
+  const double seconds = arguments.seconds.value_or(kUsualCaptureS);
+  if (std::isnan(seconds) || seconds <= 0 || seconds > kLongestSimulationS) {
+    throw InputError(fmt::format("--seconds must be over 0 and at most {}", kLongestSimulationS));
+  }
+  RefuseOneFileForTwoJobs(arguments.scene, arguments.output);
+  RefuseOneFileForTwoJobs(arguments.scene, arguments.truth);
+  RefuseOneFileForTwoJobs(arguments.output, arguments.truth);
+
+  Scene scene = arguments.scene ? LoadScene(*arguments.scene) : BuiltInScene();
+  if (arguments.seed) scene.seed = *arguments.seed;
+  SimulatedLidar lidar(scene);
+
+  std::optional<PcapWriter> capture;
+  std::optional<UdpSender> sender;
+  std::optional<TruthFile> truth;
+  if (arguments.output) capture.emplace(*arguments.output);
+  if (arguments.destination) sender.emplace(*arguments.destination);
+  if (arguments.truth) truth.emplace(*arguments.truth, scene);  // Last, as opening it empties it.
+
+  const bool is_endless = sender && !arguments.seconds;
+  ProgressBar progress("Simulating");
+  while (true) {
+    const SimulatedPacket& packet = lidar.NextPacket();
+    if (!is_endless) {
+      const double done = Seconds(packet.time.time_since_epoch()) / seconds;
+      if (done >= 1) break;
+      progress.Show(done);
+    }
+    if (capture) capture->Write(packet.bytes, packet.time);
+    if (sender) sender->Send(packet.bytes, packet.time);
+    if (truth) truth->WriteUpTo(packet.time, lidar);
+  }
+  if (capture) capture->Close();
+}
+
+}  // namespace
+
+void AddSimCommand(CLI::App& app) {
+  const auto arguments = std::make_shared<SimArguments>();
+  CLI::App* command =
+      app.add_subcommand("sim", "Simulate a Velodyne in a scene, to a capture or live over UDP");
+  command->add_option("SCENE", arguments->scene, "A scene in YAML; without one, a built-in town square")
+      ->type_name("FILE");
+  CLI::Option* output =
+      command->add_option("-o,--output", arguments->output, "Write the packets to this pcap file")
+          ->type_name("FILE");
+  command->add_option("--to", arguments->destination, "Send the packets there, at the sensor's pace")
+      ->type_name("HOST:PORT")
+      ->excludes(output);
+  command->add_option(
+      "--seconds", arguments->seconds,
+      fmt::format("How long; otherwise {} with --output, and until stopped with --to", kUsualCaptureS));
+  command->add_option("--seed", arguments->seed, "Replaces the scene's seed: other noise, clothes and paint");
+  command
+      ->add_option("--truth", arguments->truth, "Write every object's box and velocity, once a turn, as CSV")
+      ->type_name("FILE");
+  command->footer(
+      "Examples:\n"
+      "  lookout sim --to 127.0.0.1:2368\n"
+      "  lookout sim yard.yaml --output yard.pcap --seconds 30 --truth yard.csv\n\n"
+      "docs/simulator.md describes scene files; etc/scenes/square.yaml is the built-in one.");
+  command->callback([arguments] { Simulate(*arguments); });
+}
+
+}  // namespace lookout

@@ -1,0 +1,164 @@
+#include "simulation/scene_file.hpp"
+
+#include <array>
+#include <initializer_list>
+#include <limits>
+
+#include "config/yaml_reader.hpp"
+#include "lidar/lidar_model.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr const char* kBuiltInScene =
+#include "built_in_scene.inc"
+    ;
+
+// By Shape. A wall is a box given by its ends.
+constexpr std::array<std::string_view, 12> kShapeNames{"box",  "pole",   "sign",         "tree",
+                                                       "bush", "person", "lying_person", "cyclist",
+                                                       "car",  "van",    "truck",        "wall"};
+static_assert(kShapeNames[static_cast<std::size_t>(Shape::kTruck)] == "truck");
+
+constexpr std::size_t kMaxObjects = 2000;
+constexpr std::size_t kMaxPatches = 100;
+constexpr std::size_t kMaxWaypoints = 1000;
+constexpr double kFarthestM = 10'000;
+constexpr double kSmallestM = 0.01;
+constexpr double kLargestM = 1000;
+constexpr double kFastestMps = 100;
+constexpr double kLatestS = 1e6;
+
+// For keys that would otherwise be ignored without a word.
+void RefuseKeys(YamlMap& map, std::initializer_list<std::string_view> keys, std::string_view why) {
+  for (const std::string_view key : keys) {
+    if (const auto value = map.Find(key)) value->Fail(why);
+  }
+}
+
+// [x, y], or with `most_numbers` 3 also [x, y, wait].
+Waypoint ReadPlace(const YamlValue& value, std::size_t most_numbers) {
+  const std::vector<YamlValue> numbers = value.List(2, most_numbers);
+  return {.x_m = numbers[0].Number(-kFarthestM, kFarthestM),
+          .y_m = numbers[1].Number(-kFarthestM, kFarthestM),
+          .wait_s = numbers.size() > 2 ? numbers[2].Number(0, kLatestS) : 0};
+}
+
+Motion ReadMotion(YamlMap& map) {
+  Motion motion;
+  if (const auto path = map.Find("path")) {
+    for (const YamlValue& place : path->List(2, kMaxWaypoints)) motion.path.push_back(ReadPlace(place, 3));
+    map.Read("speed_mps", motion.speed_mps, 0.01, kFastestMps);
+    map.Read("loop", motion.loop);
+    map.Read("head_start_s", motion.head_start_s, 0, kLatestS);
+    RefuseKeys(map, {"x_m", "y_m", "heading_deg", "vx_mps", "vy_mps", "yaw_rate_degps"},
+               "cannot be given together with a path");
+    return motion;
+  }
+  map.Read("x_m", motion.x_m, -kFarthestM, kFarthestM);
+  map.Read("y_m", motion.y_m, -kFarthestM, kFarthestM);
+  map.ReadDegrees("heading_deg", motion.heading_rad);
+  map.Read("vx_mps", motion.vx_mps, -kFastestMps, kFastestMps);
+  map.Read("vy_mps", motion.vy_mps, -kFastestMps, kFastestMps);
+  map.ReadDegrees("yaw_rate_degps", motion.yaw_rate_radps);
+  RefuseKeys(map, {"speed_mps", "loop", "head_start_s"}, "needs a path");
+  if (motion.vx_mps != 0 || motion.vy_mps != 0) {
+    RefuseKeys(map, {"heading_deg"}, "cannot be given together with a velocity: what moves faces its way");
+  }
+  return motion;
+}
+
+SceneObject ReadWall(YamlMap& map) {
+  const Waypoint from = ReadPlace(map.Require("from"), 2);
+  const Waypoint to = ReadPlace(map.Require("to"), 2);
+  SceneObject wall = Wall({from.x_m, from.y_m}, {to.x_m, to.y_m});
+  if (wall.length_m < kSmallestM) map.Require("to").Fail("is where the wall begins");
+  return wall;
+}
+
+SceneObject ReadObject(YamlMap& map) {
+  const std::size_t choice = map.Require("shape").Choice({kShapeNames.begin(), kShapeNames.end()});
+  SceneObject object;
+  if (kShapeNames[choice] == "wall") {
+    object = ReadWall(map);
+  } else {
+    object = {.shape = static_cast<Shape>(choice), .motion = ReadMotion(map)};
+    map.Read("length_m", object.length_m, kSmallestM, kLargestM);
+  }
+  map.Read("width_m", object.width_m, kSmallestM, kLargestM);
+  map.Read("height_m", object.height_m, kSmallestM, kLargestM);
+  map.Read("lift_m", object.lift_m, 0, kLargestM);
+  map.Read("reflectivity", object.reflectivity, 0.01, 2.55);
+  map.Read("appear_s", object.appear_s, 0, kLatestS);
+  map.Read("vanish_s", object.vanish_s, object.appear_s, kLatestS);
+  return object;
+}
+
+GroundPatch ReadPatch(YamlMap& map) {
+  GroundPatch patch;
+  map.Read("x_m", patch.x_m, -kFarthestM, kFarthestM);
+  map.Read("y_m", patch.y_m, -kFarthestM, kFarthestM);
+  map.ReadDegrees("heading_deg", patch.heading_rad);
+  map.Read("length_m", patch.length_m, kSmallestM, kLargestM);
+  map.Read("width_m", patch.width_m, kSmallestM, kLargestM);
+  map.Read("height_m", patch.height_m, 0, kLargestM);
+  map.Read("rise_m", patch.rise_m, -kLargestM, kLargestM);
+  return patch;
+}
+
+template <typename Item>
+void ReadItems(YamlMap& map, std::string_view key, std::size_t most, Item (*read)(YamlMap&),
+               std::vector<Item>& items) {
+  const auto list = map.Find(key);
+  if (!list) return;
+  for (const YamlValue& item : list->List(0, most)) {
+    item.Map([&](YamlMap& keys) { items.push_back(read(keys)); });
+  }
+}
+
+void ReadSensor(YamlMap& map, Sensor& sensor) {
+  if (const auto model = map.Find("model")) {
+    std::vector<std::string_view> names;
+    for (const LidarModel& known : LidarModels()) names.push_back(known.name);
+    sensor.model = names[model->Choice(names)];
+  }
+  if (const auto mount = map.Find("mount")) {
+    sensor.mount = ReadMount(*mount, sensor.mount);
+    if (sensor.mount.position_m.z() <= 0)
+      mount->Fail("z_m is the height above the ground, and must be over 0");
+  }
+  map.Read("turn_rate_hz", sensor.turn_rate_hz, 5, 20);
+  map.Read("range_noise_m", sensor.range_noise_m, 0, 1);
+  map.Read("dropout", sensor.dropout, 0, 1);
+  map.Read("max_range_m", sensor.max_range_m, 1, 300);
+}
+
+Scene ReadScene(const YamlDocument& document) {
+  Scene scene;
+  YamlValue(document).Map([&](YamlMap& root) {
+    root.Read("seed", scene.seed, 0, std::numeric_limits<std::uint32_t>::max());
+    root.Map("sensor", [&](YamlMap& map) { ReadSensor(map, scene.sensor); });
+    root.Map("vehicle", [&](YamlMap& map) {
+      scene.vehicle.motion = ReadMotion(map);
+      map.ReadDegrees("pitch_amplitude_deg", scene.vehicle.pitch_amplitude_rad, 0, 45);
+      map.Read("pitch_period_s", scene.vehicle.pitch_period_s, 0.1, kLatestS);
+    });
+    root.Map("ground", [&](YamlMap& map) {
+      map.Read("slope_x", scene.ground.slope_x, -1, 1);
+      map.Read("slope_y", scene.ground.slope_y, -1, 1);
+      ReadItems(map, "patches", kMaxPatches, ReadPatch, scene.ground.patches);
+    });
+    ReadItems(root, "objects", kMaxObjects, ReadObject, scene.objects);
+  });
+  return scene;
+}
+
+}  // namespace
+
+Scene LoadScene(const std::filesystem::path& file) { return ReadScene(YamlDocument::FromFile(file)); }
+
+Scene BuiltInScene() { return ReadScene(YamlDocument(kBuiltInScene, "square.yaml")); }
+
+std::string_view ShapeName(Shape shape) { return kShapeNames.at(static_cast<std::size_t>(shape)); }
+
+}  // namespace lookout
