@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace lookout {
+
+struct UdpFrame {
+  std::uint32_t source_address = 0;  // In network order.
+  std::uint16_t port = 0;            // The destination's.
+  std::size_t sent_bytes = 0;        // More than the payload has, if the capture kept only its start.
+  std::span<const std::byte> payload;
+};
+
+// `link_type` is one of libpcap's DLT values.
+bool CanParseLinkType(int link_type);
+
+// Nothing unless the frame holds UDP over IPv4.
+std::optional<UdpFrame> ParseUdpFrame(int link_type, std::span<const std::byte> frame);
+
+}  // namespace lookout
