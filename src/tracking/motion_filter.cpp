@@ -22,8 +22,7 @@ Eigen::Matrix<double, 4, 2> PositionColumnsOfRoot(const Eigen::Matrix4d& covaria
 
 }  // namespace
 
-MotionFilter::MotionFilter(const Eigen::Vector2d& position_m, double position_sigma_m,
-                           double speed_sigma_mps)
+MotionFilter::MotionFilter(const Eigen::Vector2d& position_m, double position_sigma_m, double speed_sigma_mps)
     : state_(position_m.x(), position_m.y(), 0, 0),
       covariance_(Eigen::Vector4d(position_sigma_m, position_sigma_m, speed_sigma_mps, speed_sigma_mps)
                       .cwiseAbs2()
@@ -48,7 +47,8 @@ void MotionFilter::Predict(double seconds, double acceleration_sigma_mps2) {
 void MotionFilter::Correct(const PolarObservation& observation) {
   const Eigen::Vector2d sight_m = observation.position_m - observation.sensor_m;
   const double distance_m = sight_m.norm();
-  const Eigen::Vector2d ahead = distance_m > 0 ? Eigen::Vector2d(sight_m / distance_m) : Eigen::Vector2d::UnitX();
+  const Eigen::Vector2d ahead =
+      distance_m > 0 ? Eigen::Vector2d(sight_m / distance_m) : Eigen::Vector2d::UnitX();
   const double range_m =
       std::max(distance_m, kLeastRangeInSigmas * std::sqrt(covariance_(0, 0) + covariance_(1, 1)));
 

@@ -1,38 +1,183 @@
 #include "tracking/tracker.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "tracking/association.hpp"
+#include "tracking/depth_history.hpp"
+#include "tracking/sharing.hpp"
+#include "tracking/track.hpp"
 
 namespace lookout {
+namespace {
 
-Tracker::Tracker(std::size_t /*lidar_count*/) { seen_.reserve(kMaxTracks); }
+using namespace std::chrono_literals;
 
-void Tracker::Update(const Sweep& sweep) {
-  std::erase_if(seen_, [&](const auto& old) { return sweep.time - old.first > sweep.turn_period * 9 / 10; });
-  for (const Detection& detection : sweep.detections) {
-    if (seen_.size() == kMaxTracks) {
-      ++overflow_count_;
-      continue;
+// Two people's middles come no closer than this, and the two halves of one are no further apart.
+constexpr double kLeastSharerDistanceM = 0.3;
+constexpr double kPersonReachM = 0.45;
+
+// A share of a wall looks the same whether or not someone still stands there.
+constexpr Duration kLongestShareOfLarge = 2s;
+
+// Keeps the `count` nearest items, in no order, and tells how many it dropped.
+template <typename Item, typename Distance>
+std::size_t KeepNearest(std::vector<Item>& items, std::size_t count, Distance distance) {
+  if (items.size() <= count) return 0;
+  const std::size_t dropped = items.size() - count;
+  std::ranges::nth_element(items, items.begin() + count, {}, distance);
+  items.erase(items.begin() + count, items.end());
+  return dropped;
+}
+
+}  // namespace
+
+class Tracker::State {
+ public:
+  explicit State(std::size_t lidar_count) : histories_(lidar_count), association_(kMaxTracks) {
+    detections_.reserve(2 * kMaxTracks);
+    sightings_.reserve(kMaxTracks);
+    matches_.reserve(kMaxTracks);
+    newcomers_.reserve(kMaxTracks);
+    tracks_.reserve(2 * kMaxTracks);
+  }
+
+  void Update(const Sweep& sweep) {
+    DepthHistory& history = histories_[sweep.lidar];
+    history.Add(sweep);
+    RemoveEnded(sweep.time);
+    GatherSightings(sweep);
+    Distribute(association_.Associate(tracks_, sightings_), history);
+
+    // A wide cluster comes only when the beam has left it, so absence is judged a little later.
+    const bool whole_turn = sweep.span_rad > kFullTurn<float> * 0.99F;
+    const Instant until = whole_turn ? sweep.time : sweep.time - sweep.turn_period / 3;
+    for (Track& track : tracks_) track.NoticeAbsence(history, until);
+
+    // Whatever its kind and however briefly seen: an obstacle that cannot be named is still an obstacle.
+    for (const Sighting* sighting : newcomers_) tracks_.emplace_back(next_id_++, *sighting);
+    if (tracks_.size() > kMaxTracks) RemoveEnded(sweep.time);
+    overflow_count_ += KeepNearest(tracks_, kMaxTracks, [&](const Track& track) {
+      return (track.position_m() - sweep.sensor_pose.position_m).norm() - track.length_m() / 2;
+    });
+  }
+
+  [[nodiscard]] std::span<const Track> tracks() const { return tracks_; }
+  [[nodiscard]] std::uint64_t overflow_count() const { return overflow_count_; }
+
+ private:
+  void RemoveEnded(Instant time) {
+    for (std::size_t i = tracks_.size(); i-- > 0;) {
+      if (tracks_[i].IsAliveAt(time)) continue;
+      tracks_[i] = tracks_.back();
+      tracks_.pop_back();
     }
-    const Cluster& cluster = *detection.cluster;
-    TrackReport report;
-    report.id = next_id_++;
-    report.kind = static_cast<Kind>(std::ranges::max_element(detection.kinds) - detection.kinds.begin());
-    report.kind_probabilities = detection.kinds;
-    report.box = cluster.box;
-    report.bottom_m = cluster.bottom_m;
-    report.top_m = cluster.top_m;
-    report.footprint = cluster.footprint;
-    report.existence = 1;
-    report.point_count = cluster.points.size();
-    seen_.emplace_back(sweep.time, report);
+  }
+
+  void GatherSightings(const Sweep& sweep) {
+    const auto keep_nearest = [&] {
+      overflow_count_ += KeepNearest(detections_, kMaxTracks, [](const Detection* detection) {
+        return detection->cluster->box.centre_m.norm() - detection->cluster->box.length_m / 2;
+      });
+    };
+    detections_.clear();
+    for (const Detection& detection : sweep.detections) {
+      if (detections_.size() == detections_.capacity()) keep_nearest();
+      detections_.push_back(&detection);
+    }
+    keep_nearest();
+    sightings_.clear();
+    for (const Detection* detection : detections_) sightings_.emplace_back(sweep, *detection);
+  }
+
+  // Every sighting ends up in a track or among the newcomers.
+  void Distribute(std::span<const Claims> all_claims, const DepthHistory& history) {
+    matches_.assign(tracks_.size(), nullptr);
+    newcomers_.clear();
+    for (std::size_t i = 0; i < sightings_.size(); ++i) {
+      const Claims& claims = all_claims[i];
+      Sighting& sighting = sightings_[i];
+      if (!claims.guests.empty()) ServeGuests(claims, sighting, history);
+      if (sighting.point_count == 0) continue;
+
+      const auto taker = claims.host ? claims.host : claims.owner;
+      if (!taker) {
+        newcomers_.push_back(&sighting);
+      } else if (Sighting*& match = matches_[*taker]; match != nullptr) {
+        match->Absorb(sighting);
+      } else {
+        match = &sighting;
+      }
+      if (claims.host && claims.owner) tracks_[*claims.owner].End();
+    }
+    // A track that was ended as a fragment is revived by any fragments of its own.
+    for (std::size_t i = 0; i < tracks_.size(); ++i) {
+      if (matches_[i] != nullptr) tracks_[i].Update(*matches_[i], history);
+    }
+  }
+
+  // Updates the guests with their shares of a sighting, and leaves the remainder in it.
+  void ServeGuests(const Claims& claims, Sighting& sighting, const DepthHistory& history) {
+    const Track* owner = claims.owner ? &tracks_[*claims.owner] : nullptr;
+    const bool among_compact = owner != nullptr ? owner->is_compact() : claims.guests.size() > 1;
+    const bool owner_shares = owner != nullptr && among_compact;
+
+    boost::container::static_vector<Eigen::Vector2d, kMaxSharers> places_m;
+    boost::container::static_vector<Track*, kMaxSharers> guests;
+    if (owner_shares) places_m.push_back(owner->ExpectedAt(sighting.time).box.centre_m);
+    for (const std::uint32_t index : claims.guests) {
+      Track& guest = tracks_[index];
+      const Eigen::Vector2d place_m = guest.ExpectedAt(sighting.time).box.centre_m;
+      const bool has_room = std::ranges::all_of(places_m, [&](const Eigen::Vector2d& other_m) {
+        return (other_m - place_m).norm() > kLeastSharerDistanceM;
+      });
+      if (!has_room || !(guest.may_be_person() || (owner_shares && owner->may_be_person()))) continue;
+      if (!among_compact && sighting.time - guest.seen_alone() > kLongestShareOfLarge) continue;
+      places_m.push_back(place_m);
+      guests.push_back(&guest);
+    }
+    if (guests.empty()) return;
+
+    Shares shares = Share(sighting, {places_m.data(), places_m.size()},
+                          among_compact ? 2 * kPersonReachM : kPersonReachM);
+    for (std::size_t i = 0; i < guests.size(); ++i) {
+      Sighting& share = shares[i + (owner_shares ? 1 : 0)];
+      if (share.point_count > 0) guests[i]->Update(share, history);
+    }
+    sighting = shares.back();
+    if (!owner_shares || shares.front().point_count == 0) return;
+    if (sighting.point_count > 0) shares.front().Absorb(sighting);
+    sighting = shares.front();
+  }
+
+  std::vector<DepthHistory> histories_;  // By lidar.
+  std::vector<Track> tracks_;
+  Association association_;
+  std::uint64_t next_id_ = 1;
+  std::uint64_t overflow_count_ = 0;
+
+  // Of the sweep at hand.
+  std::vector<const Detection*> detections_;
+  std::vector<Sighting> sightings_;
+  std::vector<Sighting*> matches_;  // By track.
+  std::vector<const Sighting*> newcomers_;
+};
+
+Tracker::Tracker(std::size_t lidar_count) : state_(std::make_unique<State>(lidar_count)) {}
+Tracker::Tracker(Tracker&&) noexcept = default;
+Tracker& Tracker::operator=(Tracker&&) noexcept = default;
+Tracker::~Tracker() = default;
+
+void Tracker::Update(const Sweep& sweep) { state_->Update(sweep); }
+
+void Tracker::Report(Instant time, const EgoState& ego, std::vector<TrackReport>& reports) const {
+  const Viewpoint vehicle(ego.pose, Mount{});
+  reports.clear();
+  for (const Track& track : state_->tracks()) {
+    if (track.IsAliveAt(time)) track.Report(time, vehicle, ego.pose.heading_rad, reports.emplace_back());
   }
 }
 
-void Tracker::Report(Instant /*time*/, const EgoState& /*ego*/, std::vector<TrackReport>& reports) const {
-  reports.clear();
-  for (const auto& [time, report] : seen_) reports.push_back(report);
-}
-
-std::uint64_t Tracker::overflow_count() const { return overflow_count_; }
+std::uint64_t Tracker::overflow_count() const { return state_->overflow_count(); }
 
 }  // namespace lookout

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/time.hpp"
@@ -15,6 +16,9 @@ namespace lookout {
 class Tracker {
  public:
   explicit Tracker(std::size_t lidar_count);
+  Tracker(Tracker&&) noexcept;
+  Tracker& operator=(Tracker&&) noexcept;
+  ~Tracker();
 
   void Update(const Sweep& sweep);
 
@@ -25,9 +29,8 @@ class Tracker {
   [[nodiscard]] std::uint64_t overflow_count() const;
 
  private:
-  std::vector<std::pair<Instant, TrackReport>> seen_;
-  std::uint64_t next_id_ = 1;
-  std::uint64_t overflow_count_ = 0;
+  class State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace lookout

@@ -1,0 +1,121 @@
+#include "tracking/association.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tracking/shape.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr double kGateChiSquared = 9.21;  // Keeps 99 % of true matches in two dimensions.
+constexpr double kGateSigmas = 3;
+
+// Clusters split, join and are cut anew, which moves them further than their noise does.
+constexpr double kRecuttingSigmaM = 0.12;
+
+// What a perfect match gains over a track that is missed and another that is born.
+constexpr double kMatchGain = 16;
+
+constexpr double kSizeMismatchCost = 3;  // For sizes as different as can be.
+constexpr float kHeightGapM = 0.5F;      // Things further above each other than this are not the same.
+constexpr double kFragmentMarginM = 0.35;
+constexpr double kGuestMarginM = 0.1;
+
+bool OverlapsInHeight(const Track& track, const Sighting& sighting) {
+  // Far off, the next ring to find it may be a degree or two higher or lower.
+  const float gap_m = kHeightGapM + 0.02 * (sighting.centroid_m - sighting.viewpoint.position_m).norm();
+  return sighting.bottom_m < track.top_m() + gap_m && track.bottom_m() < sighting.top_m + gap_m;
+}
+
+double Mismatch(double first, double second) { return std::abs(first - second) / (first + second); }
+
+// The cost is d^2 + ln det S, and a little more for a change of size. Outside the gate nothing is gained.
+double MatchGain(const Track& track, const Expectation& expected, const Sighting& sighting) {
+  const Location location = Locate(expected.box, sighting);
+  const double least_variance_m2 = kRecuttingSigmaM * kRecuttingSigmaM;
+  const double variance_m2 = expected.sigma_m * expected.sigma_m + least_variance_m2 +
+                             std::pow(std::min(location.sigma_m, 2 * kRecuttingSigmaM), 2);
+  const double distance2 = (location.position_m - expected.box.centre_m).squaredNorm() / variance_m2;
+  if (distance2 > kGateChiSquared) return 0;
+  const double mismatch = Mismatch(expected.box.length_m() + 0.3, sighting.box.length_m() + 0.3) +
+                          Mismatch(track.point_count() + 5.0, sighting.point_count + 5.0);
+  return kMatchGain - distance2 - 2 * std::log(static_cast<float>(variance_m2 / least_variance_m2)) -
+         kSizeMismatchCost * mismatch;
+}
+
+bool IsFragmentOf(const Box& vehicle, const Sighting& sighting) {
+  return std::ranges::all_of(sighting.outline, [&](const Eigen::Vector2d& corner_m) {
+    return vehicle.Holds(corner_m, kFragmentMarginM);
+  });
+}
+
+}  // namespace
+
+Association::Association(std::size_t capacity) : grid_(capacity), assignment_(capacity) {
+  candidates_.reserve(capacity);
+  claims_.reserve(capacity);
+}
+
+std::span<const Claims> Association::Associate(std::span<const Track> tracks,
+                                               std::span<const Sighting> sightings) {
+  if (sightings.empty()) return {};
+  claims_.assign(sightings.size(), {});
+  candidates_.clear();
+  grid_.Fill(sightings);
+  assignment_.Reset(tracks.size(), sightings.size());
+
+  for (std::uint32_t index = 0; index < tracks.size(); ++index) {
+    const auto [box, sigma_m] = tracks[index].ExpectedAt(sightings.back().time);
+    const Eigen::Vector2d reach_m = box.Reach().array() + kGateSigmas * (sigma_m + kRecuttingSigmaM);
+    const auto near = grid_.Near({box.centre_m - reach_m, box.centre_m + reach_m});
+    if (!near.empty()) Consider(tracks, index, sightings, near);
+  }
+  assignment_.Solve();
+
+  for (std::size_t row = 0; row < candidates_.size(); ++row) {
+    const auto& [track, covered_by] = candidates_[row];
+    if (const auto match = assignment_.ColumnOf(row)) {
+      claims_[*match].owner = track;
+    } else if (covered_by) {
+      auto& guests = claims_[*covered_by].guests;
+      if (guests.size() < guests.capacity()) guests.push_back(track);
+    }
+  }
+
+  // Someone who stands by a car is no part of it, and neither is a larger vehicle.
+  for (Claims& claims : claims_) {
+    if (!claims.host || !claims.owner) continue;
+    const Track& owner = tracks[*claims.owner];
+    if (owner.may_be_person() || owner.length_m() >= tracks[*claims.host].length_m()) claims.host.reset();
+  }
+  return claims_;
+}
+
+void Association::Consider(std::span<const Track> tracks, std::uint32_t index,
+                           std::span<const Sighting> sightings, std::span<const std::uint32_t> near) {
+  const Track& track = tracks[index];
+  Candidate& candidate = candidates_.emplace_back(Candidate{index, std::nullopt});
+  for (const std::uint32_t column : near) {
+    const Sighting& sighting = sightings[column];
+    if (!OverlapsInHeight(track, sighting)) continue;
+    const Expectation expected = track.ExpectedAt(sighting.time);
+
+    auto& host = claims_[column].host;
+    if (track.is_vehicle() && track.is_established() && IsFragmentOf(expected.box, sighting) &&
+        (!host || tracks[*host].length_m() < track.length_m())) {
+      host = index;
+    }
+    if (track.WasSeenInTurnOf(sighting)) continue;
+
+    if (const double gain = MatchGain(track, expected, sighting); gain > 0) {
+      assignment_.Offer(candidates_.size() - 1, column, gain);
+    }
+    if (track.is_compact() && track.is_established() &&
+        sighting.box.Holds(expected.box.centre_m, kGuestMarginM)) {
+      candidate.covered_by = column;
+    }
+  }
+}
+
+}  // namespace lookout

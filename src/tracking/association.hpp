@@ -1,0 +1,55 @@
+#pragma once
+
+#include <boost/container/static_vector.hpp>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tracking/assignment.hpp"
+#include "tracking/sharing.hpp"
+#include "tracking/sighting.hpp"
+#include "tracking/sighting_grid.hpp"
+#include "tracking/track.hpp"
+
+namespace lookout {
+
+// The tracks that have a claim to one sighting, by index.
+struct Claims {
+  // Its match by global nearest neighbour.
+  std::optional<std::size_t> owner;
+
+  // A vehicle, other than the owner, of which it is a fragment.
+  std::optional<std::size_t> host;
+
+  // Compact tracks with no match of their own, which are expected inside it.
+  boost::container::static_vector<std::uint32_t, kMaxSharers - 1> guests;
+};
+
+// Decides which tracks the sightings of a sweep belong to.
+class Association {
+ public:
+  // Room for this many tracks, and as many sightings.
+  explicit Association(std::size_t capacity);
+
+  // Gives the claims to each sighting, valid until the next call.
+  std::span<const Claims> Associate(std::span<const Track> tracks, std::span<const Sighting> sightings);
+
+ private:
+  // A track with sightings near it, and so a row of the assignment.
+  struct Candidate {
+    std::uint32_t track = 0;
+    std::optional<std::uint32_t> covered_by;
+  };
+
+  void Consider(std::span<const Track> tracks, std::uint32_t index, std::span<const Sighting> sightings,
+                std::span<const std::uint32_t> near);
+
+  SightingGrid grid_;
+  Assignment assignment_;
+  std::vector<Candidate> candidates_;
+  std::vector<Claims> claims_;
+};
+
+}  // namespace lookout

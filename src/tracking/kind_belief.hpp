@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include "classification/kind.hpp"
+
+namespace lookout {
+
+// What a track's sightings say about its kind, taken together.
+class KindBelief {
+ public:
+  // `travel_speed_mps` is zero for what stands still.
+  void Add(const KindProbabilities& kinds, std::uint32_t point_count, double travel_speed_mps);
+
+  [[nodiscard]] Kind kind() const { return kind_; }
+  [[nodiscard]] const KindProbabilities& probabilities() const { return probabilities_; }
+
+  // It has moved for long enough to be no fixture, whatever it does now.
+  [[nodiscard]] bool has_travelled() const { return travelling_sightings_ >= kSightingsOfTravel; }
+
+ private:
+  static constexpr int kSightingsOfTravel = 5;
+
+  KindProbabilities votes_{};
+  KindProbabilities probabilities_{};
+  int travelling_sightings_ = 0;
+  Kind kind_ = Kind::kUnknown;
+};
+
+}  // namespace lookout

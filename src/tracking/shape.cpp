@@ -1,0 +1,101 @@
+#include "tracking/shape.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lookout {
+namespace {
+
+constexpr double kLocationSigmaM = 0.05;
+constexpr double kLocationSigmaPerMetre = 0.002;  // Of range: about half the gap between two firings.
+constexpr double kPieceSigmaM = 0.15;
+
+// An edge that is further than this from where it was expected may be that of a shadow.
+constexpr double kEdgeJumpM = 0.3;
+
+// What has been seen beyond the size of a van is as likely two things as one, and is not held on to.
+constexpr double kLongestRememberedM = 5.5;
+constexpr double kWidestRememberedM = 2.1;
+constexpr double kForgettingRate = 0.02;  // For each sighting.
+
+constexpr double kSpeedThatShowsHeadingMps = 1.5;
+
+struct Offset {
+  double value_m = 0;
+  double sigma_m = 0;
+};
+
+// Along one axis, with the expected centre as origin.
+Offset OffsetByEdges(double size_m, double seen_centre_m, double seen_size_m, double sensor_m) {
+  const double missing_m = size_m - seen_size_m;
+  const double side = sensor_m > seen_centre_m ? 1 : -1;
+  const double by_near_edge_m = seen_centre_m - side * missing_m / 2;
+  const double by_far_edge_m = seen_centre_m + side * missing_m / 2;
+
+  // A face that is turned towards the sensor is sampled densely; the far edge is wherever the returns end.
+  const bool faces_sensor = std::abs(sensor_m - seen_centre_m) > seen_size_m / 2;
+  if (faces_sensor && std::abs(by_near_edge_m) < kEdgeJumpM) return {by_near_edge_m, 0};
+  if (std::abs(missing_m) < kEdgeJumpM) return {faces_sensor ? by_near_edge_m : seen_centre_m, 0};
+
+  // Both edges may be shadows, if what is seen fits between the expected ones with room to spare.
+  const double least_m = std::abs(by_near_edge_m) < std::abs(by_far_edge_m) ? by_near_edge_m : by_far_edge_m;
+  if (by_near_edge_m * by_far_edge_m < 0 && std::abs(least_m) > kEdgeJumpM) return {0, kEdgeJumpM};
+  return {least_m, kEdgeJumpM / 3};
+}
+
+// Of the four directions of a rectangle's sides, the nearest to `axis`.
+Eigen::Vector2d NearestSide(const Eigen::Vector2d& side, const Eigen::Vector2d& axis) {
+  const Eigen::Vector2d local = IntoAxes(side, axis);
+  if (std::abs(local.x()) >= std::abs(local.y())) return side * std::copysign(1, local.x());
+  return OutOfAxes(side, {0, std::copysign(1, local.y())});
+}
+
+// Where the hidden rest of the obstacle lies: the box covers what is seen and keeps to the located centre.
+Box Cover(const Box& seen, const Eigen::Vector2d& centre_m, const Eigen::Vector2d& size_m) {
+  const Eigen::Vector2d slack_m = (size_m - seen.size_m) / 2;
+  const Eigen::Vector2d offset_m = IntoAxes(seen.axis, centre_m - seen.centre_m);
+  return {seen.centre_m + OutOfAxes(seen.axis, offset_m.cwiseMin(slack_m).cwiseMax(-slack_m)), seen.axis,
+          size_m};
+}
+
+}  // namespace
+
+Location Locate(const Box& expected, const Sighting& sighting) {
+  const double range_m = (sighting.centroid_m - sighting.viewpoint.position_m).norm();
+  const double sigma_m =
+      kLocationSigmaM + kLocationSigmaPerMetre * range_m + (sighting.is_piece ? kPieceSigmaM : 0);
+  if (std::max(expected.length_m(), sighting.box.length_m()) < kCompactLengthM) {
+    return {sighting.centroid_m, sigma_m + std::abs(expected.length_m() - sighting.box.length_m()) / 4};
+  }
+
+  const Box seen = BoxAround(sighting.outline, expected.axis);
+  const Eigen::Vector2d centre_m = IntoAxes(expected.axis, seen.centre_m - expected.centre_m);
+  const Eigen::Vector2d sensor_m = IntoAxes(expected.axis, sighting.viewpoint.position_m - expected.centre_m);
+  const Offset along = OffsetByEdges(expected.size_m.x(), centre_m.x(), seen.size_m.x(), sensor_m.x());
+  const Offset across = OffsetByEdges(expected.size_m.y(), centre_m.y(), seen.size_m.y(), sensor_m.y());
+  return {expected.centre_m + OutOfAxes(expected.axis, {along.value_m, across.value_m}),
+          sigma_m + std::max(along.sigma_m, across.sigma_m)};
+}
+
+Box Remember(const Box& known, const Sighting& sighting, const Eigen::Vector2d& velocity_mps) {
+  // The more of it is visible, the better the fitted box shows its heading.
+  const double visible = std::min(1.0, sighting.box.length_m() / std::max(known.length_m(), kCompactLengthM));
+  Eigen::Vector2d axis = known.axis + visible * visible * NearestSide(sighting.box.axis, known.axis);
+  if (velocity_mps.norm() > kSpeedThatShowsHeadingMps) {
+    axis += NearestSide(velocity_mps.normalized(), known.axis) / 2;
+  }
+  const Box seen = BoxAround(sighting.outline, axis.normalized());
+
+  Eigen::Vector2d limit_m(kLongestRememberedM, kWidestRememberedM);
+  if (known.size_m.y() > known.size_m.x()) limit_m.reverseInPlace();
+  const Eigen::Vector2d kept_m = known.size_m + kForgettingRate * (seen.size_m - known.size_m);
+  return Cover(seen, known.centre_m, kept_m.cwiseMin(limit_m).cwiseMax(seen.size_m));
+}
+
+Box VisibleBox(const Sighting& sighting) {
+  Box box = sighting.box;
+  if (box.length_m() < kCompactLengthM) box.centre_m = sighting.centroid_m;
+  return box;
+}
+
+}  // namespace lookout

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include "tracking/outline.hpp"
+#include "tracking/sighting.hpp"
+
+namespace lookout {
+
+// A person in full stride is no longer than this.
+constexpr double kCompactLengthM = 1.3;
+
+struct Location {
+  Eigen::Vector2d position_m;
+  double sigma_m = 0;
+};
+
+// Where a sighting puts the centre of an obstacle that was expected to fill `expected`. A compact one is
+// placed by its centroid. The centroid of a larger one wanders with the view, so that is placed by its edges.
+Location Locate(const Box& expected, const Sighting& sighting);
+
+// The box of a rigid body that filled `known` and may now be only partly visible. Travel shows its heading.
+Box Remember(const Box& known, const Sighting& sighting, const Eigen::Vector2d& velocity_mps);
+
+// The box of anything else: what is visible now, around the point that `Locate` follows.
+Box VisibleBox(const Sighting& sighting);
+
+}  // namespace lookout

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <boost/container/static_vector.hpp>
+#include <cstddef>
+#include <span>
+
+#include "tracking/sighting.hpp"
+
+namespace lookout {
+
+constexpr std::size_t kMaxSharers = 6;
+
+using Shares = boost::container::static_vector<Sighting, kMaxSharers + 1>;
+
+// Parts a cluster in which people have run together with each other or with something else. Each point goes
+// to the nearest of `places_m`, if that is within `reach_m`. The shares come in the same order, followed by
+// the rest of the cluster; those without points have a `point_count` of zero.
+Shares Share(const Sighting& whole, std::span<const Eigen::Vector2d> places_m, double reach_m);
+
+}  // namespace lookout

@@ -1,0 +1,67 @@
+#include "tracking/sighting.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tracking/sampling.hpp"
+
+namespace lookout {
+namespace {
+
+// Enough to find the middle of a person within 2 cm.
+constexpr std::size_t kCentroidSamples = 96;
+
+Eigen::Vector2f CentroidOf(std::span<const Point> points) {
+  Eigen::Vector2f sum_m = Eigen::Vector2f::Zero();
+  const std::size_t stride = StrideFor(points, kCentroidSamples);
+  VisitSample(points, stride, [&](const Point& point) { sum_m += Eigen::Vector2f(point.x_m, point.y_m); });
+  const std::size_t count = points.size() / stride;
+  return sum_m / count;
+}
+
+}  // namespace
+
+Viewpoint::Viewpoint(const PlanarPose& pose, const Mount& mount)
+    : position_m(pose.position_m),
+      axis(std::cos(pose.heading_rad), std::sin(pose.heading_rad)),
+      height_m(mount.position_m.z()) {}
+
+Sighting::Sighting(const Sweep& sweep, const Detection& detection)
+    : time(detection.cluster->time),
+      lidar(sweep.lidar),
+      turn_period(sweep.turn_period),
+      viewpoint(detection.sensor_pose, sweep.mount),
+      bottom_m(detection.cluster->bottom_m + viewpoint.height_m),
+      top_m(detection.cluster->top_m + viewpoint.height_m),
+      ground_m(detection.cluster->ground_m + viewpoint.height_m),
+      point_count(detection.cluster->points.size()),
+      kinds(detection.kinds),
+      is_piece(detection.cluster->is_piece),
+      points(detection.cluster->points) {
+  const OrientedBox& seen = detection.cluster->box;
+  box = {viewpoint.ToOdometry(seen.centre_m.x(), seen.centre_m.y()),
+         OutOfAxes(viewpoint.axis, {std::cos(seen.heading_rad), std::sin(seen.heading_rad)}),
+         {seen.length_m, seen.width_m}};
+  const Eigen::Vector2f centroid = CentroidOf(points);
+  centroid_m = viewpoint.ToOdometry(centroid.x(), centroid.y());
+  for (const Eigen::Vector2f& corner_m : detection.cluster->footprint) {
+    outline.push_back(viewpoint.ToOdometry(corner_m.x(), corner_m.y()));
+  }
+}
+
+void Sighting::Absorb(const Sighting& fragment) {
+  if (fragment.points.size() > points.size()) {
+    points = fragment.points;
+    viewpoint = fragment.viewpoint;
+    kinds = fragment.kinds;
+    box.axis = fragment.box.axis;
+  }
+  point_count += fragment.point_count;
+  centroid_m += (fragment.centroid_m - centroid_m) * fragment.point_count / point_count;
+  outline = Unite(outline, fragment.outline, box.axis);
+  box = BoxAround(outline, box.axis);
+  bottom_m = std::min(bottom_m, fragment.bottom_m);
+  top_m = std::max(top_m, fragment.top_m);
+}
+
+}  // namespace lookout

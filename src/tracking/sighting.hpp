@@ -1,0 +1,56 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "base/time.hpp"
+#include "classification/kind.hpp"
+#include "geometry/point.hpp"
+#include "tracking/outline.hpp"
+#include "tracking/sweep.hpp"
+
+namespace lookout {
+
+// Where a lidar was: its levelled frame, with the heading as a unit vector.
+struct Viewpoint {
+  Eigen::Vector2d position_m = Eigen::Vector2d::Zero();
+  Eigen::Vector2d axis = Eigen::Vector2d::UnitX();
+  float height_m = 0;  // In the vehicle frame, as all heights here are.
+
+  Viewpoint() = default;
+  Viewpoint(const PlanarPose& pose, const Mount& mount);
+
+  [[nodiscard]] Eigen::Vector2d ToOdometry(float x_m, float y_m) const {
+    return position_m + OutOfAxes(axis, {x_m, y_m});
+  }
+};
+
+// What one lidar saw of one obstacle, in the odometry frame: a cluster, several, or a share of one.
+struct Sighting {
+  Instant time;
+  std::size_t lidar = 0;
+  Duration turn_period{};
+  Viewpoint viewpoint;
+
+  Box box;
+  Eigen::Vector2d centroid_m = Eigen::Vector2d::Zero();
+  float bottom_m = 0;
+  float top_m = 0;
+  float ground_m = 0;
+  std::uint32_t point_count = 0;
+  KindProbabilities kinds{};
+  bool is_piece = false;
+  bool is_share = false;  // The points and kinds are those of the whole cluster, not of this share.
+
+  std::span<const Point> points;  // In the levelled frame; of the largest cluster, if there are several.
+  Outline outline;
+
+  Sighting(const Sweep& sweep, const Detection& detection);
+
+  // Takes in another fragment of the same obstacle.
+  void Absorb(const Sighting& fragment);
+};
+
+}  // namespace lookout

@@ -1,0 +1,278 @@
+#include "tracking/track.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "geometry/angles.hpp"
+#include "tracking/motion_evidence.hpp"
+#include "tracking/shape.hpp"
+
+namespace lookout {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double kAccelerationSigmaMps2 = 2;
+
+// What may be a person or cyclist starts with a narrower guess at its speed, lest it take up its neighbour.
+constexpr double kCompactSpeedSigmaMps = 2.5;
+constexpr double kVehicleSpeedSigmaMps = 9;
+constexpr double kRangeOfCompactVehiclesM = 35;  // Further off, a few returns are all there is of a car.
+
+// However long it was hidden, what stood still is looked for in its place, and a mover near its way.
+constexpr double kStillSearchSigmaM = 0.25;
+constexpr double kMoverSearchSigmaM = 1;
+
+// Two lidars see different sides of it.
+constexpr double kOtherLidarSigmaM = 0.1;
+
+constexpr double kStartingSpeedMps = 0.35;
+constexpr double kStoppingSpeedMps = 0.25;
+constexpr double kSpeedThatWouldShowMps = 1.5;
+constexpr int kMovingScore = 3;
+constexpr int kHighestMotionScore = 6;
+
+// The share of the doubt that a sighting removes, and of the existence that a miss leaves.
+constexpr float kSightingWeight = 0.6F;
+constexpr float kHighestExistence = 0.999F;
+constexpr float kLeastExistence = 0.25F;
+constexpr float kLeftIfFree = 0.45F;
+constexpr float kLeftIfSparse = 0.7F;
+constexpr float kLeftIfHidden = 0.95F;
+constexpr std::uint32_t kSparsePoints = 10;  // So few may all fall between the beams of the next turn.
+constexpr float kAbsenceMarginM = 0.3F;
+
+constexpr Duration kLongestCoast = 2s;
+
+constexpr float kShortestPersonM = 0.5F;
+constexpr double kShortestVehicleM = 2.3;
+
+}  // namespace
+
+Track::Track(std::uint64_t id, const Sighting& first)
+    : seen_(first.time),
+      existence_(0.9F - 0.4F * kSparsePoints / (kSparsePoints + first.point_count)),
+      sighting_count_(1),
+      box_(VisibleBox(first)),
+      id_(id),
+      born_(first.time),
+      seen_alone_(first.time) {
+  const bool slow =
+      is_compact() && (box_.centre_m - first.viewpoint.position_m).norm() < kRangeOfCompactVehiclesM;
+  filter_ = MotionFilter(box_.centre_m, Locate(box_, first).sigma_m,
+                         slow ? kCompactSpeedSigmaMps : kVehicleSpeedSigmaMps);
+  kind_.Add(first.kinds, first.point_count, 0);
+  GatherFootprint(first, false);
+  Record(first);
+}
+
+Expectation Track::ExpectedAt(Instant time) const {
+  const double seconds = Seconds(time - seen_);
+  const Eigen::Matrix4d& covariance = filter_.covariance();
+  const double drift_m = kAccelerationSigmaMps2 * seconds * seconds / 2;
+  const double variance_m2 =
+      (covariance(0, 0) + covariance(1, 1) + seconds * seconds * (covariance(2, 2) + covariance(3, 3))) / 2 +
+      seconds * (covariance(0, 2) + covariance(1, 3)) + drift_m * drift_m;
+  const double limit_m = moving_ || !is_established() ? kMoverSearchSigmaM : kStillSearchSigmaM;
+  Expectation expected{box_, std::min(std::sqrt(variance_m2), limit_m)};
+  expected.box.centre_m = filter_.position_m() + seconds * filter_.velocity_mps();
+  return expected;
+}
+
+void Track::Update(Sighting& sighting, const DepthHistory& history) {
+  const bool same_turn = WasSeenInTurnOf(sighting);
+  GatherFootprint(sighting, same_turn);
+  if (same_turn) {
+    sighting.outline = round_outline_;
+    sighting.box = BoxAround(round_outline_, box_.axis);
+    sighting.bottom_m = std::min(sighting.bottom_m, bottom_m_);
+    sighting.top_m = std::max(sighting.top_m, top_m_);
+  } else {
+    ++sighting_count_;
+    existence_ = std::min(kHighestExistence, existence_ + kSightingWeight * (1 - existence_));
+  }
+
+  Follow(sighting);
+  if (!sighting.is_share) {
+    seen_alone_ = seen_;
+    JudgeMotion(sighting, history);
+    kind_.Add(sighting.kinds, sighting.point_count, travel_mps().norm());
+  }
+  moving_ = motion_score_ >= (moving_ ? 1 : kMovingScore) &&
+            filter_.velocity_mps().norm() > (moving_ ? kStoppingSpeedMps : kStartingSpeedMps);
+  Reshape(sighting);
+  if (same_turn) sighting.point_count += point_count_;
+  Record(sighting);
+}
+
+void Track::Follow(const Sighting& sighting) {
+  Location location = Locate(ExpectedAt(sighting.time).box, sighting);
+  if (sighting.lidar != lidar_) location.sigma_m += kOtherLidarSigmaM;
+
+  // A sighting that is older than the filter is brought forward to it.
+  const double seconds = Seconds(sighting.time - seen_);
+  filter_.Predict(std::max(seconds, 0.0), kAccelerationSigmaMps2);
+  box_.centre_m = location.position_m;
+  filter_.Correct({.sensor_m = sighting.viewpoint.position_m,
+                   .position_m = location.position_m - std::min(seconds, 0.0) * filter_.velocity_mps(),
+                   .range_sigma_m = location.sigma_m,
+                   .across_sigma_m = location.sigma_m});
+  seen_ = std::max(seen_, sighting.time);
+}
+
+void Track::JudgeMotion(const Sighting& sighting, const DepthHistory& history) {
+  const double speed_mps = filter_.velocity_mps().norm();
+  if (speed_mps < kStoppingSpeedMps) {
+    motion_score_ = std::max(0, motion_score_ - 1);
+    return;
+  }
+  if (sighting_count_ < kSightingsToEstablish) return;
+
+  switch (WeighMotion(history, sighting, filter_.velocity_mps(), sighting.time - born_)) {
+    case MotionEvidence::kStrong:
+      motion_score_ += kMovingScore;
+      break;
+    case MotionEvidence::kSome:
+      motion_score_ += 1;
+      break;
+    case MotionEvidence::kNone:
+      motion_score_ -= moving_ ? 0 : 1;
+      break;
+    case MotionEvidence::kStill:
+      motion_score_ -= 1;
+      if (!moving_ && speed_mps > kSpeedThatWouldShowMps) filter_.Halt(box_.centre_m);
+      break;
+  }
+  motion_score_ = std::clamp(motion_score_, 0, kHighestMotionScore);
+}
+
+void Track::Reshape(const Sighting& sighting) {
+  const Eigen::Vector2d located_m = box_.centre_m;
+  box_ = is_vehicle() && !sighting.is_piece ? Remember(box_, sighting, travel_mps()) : VisibleBox(sighting);
+  filter_.Shift(box_.centre_m - located_m);
+}
+
+void Track::GatherFootprint(const Sighting& sighting, bool same_turn) {
+  const std::uint32_t lidar_bit = 1U << sighting.lidar;
+  if (sighting.time - seen_ > turn_period_ * 3 / 2) round_lidars_ = 0;
+  if (!same_turn && (round_lidars_ & ~lidar_bit) == 0) {
+    footprint_ = round_outline_ = sighting.outline;
+    round_lidars_ = lidar_bit;
+    return;
+  }
+
+  const Eigen::Vector2d way_m = travel_mps() * Seconds(sighting.time - seen_);
+  for (Eigen::Vector2d& corner_m : footprint_) corner_m += way_m;
+  for (Eigen::Vector2d& corner_m : round_outline_) corner_m += way_m;
+  if (same_turn || (round_lidars_ & lidar_bit) == 0) {
+    footprint_ = Unite(footprint_, sighting.outline, box_.axis);
+    round_outline_ = Unite(round_outline_, sighting.outline, box_.axis);
+    round_lidars_ |= lidar_bit;
+  } else {
+    footprint_ = Unite(round_outline_, sighting.outline, box_.axis);
+    round_outline_ = sighting.outline;
+    round_lidars_ = lidar_bit;
+  }
+}
+
+void Track::Record(const Sighting& sighting) {
+  lidar_ = sighting.lidar;
+  turn_period_ = sighting.turn_period;
+  missed_ = seen_;
+  patience_ = std::min(kLongestCoast, 3 * (seen_ - born_) + 2 * turn_period_);
+  bottom_m_ = sighting.bottom_m;
+  top_m_ = sighting.top_m;
+  point_count_ = sighting.point_count;
+
+  // The length lies along the way that a vehicle travels, and along the longer side of anything else.
+  Box& box = reported_box_ = is_compact() ? sighting.box : box_;
+  const Eigen::Vector2d travel = IntoAxes(box.axis, travel_mps());
+  const Eigen::Vector2d lead = moving_ && is_vehicle() ? Eigen::Vector2d(travel.cwiseAbs()) : box.size_m;
+  if (lead.y() > lead.x()) {
+    box.axis = OutOfAxes(box.axis, Eigen::Vector2d::UnitY());
+    box.size_m.reverseInPlace();
+  }
+  if (box.axis.dot(travel_mps()) < 0) box.axis = -box.axis;
+  heading_rad_ = std::atan2(static_cast<float>(box.axis.y()), static_cast<float>(box.axis.x()));
+}
+
+void Track::NoticeAbsence(const DepthHistory& history, Instant until) {
+  const Instant due = missed_ + turn_period_ * 3 / 4;
+  if (until < due) return;
+  const Eigen::Vector2d way_m = travel_mps() * Seconds(until - seen_);
+  const auto pass = history.PassOver(box_.centre_m + way_m, 0);
+  if (!pass || pass->time < due || pass->time > until) return;
+  missed_ = pass->time;
+  if (!moving_ && is_established()) filter_.Halt(box_.centre_m);
+
+  // The middle of a box may be empty, but that of its footprint's corners is near what was seen.
+  Eigen::Vector2d middle_m = Eigen::Vector2d::Zero();
+  for (const Eigen::Vector2d& corner_m : footprint_) middle_m += corner_m / footprint_.size();
+  const float margin_m = kAbsenceMarginM + box_.size_m.minCoeff() / 2;
+  switch (history.Look(*pass, middle_m + way_m, (bottom_m_ + top_m_) / 2, margin_m)) {
+    case Sight::kFree:
+      existence_ *= point_count_ < kSparsePoints ? kLeftIfSparse : kLeftIfFree;
+      break;
+    case Sight::kOccupied:  // Those returns are reported with another track.
+      existence_ *= moving_ || may_be_person() || is_vehicle() ? kLeftIfSparse : 0;
+      break;
+    case Sight::kHidden:
+    case Sight::kOutOfView:
+      existence_ *= kLeftIfHidden;
+      break;
+  }
+}
+
+bool Track::IsAliveAt(Instant time) const {
+  return existence_ >= kLeastExistence && time - seen_ <= patience_;
+}
+
+void Track::Report(Instant time, const Viewpoint& vehicle, double vehicle_heading_rad,
+                   TrackReport& report) const {
+  const double seconds = std::max(0.0, Seconds(time - seen_));
+  const Eigen::Vector2d origin_m = vehicle.position_m - travel_mps() * seconds;
+  const auto in_vehicle = [&](const Eigen::Vector2d& place_m) -> Eigen::Vector2f {
+    return IntoAxes(vehicle.axis, place_m - origin_m).cast<float>();
+  };
+
+  report.id = id_;
+  report.kind = kind_.kind();
+  report.kind_probabilities = kind_.probabilities();
+  report.box = {in_vehicle(reported_box_.centre_m), static_cast<float>(reported_box_.size_m.x()),
+                static_cast<float>(reported_box_.size_m.y()),
+                static_cast<float>(WrapAngle(heading_rad_ - vehicle_heading_rad))};
+  report.bottom_m = bottom_m_;
+  report.top_m = top_m_;
+  for (const Eigen::Vector2d& corner_m : footprint_) report.footprint.push_back(in_vehicle(corner_m));
+  report.velocity_mps = IntoAxes(vehicle.axis, travel_mps()).cast<float>();
+  report.moving = moving_;
+
+  MotionFilter ahead = filter_;
+  if (moving_ || !is_established()) ahead.Predict(seconds, kAccelerationSigmaMps2);
+  Eigen::Matrix4f turn = Eigen::Matrix4f::Zero();
+  turn.topLeftCorner<2, 2>() << vehicle.axis.x(), vehicle.axis.y(), -vehicle.axis.y(), vehicle.axis.x();
+  turn.bottomRightCorner<2, 2>() = turn.topLeftCorner<2, 2>();
+  report.covariance = turn * ahead.covariance().cast<float>() * turn.transpose();
+
+  report.existence = existence_;
+  report.age = std::max(time - born_, Duration{});
+  report.unseen = std::max(time - seen_, Duration{});
+  report.point_count = point_count_;
+}
+
+bool Track::is_compact() const { return box_.length_m() < kCompactLengthM; }
+
+bool Track::is_vehicle() const {
+  return kind_.kind() == Kind::kVehicle || (moving_ && box_.length_m() > kShortestVehicleM);
+}
+
+bool Track::may_be_person() const {
+  return kind_.kind() == Kind::kPedestrian || kind_.kind() == Kind::kCyclist ||
+         (kind_.has_travelled() && is_compact() && top_m_ - bottom_m_ > kShortestPersonM);
+}
+
+Eigen::Vector2d Track::travel_mps() const {
+  return moving_ ? filter_.velocity_mps() : Eigen::Vector2d::Zero();
+}
+
+}  // namespace lookout

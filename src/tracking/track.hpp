@@ -1,0 +1,99 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "base/time.hpp"
+#include "tracking/depth_history.hpp"
+#include "tracking/kind_belief.hpp"
+#include "tracking/motion_filter.hpp"
+#include "tracking/outline.hpp"
+#include "tracking/sighting.hpp"
+#include "tracking/track_report.hpp"
+
+namespace lookout {
+
+// Where a track should be found at some instant.
+struct Expectation {
+  Box box;
+  double sigma_m = 0;
+};
+
+// One obstacle over time, in the odometry frame.
+class Track {
+ public:
+  Track(std::uint64_t id, const Sighting& first);
+
+  [[nodiscard]] Expectation ExpectedAt(Instant time) const;
+
+  // A second sighting in the same turn of the same lidar is another fragment of it.
+  void Update(Sighting& sighting, const DepthHistory& history);
+
+  // Lowers its existence if the beam has crossed it, no later than `until`, and found nothing of it.
+  void NoticeAbsence(const DepthHistory& history, Instant until);
+
+  // It has turned out to be a part of another, or must make room.
+  void End() { existence_ = 0; }
+
+  [[nodiscard]] bool IsAliveAt(Instant time) const;
+
+  // `vehicle` is the frame to report in.
+  void Report(Instant time, const Viewpoint& vehicle, double vehicle_heading_rad, TrackReport& report) const;
+
+  [[nodiscard]] bool WasSeenInTurnOf(const Sighting& sighting) const {
+    return lidar_ == sighting.lidar && sighting.time - seen_ < turn_period_ / 2;
+  }
+
+  [[nodiscard]] const Eigen::Vector2d& position_m() const { return box_.centre_m; }  // When last seen.
+  [[nodiscard]] double length_m() const { return box_.length_m(); }
+  [[nodiscard]] float bottom_m() const { return bottom_m_; }
+  [[nodiscard]] float top_m() const { return top_m_; }
+  [[nodiscard]] std::uint32_t point_count() const { return point_count_; }
+  [[nodiscard]] Instant seen_alone() const { return seen_alone_; }
+  [[nodiscard]] bool is_established() const { return sighting_count_ >= kSightingsToEstablish; }
+  [[nodiscard]] bool is_compact() const;
+  [[nodiscard]] bool is_vehicle() const;
+  [[nodiscard]] bool may_be_person() const;
+
+ private:
+  static constexpr std::uint32_t kSightingsToEstablish = 3;
+
+  void Follow(const Sighting& sighting);
+  void JudgeMotion(const Sighting& sighting, const DepthHistory& history);
+  void Reshape(const Sighting& sighting);
+  void GatherFootprint(const Sighting& sighting, bool same_turn);
+  void Record(const Sighting& sighting);
+  [[nodiscard]] Eigen::Vector2d travel_mps() const;
+
+  // What every sweep asks of every track comes first, to share a few cache lines.
+  Instant seen_;
+  Instant missed_;
+  Duration turn_period_{};  // Of the lidar that saw it last.
+  Duration patience_{};     // How long it may go unseen.
+  float existence_ = 0;
+  std::uint32_t sighting_count_ = 0;
+  Box box_;
+  MotionFilter filter_;  // At `seen_`.
+  bool moving_ = false;
+
+  int motion_score_ = 0;
+  std::uint64_t id_ = 0;
+  Instant born_;
+  Instant seen_alone_;  // In a cluster that it shared with no other.
+  std::size_t lidar_ = 0;
+  KindBelief kind_;
+  Box reported_box_;
+  float heading_rad_ = 0;
+  float bottom_m_ = 0;
+  float top_m_ = 0;
+  std::uint32_t point_count_ = 0;
+
+  // The footprint covers what each lidar saw of it last. A round of views ends when a lidar comes again.
+  Outline footprint_;
+  Outline round_outline_;
+  std::uint32_t round_lidars_ = 0;  // One bit each.
+};
+
+}  // namespace lookout
