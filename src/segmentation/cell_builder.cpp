@@ -7,16 +7,16 @@ namespace {
 
 constexpr float kUnbounded = std::numeric_limits<float>::infinity();
 constexpr float kFootM = 0.04F;
-constexpr float kThick = 0.09F;
-constexpr float kThickR = 0.002F;
 constexpr float kKerbHeightM = 0.3F;
 constexpr float kUnseenGroundSlope = 0.03F;
 
 float GroundTop(const ProfileBin& bin) {
+  // The farther from where ground was seen, the less is taken for it.
+  const float doubt_m = kUnseenGroundSlope * bin.ground_distance_m;
   // At the foot of something upright little is ground, and if it stands lower than was thought, so does the
   // ground.
-  if (bin.upright) return std::min(bin.ground_m, bin.lowest_m) + kFootM;
-  return bin.ground_m + kThick + kThickR * bin.range_m;
+  if (bin.upright) return std::min(bin.ground_m, bin.lowest_m) + kFootM - doubt_m;
+  return bin.ground_m + GroundThickness(bin.range_m) - doubt_m;
 }
 
 }  // namespace

@@ -6,14 +6,14 @@
 namespace lookout {
 namespace {
 
-constexpr float kSideM = 0.2F;
-constexpr float kSideG = 0.008F;
-constexpr float kRadM = 0.25F;
-constexpr float kRadG = 0.02F;
+// Along the beam, the tolerance grows with the gap between two beams. On a car's side, seen at a slant, even
+// the densest lidar leaves gaps of this share of the range.
+constexpr float kLeastRadialGrowth = 0.02F;
+constexpr float kLeastRadialToleranceM = 0.25F;
 constexpr int kFarthestReachWedges = 32;
 
 // The gap across the beam that still joins two cells: two firings at 20 Hz, and what lies between two legs.
-float SideTolerance(float range_m) { return kSideM + kSideG * range_m; }
+float SideTolerance(float range_m) { return 0.2F + 0.008F * range_m; }
 
 // How many wedges apart two cells at this range can be and still join.
 int Reach(float range_m) {
@@ -72,7 +72,7 @@ void StartAfterWidestGap(CellSpan cells) {
 }  // namespace
 
 CellLinker::CellLinker(float beam_spacing_rad, std::size_t cell_capacity)
-    : radial_growth_(std::max(beam_spacing_rad, kRadG)) {
+    : radial_growth_(std::max(beam_spacing_rad, kLeastRadialGrowth)) {
   open_.reserve(cell_capacity);
   closing_.reserve(cell_capacity);
   roots_.reserve(cell_capacity);
@@ -80,7 +80,9 @@ CellLinker::CellLinker(float beam_spacing_rad, std::size_t cell_capacity)
   components_.reserve(cell_capacity);
 }
 
-float CellLinker::RadialTolerance(float range_m) const { return kRadM + radial_growth_ * range_m; }
+float CellLinker::RadialTolerance(float range_m) const {
+  return kLeastRadialToleranceM + radial_growth_ * range_m;
+}
 
 void CellLinker::Link(ObstacleGrid& grid, WedgeNumber number) {
   std::span<Cell> cells = grid[number].cells;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kSurroundingWedges = kWedgeCount * 7 / 16;
 constexpr float kHollowDepthM = 0.3F;
-constexpr float kHollowG = 0.008F;
+constexpr float kHollowDepthGrowth = 0.008F;
 constexpr float kNarrowestHollowM = 0.5F;
 constexpr float kOverTheTopM = 0.3F;
 constexpr float kWidestVehicleM = 3.2F;
@@ -61,7 +61,7 @@ std::optional<std::size_t> CutAtHollow(const Silhouette& silhouette) {
       // A car's roof, seen over something in front or over paint that gave no echo, is no hollow.
       if (cell.bottom_m > rim_bottom_m + kOverTheTopM) continue;
       const float excess_m =
-          Cross(along, silhouette[i].Front() - hull[edge]) - kHollowDepthM - kHollowG * cell.near_m;
+          Cross(along, silhouette[i].Front() - hull[edge]) - kHollowDepthM - kHollowDepthGrowth * cell.near_m;
       if (excess_m <= deepest_m) continue;
       deepest_m = excess_m;
       deepest = i;

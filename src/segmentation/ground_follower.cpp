@@ -6,24 +6,53 @@
 namespace lookout {
 namespace {
 
-constexpr float kRoughnessM = 0.05F;
-constexpr float kBend = 0.17F;
-constexpr float kBendReachM = 1.5F;
-constexpr float kFarBend = 0.04F;
+constexpr float kRoughnessM = 0.04F;
+
+// The ground may bend by a ramp's slope for a short way, and by a road's over any distance.
+constexpr float kRampBend = 0.16F;
+constexpr float kRampReachM = 1.5F;
+constexpr float kRoadBend = 0.03F;
+constexpr float kHiddenBend = 0.01F;
+constexpr float kPavementBend = 0.02F;
 constexpr float kSteepestGround = 0.35F;
-constexpr float kSlopeReachM = 3;
+
+constexpr float kSlopeReachM = 2;
 constexpr float kHeightMemoryM = 0.3F;
 constexpr float kSlopeMemoryM = 2;
-constexpr float kHighestStepM = 0.35F;
-constexpr float kBumpM = 0.08F;
-constexpr float kDown = 2;
-constexpr float kBackR = 0.04F;
-constexpr float kBackS = 0.04F;
-constexpr float kUprightOk = 0.03F;
+constexpr float kHighestKerbM = 0.3F;
+constexpr float kLowestBodyM = 0.4F;
+constexpr float kHighestBodyM = 2;
+constexpr float kFaceRiseM = 0.12F;
 
-// How far above what was expected the ground may lie, `distance_m` from where it was last seen.
-float AllowedRise(float distance_m) {
-  return kRoughnessM + kFarBend * distance_m + (kBend - kFarBend) * std::min(distance_m, kBendReachM);
+// How far the ground may lie from what was expected, `distance_m` from where it was last seen.
+float AllowedBend(float distance_m) {
+  return kRoughnessM + kRoadBend * distance_m + (kRampBend - kRoadBend) * std::min(distance_m, kRampReachM);
+}
+
+// Whether one of the next bins shows this one to be on a steep face, or a beam that passed beneath it.
+bool IsOnSomething(const ProfileBin& bin, std::span<const ProfileBin> beyond) {
+  constexpr std::size_t kLookAhead = 4;
+  if (beyond.empty()) return false;
+  if (beyond.front().bin == bin.bin + 1) {
+    const float rise_m = beyond.front().lowest_m - bin.lowest_m;
+    if (beyond.front().upright || (rise_m > kFaceRiseM && rise_m < 1)) return true;
+  }
+  return std::ranges::any_of(beyond.first(std::min(beyond.size(), kLookAhead)), [&](const ProfileBin& other) {
+    return other.lowest_m * bin.range_m < (bin.lowest_m - 2 * kRoughnessM) * other.range_m;
+  });
+}
+
+// Judges the first of `onward`, which lies `rise_m` above what ground seen `distance_m` away leads one to
+// expect.
+bool MayBeGround(std::span<const ProfileBin> onward, float rise_m, float distance_m, bool behind_body) {
+  // The lowest return on something upright may be well above its foot.
+  if (onward.front().upright) return false;
+  // Nothing solid is lost by following the ground down, but an echo from under a wet road must not lead it
+  // there.
+  if (rise_m < kRoughnessM) return rise_m > -2 * AllowedBend(distance_m);
+  // What shows above a car or a hedge is far more often more of it than a ramp.
+  const float allowed_m = behind_body ? kRoughnessM + kHiddenBend * distance_m : AllowedBend(distance_m);
+  return rise_m < allowed_m && !IsOnSomething(onward.front(), onward.subspan(1));
 }
 
 }  // namespace
@@ -47,45 +76,57 @@ GroundFollower::Expectation GroundFollower::NearestExpectation(const Expectation
   return nearest;
 }
 
-void GroundFollower::WalkOutwards(std::span<ProfileBin> profile, const Foothold& start) const {
-  Foothold last = start;
-  for (ProfileBin& bin : profile) {
+void GroundFollower::WalkOutwards(std::span<ProfileBin> profile, Foothold last) {
+  bool behind_body = false;
+  for (std::size_t i = 0; i < profile.size(); ++i) {
+    ProfileBin& bin = profile[i];
     const Expectation own = Expect(last, bin.range_m);
     const float surprise_m = bin.lowest_m - own.z_m;
-    const bool plain = std::abs(surprise_m) < kUprightOk;
-    const Expectation nearest = plain ? own : NearestExpectation(own, bin);
+    const bool as_expected = !bin.upright && std::abs(surprise_m) < kRoughnessM;
+    const Expectation nearest = as_expected ? own : NearestExpectation(own, bin);
     const float rise_m = bin.lowest_m - nearest.z_m;
-    const float allowed_m = AllowedRise(nearest.distance_m);
-    // The lowest return on something upright may be well above its foot.
-    bin.is_ground = rise_m < (bin.upright ? kUprightOk : allowed_m) && rise_m > -kDown * allowed_m;
-    bin.ground_m = bin.is_ground ? bin.lowest_m : nearest.z_m;
-    bin.ground_distance_m = bin.is_ground ? 0 : nearest.distance_m;
-    if (!bin.is_ground) continue;
 
-    // Height and slope follow with a lag, so that many small rises do not lead up a steep face.
+    const bool is_ground =
+        as_expected || (surprise_m < kHighestKerbM + AllowedBend(own.distance_m) &&
+                        MayBeGround(profile.subspan(i), rise_m, nearest.distance_m, behind_body));
+    if (!is_ground) {
+      bin.ground_m = nearest.z_m;
+      bin.ground_distance_m = nearest.distance_m;
+      behind_body |= rise_m < kHighestBodyM && (bin.upright || rise_m > kLowestBodyM);
+      continue;
+    }
+    // Height and slope follow with a lag, so that many small rises do not lead up the side of a car.
     const float step_m = own.distance_m;
     const float slope = last.slope + surprise_m * step_m / (step_m * step_m + kSlopeMemoryM * kSlopeMemoryM);
     last = {.range_m = bin.range_m,
-            .z_m = own.z_m + surprise_m * step_m / (step_m + kHeightMemoryM),
+            .z_m = nearest.z_m + rise_m * nearest.distance_m / (nearest.distance_m + kHeightMemoryM),
             .slope = std::clamp(slope, -kSteepestGround, kSteepestGround),
             .wedge = wedge_};
+    TakeAsGround(bin, last.z_m);
+    behind_body = false;
   }
+}
+
+void GroundFollower::TakeAsGround(ProfileBin& bin, float foothold_m) {
+  bin.is_ground = true;
+  bin.ground_m = bin.lowest_m;
+  bin.ground_distance_m = 0;
+  trail_[bin.bin / kBinsPerFoothold + 1] = {
+      .range_m = bin.range_m, .z_m = foothold_m, .slope = floor_slope_, .wedge = wedge_};
 }
 
 // What lies beyond tells a kerb, behind which the ground stays up, from a low obstacle, behind which it does
 // not.
-void GroundFollower::WalkBack(std::span<ProfileBin> profile) const {
+void GroundFollower::WalkBack(std::span<ProfileBin> profile) {
   const ProfileBin* beyond = nullptr;
   for (ProfileBin& bin : std::views::reverse(profile)) {
     if (beyond != nullptr && !bin.is_ground) {
       const float distance_m = beyond->range_m - bin.range_m;
       const float expected_m = beyond->ground_m - floor_slope_ * distance_m;
-      const bool level_with_beyond =
-          std::abs(bin.lowest_m - expected_m) < kBackR + kBackS * std::min(distance_m, kSlopeReachM);
-      if (!bin.upright && level_with_beyond && bin.lowest_m - bin.ground_m < kHighestStepM) {
-        bin.is_ground = true;
-        bin.ground_m = bin.lowest_m;
-        bin.ground_distance_m = 0;
+      const bool level_with_beyond = std::abs(bin.lowest_m - expected_m) <
+                                     kRoughnessM + kPavementBend * std::min(distance_m, kSlopeReachM);
+      if (!bin.upright && level_with_beyond && bin.lowest_m - bin.ground_m < kHighestKerbM) {
+        TakeAsGround(bin, bin.lowest_m);
       } else if (distance_m < bin.ground_distance_m && expected_m < bin.ground_m) {
         bin.ground_m = expected_m;
         bin.ground_distance_m = distance_m;
@@ -99,14 +140,8 @@ void GroundFollower::Follow(WedgeNumber number, const Wedge& wedge, const Floor&
                             std::span<ProfileBin> profile) {
   wedge_ = number;
   floor_slope_ = floor.gradient.dot(wedge.along);
-  Foothold last{.z_m = -floor.sensor_height_m, .slope = floor_slope_, .wedge = number};
-  WalkOutwards(profile, last);
+  WalkOutwards(profile, {.z_m = -floor.sensor_height_m, .slope = floor_slope_, .wedge = number});
   WalkBack(profile);
-  for (const ProfileBin& bin : profile) {
-    if (!bin.is_ground) continue;
-    trail_[bin.bin / kBinsPerFoothold + 1] = {
-        .range_m = bin.range_m, .z_m = bin.ground_m, .slope = floor_slope_, .wedge = number};
-  }
 }
 
 }  // namespace lookout

@@ -33,8 +33,9 @@ class GroundFollower {
     float distance_m = 0;
   };
 
-  void WalkOutwards(std::span<ProfileBin> profile, const Foothold& start) const;
-  void WalkBack(std::span<ProfileBin> profile) const;
+  void WalkOutwards(std::span<ProfileBin> profile, Foothold last);
+  void WalkBack(std::span<ProfileBin> profile);
+  void TakeAsGround(ProfileBin& bin, float foothold_m);
   [[nodiscard]] Expectation Expect(const Foothold& from, float range_m) const;
   [[nodiscard]] Expectation NearestExpectation(const Expectation& own, const ProfileBin& bin) const;
 

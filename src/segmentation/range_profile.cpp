@@ -7,9 +7,6 @@ namespace {
 
 constexpr float kEmptyBin = std::numeric_limits<float>::infinity();
 
-// Rough ground and range noise stay below this within one bin.
-float UprightRise(float range_m) { return 0.09F + 0.002F * range_m; }
-
 }  // namespace
 
 RangeProfile::RangeProfile(float beam_spacing_rad, std::size_t wedge_capacity) {
@@ -35,7 +32,7 @@ void RangeProfile::Measure(const Wedge& wedge) {
   for (std::size_t i = 0; i < points.size(); ++i) {
     const int bin = bin_of[i];
     const float rise_m = points[i].z_m - lowest_m_[bin];
-    upright_[bin] |= static_cast<int>(rise_m > UprightRise(BinRange(bin))) &
+    upright_[bin] |= static_cast<int>(rise_m > GroundThickness(BinRange(bin))) &
                      static_cast<int>(rise_m < upright_reach_m_[bin]);
   }
 

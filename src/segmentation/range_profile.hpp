@@ -9,6 +9,9 @@
 
 namespace lookout {
 
+// Rough ground and the lasers' disagreement stay below this within one bin.
+constexpr float GroundThickness(float range_m) { return 0.08F + 0.002F * range_m; }
+
 // One bin of a wedge that holds returns.
 struct ProfileBin {
   int bin = 0;
