@@ -13,7 +13,6 @@
 namespace lookout {
 namespace {
 
-constexpr Duration kCloudPeriod = std::chrono::milliseconds(100);
 constexpr const char* kNotACloud = "is not a cloud of four float32 (x, y, z, intensity) a point";
 
 std::size_t CountPoints(const std::filesystem::path& file) {

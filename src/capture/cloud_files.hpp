@@ -9,6 +9,7 @@
 namespace lookout {
 
 constexpr std::size_t kMaxCloudPoints = 8'000'000;
+constexpr Duration kCloudPeriod = std::chrono::milliseconds(100);
 
 bool IsCloudFileName(const std::filesystem::path& path);
 

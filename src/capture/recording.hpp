@@ -19,7 +19,8 @@ class Recording {
  public:
   virtual ~Recording() = default;
 
-  // Valid until the next call; nothing at the end. A recording gives at least one input or throws.
+  // Valid until the next call; nothing at the end. A recording gives at least one input or throws, and its
+  // first datagram is a data packet.
   virtual std::optional<Input> Next() = 0;
 
   [[nodiscard]] virtual double FractionRead() const = 0;

@@ -1,3 +1,33 @@
-#include "tool/commands.hpp"
+#include <memory>
 
-void lookout::AddPointsCommand(CLI::App& /*app*/) {}
+#include "tool/commands.hpp"
+#include "tool/playback_arguments.hpp"
+#include "tool/points_table.hpp"
+#include "tool/standard_output.hpp"
+
+namespace lookout {
+
+void AddPointsCommand(CLI::App& app) {
+  const auto arguments = std::make_shared<PlaybackArguments>();
+  CLI::App& command =
+      *app.add_subcommand("points", "Prints every return as CSV, with what the pipeline made of it");
+  arguments->AddTo(command);
+  command.footer(
+      "Columns:\n"
+      "  scan       the turn or the file, from 0\n"
+      "  index      the point's position in its file, or 384 x data packet + 32 x block + channel\n"
+      "  x, y, z    metres in the sensor's frame: forward, left, up\n"
+      "  intensity  as recorded\n"
+      "  ring       0 is the lowest beam; estimated for a cloud\n"
+      "  label      ground, obstacle or ignored\n"
+      "  cluster    shared by the points of one cluster; empty for none\n\n"
+      "Example: lookout points drive.pcap > drive.csv");
+  command.callback([arguments] {
+    PointsTable table;
+    PrintWarnings(table.Run(arguments->input, arguments->config.Load().perception));
+    table.Finish();
+    FlushOutput();
+  });
+}
+
+}  // namespace lookout

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "capture/recording.hpp"
+#include "perception/observer.hpp"
+#include "perception/options.hpp"
+
+namespace lookout {
+
+// One run of the pipeline over a recording. A command derives from it to hear what it needs.
+class Playback : public PerceptionObserver {
+ public:
+  // Returns warnings for the user. Throws if nothing in the recording can be decoded.
+  std::vector<std::string> Run(const std::filesystem::path& input, const PerceptionOptions& options);
+
+  void OnSnapshot(const Snapshot& snapshot) final;
+
+  // Of the first lidar, in the newest snapshot.
+  [[nodiscard]] const LidarHealth& lidar() const { return lidar_; }
+  [[nodiscard]] std::uint64_t scan_count() const { return scan_count_; }
+  [[nodiscard]] std::uint64_t snapshot_count() const { return snapshot_count_; }
+  // How long the sensor took to make the recording.
+  [[nodiscard]] Duration length() const { return length_; }
+
+ private:
+  virtual void OnCloud(const Cloud& /*cloud*/) {}
+  virtual void OnResult(const Snapshot& /*snapshot*/) {}
+
+  LidarHealth lidar_;
+  std::uint64_t scan_count_ = 0;
+  std::uint64_t snapshot_count_ = 0;
+  Duration length_{};
+};
+
+void PrintWarnings(const std::vector<std::string>& warnings);
+
+}  // namespace lookout

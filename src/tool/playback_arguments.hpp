@@ -1,0 +1,26 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <string>
+
+#include "config/config_arguments.hpp"
+
+namespace lookout {
+
+// What every command that plays a recording is told. It must stay in place until it is parsed.
+struct PlaybackArguments {
+  void AddTo(CLI::App& command) {
+    command
+        .add_option(
+            "INPUT", input,
+            "A pcap or pcapng capture, a .bin cloud (float32 x, y, z, intensity) or a folder of clouds")
+        ->type_name("PATH")
+        ->required();
+    config.AddTo(command);
+  }
+
+  std::string input;
+  ConfigArguments config;
+};
+
+}  // namespace lookout

@@ -1,0 +1,110 @@
+#include "tool/points_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <string_view>
+
+#include "tool/standard_output.hpp"
+
+namespace lookout {
+namespace {
+
+// Floats get the fewest digits that read back as the same value.
+template <typename Number>
+void AppendNumber(std::string& text, Number number, char separator = ',') {
+  std::array<char, 32> digits;
+  char* const end = std::to_chars(digits.data(), &digits.back(), number).ptr;
+  *end = separator;
+  text.append(digits.data(), end - digits.data() + 1);
+}
+
+std::string_view LabelWord(PointLabel label) {
+  switch (label) {
+    case PointLabel::kGround:
+      return "ground";
+    case PointLabel::kObstacle:
+      return "obstacle";
+    case PointLabel::kIgnored:
+      break;
+  }
+  return "ignored";
+}
+
+}  // namespace
+
+void PointsTable::Finish() {
+  while (!waiting_.empty()) PrintOldest();
+  WriteOutput(text_);
+  text_.clear();
+}
+
+void PointsTable::OnCloud(const Cloud& cloud) {
+  while (!waiting_.empty()) PrintOldest();
+  if (!cloud_beams_ && std::ranges::any_of(cloud.points, IsReturn))
+    cloud_beams_ = EstimateBeamLayout(cloud.points);
+  std::vector<Row>& rows = waiting_.emplace_back().rows;
+  rows.resize(cloud.points.size());
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    Row& row = rows[index];
+    row.point = cloud.points[index];
+    row.scan = cloud_count_;
+    if (IsReturn(row.point)) row.ring = NearestRing(*cloud_beams_, row.point);
+  }
+  ++cloud_count_;
+}
+
+void PointsTable::OnPacket(std::size_t /*lidar*/, const DecodedPacket& packet) {
+  // Searched from the end, where a packet's last labels are due.
+  const auto is_settled = [](const Row& row) { return row.label || !IsReturn(row.point); };
+  while (!waiting_.empty() &&
+         std::all_of(waiting_.front().rows.rbegin(), waiting_.front().rows.rend(), is_settled)) {
+    PrintOldest();
+  }
+  Batch& batch = waiting_.emplace_back();
+  batch.first_index = packet.number * kSlotsPerPacket;
+  batch.rows.resize(kSlotsPerPacket);
+  for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
+    Row& row = batch.rows[slot];
+    row.point = packet.points[slot];
+    row.scan = packet.turns[slot / kChannelsPerBlock];
+    row.ring = packet.rings[slot];
+  }
+}
+
+void PointsTable::OnLabel(std::uint64_t index, PointLabel label, std::optional<std::uint32_t> cluster) {
+  const auto after = std::ranges::upper_bound(waiting_, index, {}, &Batch::first_index);
+  Batch& batch = waiting_.at(after - waiting_.begin() - 1);
+  Row& row = batch.rows.at(index - batch.first_index);
+  row.label = label;
+  row.cluster = cluster;
+}
+
+void PointsTable::PrintOldest() {
+  constexpr std::size_t kChunkBytes = 1 << 16;
+  const Batch& batch = waiting_.front();
+  for (std::size_t position = 0; position < batch.rows.size(); ++position) {
+    const Row& row = batch.rows[position];
+    if (!IsReturn(row.point)) continue;
+    AppendNumber(text_, row.scan);
+    AppendNumber(text_, batch.first_index + position);
+    for (const float value : {row.point.x_m, row.point.y_m, row.point.z_m, row.point.intensity}) {
+      AppendNumber(text_, value);
+    }
+    AppendNumber(text_, row.ring);
+    text_ += LabelWord(row.label.value_or(PointLabel::kIgnored));
+    text_ += ',';
+    if (row.cluster) {
+      AppendNumber(text_, *row.cluster, '\n');
+    } else {
+      text_ += '\n';
+    }
+    if (text_.size() >= kChunkBytes) {
+      WriteOutput(text_);
+      text_.clear();
+    }
+  }
+  waiting_.pop_front();
+}
+
+}  // namespace lookout
