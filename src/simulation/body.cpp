@@ -13,7 +13,7 @@ using Eigen::Matrix3f, Eigen::Vector3f;
 constexpr Material kSkin{.reflectivity = 0.25F};
 constexpr Material kRubber{.reflectivity = 0.04F};
 constexpr Material kSteel{.reflectivity = 0.3F};
-constexpr Material kGlass{.reflectivity = 0.05F, .transparency = 0.7F};
+constexpr Material kGlass{.reflectivity = 0.05F, .transparency = 0.7F, .gloss = 1};
 constexpr Material kSpokes{.reflectivity = 0.15F, .transparency = 0.6F};
 constexpr Material kNumberPlate{.reflectivity = 2};
 
@@ -237,6 +237,7 @@ void BuildBody(const Looks& looks, double travelled_m, float speed_mps, Body& bo
   const Vector3f scale = looks.size_m.cwiseQuotient(usual);
   const Sculptor sculptor{.body = body, .frame = scale.asDiagonal()};
   const Material main{.reflectivity = looks.reflectivity};
+  const Material paint{.reflectivity = looks.reflectivity, .gloss = std::max(0.F, 1 - looks.reflectivity)};
   switch (looks.shape) {
     case Shape::kBox:
       return sculptor.Upright(Form::kCube, {0, 0, usual.z() / 2}, usual, main);
@@ -263,11 +264,11 @@ void BuildBody(const Looks& looks, double travelled_m, float speed_mps, Body& bo
     case Shape::kCyclist:
       return SculptCyclist(sculptor, looks, CyclePhase(looks, travelled_m, 4.5));
     case Shape::kCar:
-      return SculptCar(sculptor, main);
+      return SculptCar(sculptor, paint);
     case Shape::kVan:
-      return SculptVan(sculptor, main);
+      return SculptVan(sculptor, paint);
     case Shape::kTruck:
-      return SculptTruck(sculptor, main);
+      return SculptTruck(sculptor, paint);
   }
 }
 

@@ -14,6 +14,8 @@ constexpr double kBodyPoseLifeS = 2e-3;
 constexpr double kIndexLifeS = 0.1;
 constexpr float kIndexLeewayM = 0.1F;
 
+constexpr float kRoundingM = 1e-3F;
+
 constexpr Material kPaving{.reflectivity = 0.12F};
 
 // The weakest echo that is heard, as a reflectivity at the sensor's full range.
@@ -95,16 +97,25 @@ void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& neare
   const Ray local{stance.Inward(ray.origin - stance.position_m - stance.velocity_mps * slid_s),
                   stance.Inward(ray.direction)};
 
+  // Seen from above, most rays pass by; this finds them without a division.
+  const Eigen::Vector3f start = local.origin - target.body.bounds_m.center();
+  const Eigen::Vector3f half_size = target.body.bounds_m.sizes() / 2;
+  const Eigen::Vector2f across(-local.direction.y(), local.direction.x());
+  if (std::abs(across.dot(start.head<2>())) > across.cwiseAbs().dot(half_size.head<2>())) return;
+
   RaySpan within{.enter = 0, .leave = nearest.range_m};
-  within.ClipToBox({local.origin - target.body.bounds_m.center(), local.direction},
-                   target.body.bounds_m.sizes() / 2);
+  within.ClipToBox({start, local.direction}, half_size);
   if (within.is_empty()) return;
-  // The box around the ray's way through the body rules out most solids at a glance.
+  // Most solids lie above, below or beside the ray's way through the body.
   const Eigen::Vector3f middle = local.origin + local.direction * (within.enter + within.leave) / 2;
-  const Eigen::Array3f half = local.direction.array().abs() * (within.leave - within.enter) / 2 + 1e-3F;
+  const float half_rise_m = std::abs(local.direction.z()) * (within.leave - within.enter) / 2 + kRoundingM;
 
   for (const Solid& solid : target.body.solids) {
-    if (((solid.centre_m - middle).array().abs() > solid.half_extent_m.array() + half).any()) continue;
+    if (std::abs(solid.centre_m.z() - middle.z()) > solid.half_extent_m.z() + half_rise_m) continue;
+    if (std::abs(across.dot((solid.centre_m - middle).head<2>())) >
+        across.cwiseAbs().dot(solid.half_extent_m.head<2>()) + kRoundingM) {
+      continue;
+    }
     const RaySpan span = solid.Crossing(local);
     if (span.is_empty() || span.enter >= nearest.range_m) continue;
     float range_m = span.enter;
@@ -129,6 +140,7 @@ Echo RayCaster::Measure(const Hit& hit) {
     const Eigen::Vector3f normal = hit.solid->Normal(hit.ray.origin + hit.ray.direction * hit.range_m);
     facing = std::abs(normal.dot(hit.ray.direction)) / normal.norm();
   }
+  if (material.gloss > 0 && dice_.Uniform() < material.gloss * std::pow(1 - facing, 3)) return {};
   // A retroreflector is as bright from any side, and rough surfaces send some light back even when grazed.
   const float slant = material.reflectivity > 1 ? 1 : 0.25F + 0.75F * facing;
   const float reflectivity = material.reflectivity * slant * (1 + 0.12F * dice_.Normal());

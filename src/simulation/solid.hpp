@@ -53,6 +53,7 @@ struct Material {
   float reflectivity = 0.3F;
   float transparency = 0;  // Glass: the share of beams that pass.
   float free_path_m = 0;   // Foliage: how far a beam gets into it on average.
+  float gloss = 0;         // Paint and glass: the share of grazing beams that are mirrored away.
 };
 
 // Each spans [-1, 1] on every axis; the cylinder's axis is z.

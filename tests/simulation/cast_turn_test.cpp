@@ -88,6 +88,16 @@ TEST(CastTurn, WallsHideWhatIsBehindThemButBushesAndWindowsDoNot) {
   EXPECT_THAT(seen_behind({.shape = Shape::kCar}), partly);
 }
 
+TEST(CastTurn, PaintMirrorsGrazingBeamsAway) {
+  const auto seen = [](float reflectivity) {
+    const SceneObject van{
+        .shape = Shape::kVan, .motion = {.x_m = 6, .y_m = 1.6}, .reflectivity = reflectivity};
+    return std::ranges::count_if(PointsOn(Scan({.objects = {van}, .sensor = kExactSensor}), 0),
+                                 [](const Eigen::Vector3f& point) { return point.x() > 4; });
+  };
+  EXPECT_LT(seen(0.05F), seen(1) * 3 / 5);
+}
+
 TEST(CastTurn, CeilingIsSeenAllRound) {
   const SceneObject ceiling{.length_m = 40, .width_m = 40, .lift_m = 2.5F};
   const Eigen::AlignedBox3f seen =
