@@ -1,1 +1,2 @@
-# Programs that know Lookout only by its message.
+add_executable(example_subscriber subscriber.cpp)
+target_link_libraries(example_subscriber PRIVATE lookout::proto cppzmq)

@@ -3,3 +3,7 @@ protobuf_generate(TARGET lookout_proto)
 target_include_directories(lookout_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(lookout_proto PUBLIC protobuf::libprotobuf)
 add_library(lookout::proto ALIAS lookout_proto)
+
+# For Python subscribers: lookout.v1.snapshot_pb2, with this build folder on PYTHONPATH.
+protobuf_generate(LANGUAGE python OUT_VAR python_modules PROTOS lookout/v1/snapshot.proto)
+add_custom_target(lookout_proto_python ALL DEPENDS ${python_modules})

@@ -9,6 +9,8 @@
 #include <string_view>
 
 #include "base/input_error.hpp"
+#include "classification/model.hpp"
+#include "config/read_file.hpp"
 #include "config/yaml_reader.hpp"
 #include "lidar/lidar_model.hpp"
 #include "perception/health.hpp"
@@ -47,6 +49,14 @@ std::string ReadEndpoint(const YamlValue& value) {
   return text;
 }
 
+// It need not exist yet.
+std::filesystem::path ReadFolder(const YamlValue& value) {
+  std::filesystem::path folder = value.Path();
+  std::error_code ignored;
+  if (is_regular_file(folder, ignored)) value.Fail(folder.string() + " is a file, not a folder");
+  return folder;
+}
+
 const LidarModel* ReadLidarModel(const YamlValue& value) {
   std::vector<std::string_view> names{"auto"};
   for (const LidarModel& model : LidarModels()) names.push_back(model.name);
@@ -76,6 +86,21 @@ void AddLidar(const YamlValue& value, Config& config) {
   config.listen.push_back(listen);
 }
 
+// Null if the folder holds none.
+std::shared_ptr<const Model> LoadModel(const std::filesystem::path& state_dir) {
+  constexpr std::size_t kMaxModelBytes = 64 << 20;
+  const std::filesystem::path file = state_dir / "classifier.model";
+  // Any other failure to reach it is reported by the reading.
+  std::error_code error;
+  if (!std::filesystem::exists(file, error) && !error) return nullptr;
+  const std::string bytes = ReadFile(file, kMaxModelBytes);
+  try {
+    return ParseModel(std::as_bytes(std::span(bytes)));
+  } catch (const InputError& refusal) {
+    throw InputError(fmt::format("{}: {}", file.string(), refusal.what()));
+  }
+}
+
 }  // namespace
 
 Config ReadConfig(const YamlDocument& document, const std::filesystem::path& default_state_dir) {
@@ -98,12 +123,13 @@ Config ReadConfig(const YamlDocument& document, const std::filesystem::path& def
         config.perception.snapshot_period = FromSeconds(1 / rate->Number(5, 200));
       }
     });
-    if (const auto folder = root.Find("state_dir")) config.state_dir = folder->Path();
+    if (const auto folder = root.Find("state_dir")) config.state_dir = ReadFolder(*folder);
     root.Map("learning", [](YamlMap& learning) {
       bool enabled = true;  // Checked, though nothing learns yet.
       learning.Read("enabled", enabled);
     });
   });
+  if (!config.state_dir.empty()) config.perception.model = LoadModel(config.state_dir);
   return config;
 }
 

@@ -6,9 +6,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
-#include <fstream>
 #include <map>
 #include <ranges>
 #include <sstream>
@@ -16,6 +14,7 @@
 #include <utility>
 
 #include "base/input_error.hpp"
+#include "config/read_file.hpp"
 
 namespace lookout {
 namespace {
@@ -124,9 +123,6 @@ YamlNode* Descend(YamlNode& parent, std::string_view part) {
 }  // namespace
 
 YamlDocument::YamlDocument(const std::string& text, std::filesystem::path name) : name_(std::move(name)) {
-  if (text.size() > kMaxYamlBytes) {
-    throw InputError(fmt::format("{}: larger than the limit of {} bytes", name_.string(), kMaxYamlBytes));
-  }
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
@@ -139,15 +135,7 @@ YamlDocument::YamlDocument(const std::string& text, std::filesystem::path name) 
 }
 
 YamlDocument YamlDocument::FromFile(const std::filesystem::path& file) {
-  std::string text(kMaxYamlBytes + 1, '\0');
-  std::ifstream stream(file, std::ios::binary);
-  stream.read(text.data(), std::ssize(text));
-  if (!stream.is_open() || stream.bad()) {
-    throw InputError(
-        fmt::format("cannot read {}: {}", file.string(), std::generic_category().message(errno)));
-  }
-  text.resize(stream.gcount());
-  return {text, file};
+  return {ReadFile(file, kMaxYamlBytes), file};
 }
 
 void YamlDocument::Set(std::string_view setting) {

@@ -29,10 +29,11 @@ class YamlDocument {
   // An empty one.
   YamlDocument() = default;
 
-  // Refuses text past the limits above, aliases, repeated keys and a second document. `name` stands for the
+  // Refuses nesting past kMaxYamlDepth, aliases, repeated keys and a second document. `name` stands for the
   // text in messages.
   YamlDocument(const std::string& text, std::filesystem::path name);
 
+  // Also refuses a file larger than kMaxYamlBytes.
   static YamlDocument FromFile(const std::filesystem::path& file);
 
   // Takes `dotted.key=value`, where a number picks an item of a list. The value is plain text, not YAML.

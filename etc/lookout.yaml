@@ -1,0 +1,28 @@
+# Lookout's configuration: lookoutd --config lookout.yaml
+# Every key may be left out, and shows its default here. docs/configuration.md has the details.
+
+lidars:
+  - listen: 0.0.0.0:2368  # Where its UDP packets arrive. Only 0.0.0.0 hears broadcasts.
+    model: auto           # Recognised from the packets; or name it, as in vlp-16 or hdl-32e.
+    mount:                # Its place in the vehicle frame: x forward, y left, z up.
+      x_m: 0
+      y_m: 0
+      z_m: 0
+      roll_deg: 0         # 180 is upside down.
+      pitch_deg: 0        # Positive looks down.
+      yaw_deg: 0          # Positive looks left.
+    min_range_m: 0.1      # Returns outside these ranges are ignored.
+    max_range_m: 200
+
+motion:
+  source: fixed           # The sensor does not move.
+
+publish:
+  endpoint: tcp://127.0.0.1:7400  # Or ipc://PATH. Whoever can reach it can listen.
+  rate_hz: 50                     # From 5 to 200.
+
+# A classifier.model in this folder replaces the built-in classifier.
+# state_dir: /var/lib/lookout
+
+learning:
+  enabled: true           # Has no effect yet.

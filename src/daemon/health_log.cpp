@@ -1,0 +1,87 @@
+#include "daemon/health_log.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "lidar/lidar_model.hpp"
+
+namespace lookout {
+namespace {
+
+// A healthy sensor has been recognised and has turned once by then.
+constexpr Duration kStartUpGrace = std::chrono::seconds(1);
+
+std::string_view InWords(Status status) {
+  return status == Status::kOk ? "OK" : status == Status::kDegraded ? "DEGRADED" : "BLIND";
+}
+
+std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress& address) {
+  switch (reason) {
+    case Reason::kNoData:
+      return fmt::format(
+          "nothing arrives: check its power and cable, the address and port that it sends to, and the "
+          "firewall{}",
+          address.host == ListenAddress().host ? "" : " (broadcasts are heard only on 0.0.0.0)");
+    case Reason::kBadData:
+      return fmt::format("what arrives is not Velodyne data ({} datagrams): check that this is its data port",
+                         lidar.packets.malformed);
+    case Reason::kWrongModel:
+      return "its packets are of an unsupported model, or not the configured one: check the 'model' setting";
+    case Reason::kNoReturns:
+      return "next to no beam comes back: check that it is uncovered and that its laser is on";
+    case Reason::kDirectionsMissing:
+      return "some directions are not seen: check its field of view setting, and what stands close to it";
+    case Reason::kPacketLoss:
+      return fmt::format("packets are missing ({} so far): check the cable and the network's load",
+                         lidar.packets.lost);
+    case Reason::kOverload:
+      return fmt::format("this computer fell behind and dropped packets ({} so far): check its load",
+                         lidar.drops.socket + lidar.drops.queue);
+    case Reason::kCapacity:
+      return "there is more in view than there is room for, and the nearest is kept: lower 'max_range_m'";
+  }
+  return {};
+}
+
+}  // namespace
+
+HealthLog::HealthLog(std::vector<BoundPort> ports, Instant start)
+    : ports_(std::move(ports)), start_(start), paid_until_(start) {}
+
+std::optional<std::string> HealthLog::Update(const Health& health, Instant now) {
+  if (told_.empty() && health.status != Status::kOk && now < start_ + kStartUpGrace) return std::nullopt;
+
+  std::vector<Verdict> verdicts{{health.status, health.reasons}};
+  for (const LidarHealth& lidar : health.lidars) verdicts.push_back({lidar.status, lidar.reasons});
+  if (verdicts == told_ || paid_until_ > now + (kBurst - 1) * kSustainedInterval) return std::nullopt;
+
+  paid_until_ = std::max(paid_until_, now) + kSustainedInterval;
+  told_ = std::move(verdicts);
+  return Describe(health);
+}
+
+std::string HealthLog::Describe(const Health& health) const {
+  Reasons of_some_lidar;
+  for (const LidarHealth& lidar : health.lidars) of_some_lidar |= lidar.reasons;
+
+  std::string line = fmt::format("status {}", InWords(health.status));
+  for (std::size_t i = 0; i < health.lidars.size(); ++i) {
+    const LidarHealth& lidar = health.lidars[i];
+    const ListenAddress& address = ports_[i].address;
+    line += fmt::format(". Lidar {} on {}:{}", i, address.host, address.port);
+    if (lidar.model != nullptr) line += fmt::format(", {}", lidar.model->name);
+    if (lidar.status != Status::kBlind) line += fmt::format(" at {:.1f} Hz", lidar.turn_rate_hz);
+    for (std::size_t number = 0; number < kReasonCount; ++number) {
+      const auto reason = static_cast<Reason>(number);
+      if (lidar.reasons.Has(reason) || (health.reasons.Has(reason) && !of_some_lidar.Has(reason))) {
+        line += "; " + Advice(reason, lidar, address);
+      }
+    }
+  }
+  return line;
+}
+
+}  // namespace lookout

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/time.hpp"
+#include "daemon/receiver.hpp"
+#include "perception/health.hpp"
+
+namespace lookout {
+
+// Words the changes of health for the log, with what to check, and no more often than a person can read.
+class HealthLog {
+ public:
+  // A fault that flickers is told of once in this time, after the first few changes.
+  static constexpr Duration kSustainedInterval = std::chrono::seconds(10);
+  static constexpr int kBurst = 6;
+
+  HealthLog(std::vector<BoundPort> ports, Instant start);
+
+  // Empty if there is nothing new to say, or if it has to wait for a later call.
+  std::optional<std::string> Update(const Health& health, Instant now);
+
+ private:
+  struct Verdict {
+    Status status;
+    Reasons reasons;
+    bool operator==(const Verdict&) const = default;
+  };
+
+  [[nodiscard]] std::string Describe(const Health& health) const;
+
+  std::vector<BoundPort> ports_;
+  Instant start_;
+  Instant paid_until_;  // Each line adds one interval.
+  std::vector<Verdict> told_;
+};
+
+}  // namespace lookout

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <thread>
+
+#include "daemon/doorbell.hpp"
+#include "daemon/fresh_queue.hpp"
+#include "daemon/receiver.hpp"
+#include "perception/perception.hpp"
+
+namespace lookout {
+
+// The daemon's threads, which run for as long as it exists:
+//
+//   receive =datagrams=> perceive =snapshots=> publish =health=> whoever calls NewHealth()
+//
+// None waits for the next, and once warm none allocates.
+class Pipeline final : private PerceptionObserver {
+ public:
+  // By then the head has turned, and newer packets show the same place.
+  static constexpr Duration kMaxDatagramAge = std::chrono::milliseconds(100);
+
+  // Takes each encoded snapshot, on the publishing thread.
+  using Send = std::function<void(std::span<const std::byte>)>;
+
+  Pipeline(const PerceptionOptions& options, Receiver& receiver, Send send);
+  ~Pipeline() override;
+
+  // Of the last snapshot sent, or null if none was sent since the call before. For one thread.
+  const Health* NewHealth() { return health_.Pop(); }
+
+ private:
+  Instant Enqueue(Receiver::Batch batch);
+  void Perceive();
+  void Process(const ReceivedDatagram& datagram, Instant now);
+  void Publish();
+
+  void OnSnapshot(const Snapshot& snapshot) override;
+  Instant StopwatchTime() override;
+
+  FreshQueue<ReceivedDatagram> datagrams_;
+  FreshQueue<Snapshot> snapshots_;
+  FreshQueue<Health> health_{1};
+  Doorbell datagrams_waiting_;
+  Doorbell snapshot_waiting_;
+  std::atomic<Instant> snapshot_due_{};
+  std::atomic<bool> stopping_ = false;
+
+  const Duration snapshot_period_;
+  Receiver& receiver_;
+  const Send send_;
+  Perception perception_;
+  std::array<std::uint64_t, kMaxLidars> processed_{};  // Datagrams, by lidar.
+
+  std::jthread publish_thread_;
+  std::jthread perceive_thread_;
+  std::jthread receive_thread_;
+};
+
+}  // namespace lookout
