@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <limits>
 
+#include "base/input_error.hpp"
 #include "config/yaml_reader.hpp"
 #include "lidar/lidar_model.hpp"
 
@@ -134,6 +135,9 @@ void ReadSensor(YamlMap& map, Sensor& sensor) {
 }
 
 Scene ReadScene(const YamlDocument& document) {
+  if (document.root().type == YamlNode::Type::kEmpty) {
+    throw InputError(document.name().string() + " holds no scene; for bare ground write 'objects: []'");
+  }
   Scene scene;
   YamlValue(document).Map([&](YamlMap& root) {
     root.Read("seed", scene.seed, 0, std::numeric_limits<std::uint32_t>::max());

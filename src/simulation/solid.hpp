@@ -22,7 +22,7 @@ struct RaySpan {
 
   // Keeps the part in which one coordinate lies within [-half, half].
   void ClipToSlab(float origin, float direction, float half) {
-    const float inverse = 1 / (direction == 0 ? 1e-20F : direction);
+    const float inverse = 1 / (direction + 1e-20F);  // Finite for a parallel ray too.
     const float first = (-half - origin) * inverse;
     const float second = (half - origin) * inverse;
     enter = std::max(enter, std::min(first, second));
@@ -30,7 +30,9 @@ struct RaySpan {
   }
 
   void ClipToBox(const Ray& ray, const Eigen::Vector3f& half) {
-    for (int axis = 0; axis < 3; ++axis) ClipToSlab(ray.origin[axis], ray.direction[axis], half[axis]);
+    ClipToSlab(ray.origin.x(), ray.direction.x(), half.x());
+    ClipToSlab(ray.origin.y(), ray.direction.y(), half.y());
+    ClipToSlab(ray.origin.z(), ray.direction.z(), half.z());
   }
 
   // Keeps the part within 1 of the origin. Going by the closest point keeps thin, far things exact in floats.

@@ -61,7 +61,7 @@ void Trajectory::LayLegs(const std::vector<Waypoint>& path) {
 void Trajectory::AimWaits() {
   const auto moves = [](const Leg& leg) { return !leg.velocity_mps.isZero(0); };
   if (legs_.empty()) return;
-  double heading_rad = loop_ ? std::find_if(legs_.rbegin(), legs_.rend(), moves)->heading_rad
+  double heading_rad = loop_ ? std::ranges::find_if(legs_.rbegin(), legs_.rend(), moves)->heading_rad
                              : std::ranges::find_if(legs_, moves)->heading_rad;
   for (Leg& leg : legs_) {
     if (!moves(leg)) {

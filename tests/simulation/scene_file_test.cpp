@@ -70,6 +70,11 @@ TEST(SceneFile, MistakesAreNamed) {
   }
 }
 
+TEST(SceneFile, EmptyFileIsNotTakenForBareGround) {
+  EXPECT_THROW(SceneFrom(""), InputError);
+  EXPECT_THAT(SceneFrom("objects: []").objects, testing::IsEmpty());
+}
+
 TEST(BuiltInScene, NobodyWalksThroughAnythingOrLeaves) {
   const SimulatedLidar lidar(BuiltInScene());
   for (int step = 0; step < 1500; ++step) {
