@@ -6,7 +6,11 @@ namespace lookout {
 namespace {
 
 // A turn and a little: a cropped field of view is silent for nearly a turn, and the rate wanders.
-Duration LongestWait(Duration turn_period) { return turn_period * 11 / 10 + std::chrono::milliseconds(10); }
+// A head that turns slower than any Velodyne should is given no more time.
+Duration LongestWait(Duration turn_period) {
+  using std::chrono::milliseconds;
+  return std::min<Duration>(turn_period, milliseconds(200)) * 11 / 10 + milliseconds(10);
+}
 
 }  // namespace
 

@@ -33,6 +33,8 @@ struct Cell {
     Cell* host = nullptr;     // Of a low cell: something tall that it is the foot of.
     WedgeNumber reach = 0;    // Of a root: the last wedge that could still join it.
     std::uint32_t tally = 0;  // Of a root: scratch for gathering its cells.
+    Cell* adopter = nullptr;  // Of a low root: the host of one of its cells.
+    bool sprawls = false;     // Of a low root: it is too long to be adopted whole.
     bool cut = false;
     bool released = false;
   } link{};

@@ -1,6 +1,8 @@
 #include "segmentation/cell_linker.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <utility>
 
 namespace lookout {
@@ -10,6 +12,7 @@ namespace {
 // the densest lidar leaves gaps of this share of the range.
 constexpr float kLeastRadialGrowth = 0.02F;
 constexpr float kLeastRadialToleranceM = 0.25F;
+constexpr float kLongestAdoptedM = 1.5F;
 constexpr int kFarthestReachWedges = 32;
 
 // The gap across the beam that still joins two cells: two firings at 20 Hz, and what lies between two legs.
@@ -19,6 +22,11 @@ float SideTolerance(float range_m) { return 0.2F + 0.008F * range_m; }
 int Reach(float range_m) {
   const float wedges = SideTolerance(range_m) / (std::max(range_m, 0.1F) * kWedgeRad);
   return std::min(static_cast<int>(wedges) + 1, kFarthestReachWedges);
+}
+
+float RoughDistance(const Cell& a, const Cell& b) {
+  const int wedges = std::min(WedgeSlot(a.wedge - b.wedge), WedgeSlot(b.wedge - a.wedge));
+  return std::max(std::abs(a.near_m - b.near_m), static_cast<float>(wedges) * kWedgeRad * a.near_m);
 }
 
 Cell* Root(Cell* cell) {
@@ -118,6 +126,7 @@ void CellLinker::LinkWedges(std::span<Cell> cells, std::span<Cell> earlier, int 
 }
 
 std::span<const Component> CellLinker::Release(WedgeNumber next) {
+  AdoptSmallLowThings(next);
   const bool may_cut = next % kCutStride == 0;
   return ReleaseIf([=](Cell& root) {
     if (root.link.reach < next) return true;
@@ -128,7 +137,27 @@ std::span<const Component> CellLinker::Release(WedgeNumber next) {
 }
 
 std::span<const Component> CellLinker::ReleaseAll() {
+  AdoptSmallLowThings(std::numeric_limits<WedgeNumber>::max());
   return ReleaseIf([](const Cell&) { return true; });
+}
+
+// A low thing that touches something tall and does not run on like a kerb is part of it: a crate whose top is
+// just at kerb height would otherwise come in two. Until that is known, the tall one waits.
+void CellLinker::AdoptSmallLowThings(WedgeNumber next) {
+  for (Cell* cell : open_) {
+    if (!cell->low) continue;
+    Cell& root = *Root(cell);
+    root.link.sprawls |= RoughDistance(root, *cell) > kLongestAdoptedM;
+    if (cell->link.host != nullptr) root.link.adopter = cell->link.host;
+  }
+  for (Cell* cell : open_) {
+    Cell::Link& link = cell->link;
+    if (!cell->low || link.parent != nullptr || link.adopter == nullptr || link.sprawls) continue;
+    Cell::Link& adopters = Root(link.adopter)->link;
+    if (adopters.released) continue;
+    if (link.reach < next) link.parent = Root(link.adopter);
+    adopters.reach = std::max(adopters.reach, link.reach);
+  }
 }
 
 // A counting sort by component, which keeps the order of the sweep within each.

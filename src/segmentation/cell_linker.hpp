@@ -37,6 +37,7 @@ class CellLinker {
 
  private:
   void LinkWedges(std::span<Cell> cells, std::span<Cell> earlier, int wedges_apart) const;
+  void AdoptSmallLowThings(WedgeNumber next);
   template <typename IsDone>
   std::span<const Component> ReleaseIf(IsDone is_done);
 

@@ -18,7 +18,8 @@ constexpr float kSteepestGround = 0.35F;
 
 constexpr float kSlopeReachM = 2;
 constexpr float kHeightMemoryM = 0.3F;
-constexpr float kSlopeMemoryM = 2;
+constexpr float kSlopeMemoryM = 1.5F;
+constexpr float kTrendMemoryM = 4;
 constexpr float kHighestKerbM = 0.3F;
 constexpr float kLowestBodyM = 0.4F;
 constexpr float kHighestBodyM = 2;
@@ -60,9 +61,8 @@ bool MayBeGround(std::span<const ProfileBin> onward, float rise_m, float distanc
 GroundFollower::Expectation GroundFollower::Expect(const Foothold& from, float range_m) const {
   const float outward_m = range_m - from.range_m;
   const float sideways_m = static_cast<float>(wedge_ - from.wedge) * kWedgeRad * range_m;
-  // A local slope is trusted for some metres; beyond them the ground is taken to lie like the floor.
-  const float rise_m =
-      floor_slope_ * outward_m + (from.slope - floor_slope_) * std::min(outward_m, kSlopeReachM);
+  // A local slope is trusted for some metres; beyond them the ground is taken to follow its trend.
+  const float rise_m = from.trend * outward_m + (from.slope - from.trend) * std::min(outward_m, kSlopeReachM);
   return {.z_m = from.z_m + rise_m, .distance_m = std::abs(outward_m) + sideways_m};
 }
 
@@ -97,22 +97,27 @@ void GroundFollower::WalkOutwards(std::span<ProfileBin> profile, Foothold last) 
     }
     // Height and slope follow with a lag, so that many small rises do not lead up the side of a car.
     const float step_m = own.distance_m;
-    const float slope = last.slope + surprise_m * step_m / (step_m * step_m + kSlopeMemoryM * kSlopeMemoryM);
+    const float z_m = nearest.z_m + rise_m * nearest.distance_m / (nearest.distance_m + kHeightMemoryM);
+    const auto followed = [&](float slope, float memory_m) {
+      return std::clamp((slope * memory_m + z_m - last.z_m) / (memory_m + step_m), -kSteepestGround,
+                        kSteepestGround);
+    };
     last = {.range_m = bin.range_m,
-            .z_m = nearest.z_m + rise_m * nearest.distance_m / (nearest.distance_m + kHeightMemoryM),
-            .slope = std::clamp(slope, -kSteepestGround, kSteepestGround),
+            .z_m = z_m,
+            .slope = followed(last.slope, kSlopeMemoryM),
+            .trend = followed(last.trend, kTrendMemoryM),
             .wedge = wedge_};
-    TakeAsGround(bin, last.z_m);
+    TakeAsGround(bin, last.z_m, last.trend);
     behind_body = false;
   }
 }
 
-void GroundFollower::TakeAsGround(ProfileBin& bin, float foothold_m) {
+void GroundFollower::TakeAsGround(ProfileBin& bin, float foothold_m, float trend) {
   bin.is_ground = true;
   bin.ground_m = bin.lowest_m;
   bin.ground_distance_m = 0;
   trail_[bin.bin / kBinsPerFoothold + 1] = {
-      .range_m = bin.range_m, .z_m = foothold_m, .slope = floor_slope_, .wedge = wedge_};
+      .range_m = bin.range_m, .z_m = foothold_m, .slope = trend, .trend = trend, .wedge = wedge_};
 }
 
 // What lies beyond tells a kerb, behind which the ground stays up, from a low obstacle, behind which it does
@@ -126,7 +131,7 @@ void GroundFollower::WalkBack(std::span<ProfileBin> profile) {
       const bool level_with_beyond = std::abs(bin.lowest_m - expected_m) <
                                      kRoughnessM + kPavementBend * std::min(distance_m, kSlopeReachM);
       if (!bin.upright && level_with_beyond && bin.lowest_m - bin.ground_m < kHighestKerbM) {
-        TakeAsGround(bin, bin.lowest_m);
+        TakeAsGround(bin, bin.lowest_m, floor_slope_);
       } else if (distance_m < bin.ground_distance_m && expected_m < bin.ground_m) {
         bin.ground_m = expected_m;
         bin.ground_distance_m = distance_m;
@@ -140,7 +145,9 @@ void GroundFollower::Follow(WedgeNumber number, const Wedge& wedge, const Floor&
                             std::span<ProfileBin> profile) {
   wedge_ = number;
   floor_slope_ = floor.gradient.dot(wedge.along);
-  WalkOutwards(profile, {.z_m = -floor.sensor_height_m, .slope = floor_slope_, .wedge = number});
+  WalkOutwards(
+      profile,
+      {.z_m = -floor.sensor_height_m, .slope = floor_slope_, .trend = floor_slope_, .wedge = number});
   WalkBack(profile);
 }
 

@@ -23,7 +23,8 @@ class GroundFollower {
   struct Foothold {
     float range_m = 0;
     float z_m = 0;
-    float slope = 0;
+    float slope = 0;  // Over the last metre or two.
+    float trend = 0;  // Over a longer way.
     WedgeNumber wedge = -kWedgeCount;
   };
 
@@ -35,7 +36,7 @@ class GroundFollower {
 
   void WalkOutwards(std::span<ProfileBin> profile, Foothold last);
   void WalkBack(std::span<ProfileBin> profile);
-  void TakeAsGround(ProfileBin& bin, float foothold_m);
+  void TakeAsGround(ProfileBin& bin, float foothold_m, float trend);
   [[nodiscard]] Expectation Expect(const Foothold& from, float range_m) const;
   [[nodiscard]] Expectation NearestExpectation(const Expectation& own, const ProfileBin& bin) const;
 

@@ -1,0 +1,1 @@
+lookout_tests(geometry USES lookout::geometry)

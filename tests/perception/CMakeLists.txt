@@ -1,0 +1,1 @@
+lookout_tests(perception USES lookout::perception)

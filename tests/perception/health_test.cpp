@@ -1,0 +1,118 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "support/simulated_robot.hpp"
+
+namespace lookout {
+namespace {
+
+using namespace std::chrono_literals;
+
+Scene PersonAhead() { return {.objects = {{.shape = Shape::kPerson, .motion = {.x_m = 3, .y_m = 1}}}}; }
+
+float AzimuthDegrees(const SimulatedPacket& packet) {
+  return static_cast<float>(std::to_integer<int>(packet.bytes[2]) +
+                            256 * std::to_integer<int>(packet.bytes[3])) /
+         100;
+}
+
+TEST(Health, IsBlindFromTheStartUntilALidarIsHeard) {
+  SimulatedRobot robot(PersonAhead());
+  robot.UnplugLidar();
+  int count = 0;
+  robot.RunFor(1s, [&](const Snapshot& snapshot) {
+    ++count;
+    EXPECT_EQ(snapshot.health.status, Status::kBlind);
+    EXPECT_TRUE(snapshot.health.reasons.Has(Reason::kNoData));
+    EXPECT_FALSE(snapshot.received.has_value());
+  });
+  EXPECT_NEAR(count, 50, 1);
+}
+
+TEST(Health, IsNeverOkBeforeTheObstacleIsPublished) {
+  SimulatedRobot robot(PersonAhead());
+  robot.RunFor(500ms, [](const Snapshot& snapshot) {
+    EXPECT_TRUE(snapshot.health.status != Status::kOk || TrackNear(snapshot, {3, 1}));
+  });
+  EXPECT_EQ(robot.latest().health.status, Status::kOk);
+  EXPECT_TRUE(robot.latest().health.observed.all());
+}
+
+TEST(Health, SilentLidarIsBlindSoonAndOkAgainWhenItIsBack) {
+  for (const double rate_hz : {5.0, 10.0, 20.0}) {
+    Scene scene = PersonAhead();
+    scene.sensor.turn_rate_hz = rate_hz;
+    SimulatedRobot robot(scene);
+    robot.RunFor(500ms);
+    robot.RunFor(500ms, [](const Snapshot& snapshot) { EXPECT_EQ(snapshot.health.status, Status::kOk); });
+
+    robot.UnplugLidar();
+    robot.RunFor(250ms);
+    EXPECT_EQ(robot.latest().health.status, Status::kBlind) << rate_hz;
+    EXPECT_TRUE(robot.latest().health.observed.none());
+    robot.RunFor(2730ms);
+
+    robot.PlugLidar();
+    robot.RunFor(300ms, [](const Snapshot& snapshot) {
+      EXPECT_TRUE(snapshot.health.status != Status::kOk || TrackNear(snapshot, {3, 1}));
+    });
+    EXPECT_EQ(robot.latest().health.status, Status::kOk) << rate_hz;
+  }
+}
+
+TEST(Health, PacketsWithNoEchoesAreBlindNotClear) {
+  SimulatedRobot robot(PersonAhead());
+  robot.RunFor(500ms);
+  robot.Tamper([](SimulatedPacket& packet) {
+    for (std::ptrdiff_t block = 0; block < 12; ++block)
+      std::fill_n(packet.bytes.begin() + 100 * block + 4, 96, std::byte{0});
+    return true;
+  });
+  robot.RunFor(200ms);
+  EXPECT_EQ(robot.latest().health.status, Status::kBlind);
+  EXPECT_TRUE(robot.latest().health.reasons.Has(Reason::kNoReturns));
+}
+
+TEST(Health, NamesTheDirectionsThatAreMissing) {
+  SimulatedRobot robot(PersonAhead());
+  // Clockwise, so this is the vehicle's right.
+  robot.Tamper([](const SimulatedPacket& packet) {
+    return AzimuthDegrees(packet) < 60 || AzimuthDegrees(packet) > 120;
+  });
+  robot.RunFor(1s);
+  const Health& health = robot.latest().health;
+  EXPECT_EQ(health.status, Status::kDegraded);
+  EXPECT_TRUE(health.reasons.Has(Reason::kDirectionsMissing));
+  EXPECT_FALSE(health.observed[270 / 5]);
+  EXPECT_TRUE(health.observed[90 / 5]);
+  EXPECT_NEAR(health.observed.count(), 60, 2);
+  EXPECT_TRUE(TrackNear(robot.latest(), {3, 1}));
+}
+
+TEST(Health, TellsGarbageFromSilence) {
+  SimulatedRobot robot(PersonAhead());
+  robot.Tamper([](SimulatedPacket& packet) {
+    packet.bytes.fill(std::byte{7});
+    return true;
+  });
+  robot.RunFor(200ms);
+  EXPECT_EQ(robot.latest().health.status, Status::kBlind);
+  EXPECT_TRUE(robot.latest().health.reasons.Has(Reason::kBadData));
+  EXPECT_GT(robot.latest().health.lidars.at(0).packets.malformed, 100);
+}
+
+TEST(Health, HeadThatHasStoppedIsNotOk) {
+  SimulatedRobot robot(PersonAhead());
+  robot.RunFor(500ms);
+  robot.Tamper([](SimulatedPacket& packet) {
+    for (std::size_t block = 0; block < 12; ++block)
+      packet.bytes[100 * block + 2] = packet.bytes[100 * block + 3] = std::byte{1};
+    return true;
+  });
+  robot.RunFor(250ms);
+  robot.RunFor(2s, [](const Snapshot& snapshot) { ASSERT_EQ(snapshot.health.status, Status::kBlind); });
+}
+
+}  // namespace
+}  // namespace lookout

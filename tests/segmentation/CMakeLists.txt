@@ -1,0 +1,1 @@
+lookout_tests(segmentation USES lookout::segmentation)

@@ -1,0 +1,124 @@
+#include <gmock/gmock.h>
+
+#include <set>
+#include <string>
+#include <tuple>
+
+#include "segmentation/segmented_scene.hpp"
+
+namespace lookout {
+namespace {
+
+using testing::IsEmpty;
+using testing::Not;
+using testing::SizeIs;
+
+class GroundFromAnySensor : public testing::TestWithParam<std::tuple<std::string, float>> {
+ protected:
+  static Scene WithSensor(Scene scene) {
+    scene.sensor.model = std::get<0>(GetParam());
+    scene.sensor.mount.position_m.z() = Height();
+    return scene;
+  }
+  static float Height() { return std::get<1>(GetParam()); }
+
+  // Just beyond where the lowest beam of a VLP-16 meets the ground.
+  static double InView() { return 4.0 * Height(); }
+
+  // Farther out a lone, grazing ring is all there is, and it may as well lie on a wall as on the ground.
+  static float WellSeen() { return std::min(50 * Height(), 30.0F); }
+};
+
+INSTANTIATE_TEST_SUITE_P(Mounts, GroundFromAnySensor,
+                         testing::Combine(testing::Values("vlp-16", "hdl-32e"),
+                                          testing::Values(0.3F, 1.0F, 2.0F)));
+
+TEST_P(GroundFromAnySensor, FindsItsOwnHeightAndNoObstacleOnAnEmptySlope) {
+  const SegmentedScene seen(WithSensor({.ground = {.slope_x = 0.1F}}));
+  EXPECT_NEAR(seen.floor.value().sensor_height_m, Height(), 0.02);
+  EXPECT_THAT(seen.clusters, IsEmpty());
+}
+
+TEST_P(GroundFromAnySensor, RampIsGroundAndThePersonOnItIsNot) {
+  const float rise_m = 200 * std::tan(Radians(8.0F));
+  const SegmentedScene seen(
+      WithSensor({.objects = {{.shape = Shape::kPerson, .motion = {.x_m = 9, .y_m = 1.5}}},
+                  .ground = {.patches = {{.x_m = 105, .length_m = 200, .width_m = 400, .rise_m = rise_m}}}}));
+  EXPECT_THAT(seen.Phantoms(WellSeen()), IsEmpty());
+  EXPECT_GT(seen.Share(0, PointLabel::kObstacle), 0.85);
+}
+
+TEST_P(GroundFromAnySensor, PitchingMakesNoObstacle) {
+  const SegmentedScene seen(
+      WithSensor({.vehicle = {.pitch_amplitude_rad = Radians(4.0F), .pitch_period_s = 1}}), 8);
+  EXPECT_THAT(seen.Phantoms(WellSeen()), IsEmpty());
+}
+
+TEST_P(GroundFromAnySensor, LowBoxIsKeptWhilePitching) {
+  const SceneObject box{
+      .motion = {.x_m = 0, .y_m = InView()}, .length_m = 0.5F, .width_m = 0.8F, .height_m = 0.3F};
+  const SegmentedScene seen(
+      WithSensor({.objects = {box}, .vehicle = {.pitch_amplitude_rad = Radians(4.0F), .pitch_period_s = 1}}),
+      5);
+  std::set<Duration::rep> turns;
+  for (const auto& found : seen.ClustersOf(0))
+    turns.insert(found.cluster.time.time_since_epoch() / std::chrono::milliseconds(100));
+  EXPECT_THAT(turns, SizeIs(5));
+}
+
+TEST_P(GroundFromAnySensor, LyingPersonIsAnObstacle) {
+  const SegmentedScene seen(
+      WithSensor({.objects = {{.shape = Shape::kLyingPerson, .motion = {.x_m = 0, .y_m = InView()}}}}));
+  EXPECT_THAT(seen.ClustersOf(0), Not(IsEmpty()));
+}
+
+TEST_P(GroundFromAnySensor, NeverClimbsTheSideOfACar) {
+  const SegmentedScene seen(
+      WithSensor({.objects = {{.shape = Shape::kCar, .motion = {.x_m = -4, .y_m = -3}},
+                              {.shape = Shape::kCar, .motion = {.x_m = 6, .y_m = 3}}}}));
+  for (const auto& r : seen.returns) {
+    if (r.hit >= 0 && r.label == PointLabel::kGround) {
+      ASSERT_LT(r.levelled_m.z() + Height(), 0.3F);
+    }
+  }
+}
+
+TEST(Ground, KerbIsAnObstacleAndThePavementBehindItIsGround) {
+  Scene scene{.ground = {.patches = {{.y_m = 13, .length_m = 100, .width_m = 20, .height_m = 0.15F}}}};
+  scene.sensor.model = "hdl-32e";
+  const SegmentedScene seen(scene);
+  EXPECT_THAT(seen.clusters, Not(IsEmpty()));
+  int on_pavement = 0;
+  int taken_for_obstacle = 0;
+  for (const auto& r : seen.returns) {
+    if (r.hit != kHitGround || r.levelled_m.y() < 3.5F || r.levelled_m.y() > 20) continue;
+    ++on_pavement;
+    taken_for_obstacle += static_cast<int>(r.label == PointLabel::kObstacle);
+  }
+  EXPECT_LT(taken_for_obstacle, on_pavement / 50);
+}
+
+TEST(Ground, RoomWhoseFloorIsOutOfSightHasNone) {
+  Scene scene{.objects = {Wall({-2, -2}, {2, -2}), Wall({2, -2}, {2, 2}), Wall({2, 2}, {-2, 2}),
+                          Wall({-2, 2}, {-2, -2})}};
+  scene.sensor.mount.position_m.z() = 1.5F;
+  const SegmentedScene seen(scene);
+  EXPECT_FALSE(seen.floor.has_value());
+  EXPECT_EQ(seen.Share(0, PointLabel::kGround), 0);
+}
+
+TEST(Ground, TableTopsAreNotTakenForTheFloor) {
+  Scene scene;
+  scene.sensor.model = "hdl-32e";
+  scene.sensor.mount.position_m.z() = 1.3F;
+  for (const double y_m : {-2.0, 2.0}) {
+    scene.objects.push_back(
+        {.motion = {.y_m = y_m}, .length_m = 8, .width_m = 2.5F, .height_m = 0.04F, .lift_m = 0.7F});
+  }
+  const SegmentedScene seen(scene);
+  EXPECT_NEAR(seen.floor.value().sensor_height_m, 1.3, 0.03);
+  EXPECT_EQ(seen.Share(0, PointLabel::kGround), 0);
+}
+
+}  // namespace
+}  // namespace lookout
