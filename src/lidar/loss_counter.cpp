@@ -27,7 +27,7 @@ std::uint64_t LossCounter::Add(const ArrivedPacket& packet, double period_us, do
 std::uint64_t LossCounter::Settle() {
   std::uint64_t lost = 0;
   for (int degree = 0; degree < kDegrees; ++degree) {
-    if (missing_[degree] > 0 && IsSent(degree - margin_deg_) && IsSent(degree + margin_deg_)) {
+    if (missing_[degree] > 0 && IsSentAround(degree)) {
       lost += std::exchange(missing_[degree], 0);
     }
   }
@@ -60,8 +60,11 @@ bool LossCounter::NoteGap(const ArrivedPacket& packet, double period_us, double 
   return true;
 }
 
-bool LossCounter::IsSent(int degree) const {
-  return sent_until_turn_[(degree + kDegrees) % kDegrees] > turn_;
+bool LossCounter::IsSentAround(int degree) const {
+  for (int nearby = degree - margin_deg_; nearby <= degree + margin_deg_; ++nearby) {
+    if (sent_until_turn_[(nearby + kDegrees) % kDegrees] <= turn_) return false;
+  }
+  return true;
 }
 
 }  // namespace lookout

@@ -23,7 +23,7 @@ class LossCounter {
   static constexpr int kDegrees = 360;
 
   bool NoteGap(const ArrivedPacket& packet, double period_us, double units_per_us);
-  [[nodiscard]] bool IsSent(int degree) const;
+  [[nodiscard]] bool IsSentAround(int degree) const;
 
   std::optional<PacketMark> last_;
   std::uint32_t turn_ = 0;

@@ -12,6 +12,9 @@ namespace lookout {
 
 void ReplaySummary::OnResult(const Snapshot& snapshot) {
   ++snapshots_by_status_[static_cast<std::size_t>(snapshot.health.status)];
+  for (std::size_t reason = 0; reason < kReasonCount; ++reason) {
+    if (snapshot.health.reasons.Has(static_cast<Reason>(reason))) ++snapshots_by_reason_[reason];
+  }
   for (const TrackReport& track : snapshot.tracks) {
     const auto [entry, is_new] = alive_.try_emplace(track.id);
     entry->second.sequence = snapshot.sequence;
@@ -45,6 +48,9 @@ void ReplaySummary::Retire(const Life& life) {
 
 std::string ReplaySummary::Describe() {
   constexpr std::array<const char*, kKindCount> kKindWords{"unknown", "pedestrian", "cyclist", "vehicle"};
+  constexpr auto kReasonWords = std::to_array({"no data", "bad data", "wrong model", "no returns",
+                                               "directions missing", "packet loss", "overload", "capacity"});
+  static_assert(kReasonWords.size() == kReasonCount);
   for (const auto& [id, seen] : std::exchange(alive_, {})) Retire(seen.life);
 
   std::string text = fmt::format("Scans      {} in {:.2f} s\n", scan_count(), Seconds(length()));
@@ -55,6 +61,10 @@ std::string ReplaySummary::Describe() {
   const auto with = [&](Status status) { return snapshots_by_status_[static_cast<std::size_t>(status)]; };
   text += fmt::format("Snapshots  {}: {} ok, {} degraded, {} blind\n", snapshot_count(), with(Status::kOk),
                       with(Status::kDegraded), with(Status::kBlind));
+  for (std::size_t reason = 0; reason < kReasonCount; ++reason) {
+    if (snapshots_by_reason_[reason] == 0) continue;
+    text += fmt::format("           {} with {}\n", snapshots_by_reason_[reason], kReasonWords[reason]);
+  }
   text += fmt::format("Tracks     {}:", std::reduce(tracks_by_kind_.begin(), tracks_by_kind_.end()));
   for (std::size_t kind = 0; kind < kKindCount; ++kind) {
     text += fmt::format("{} {} {}", kind > 0 ? "," : "", tracks_by_kind_[kind], kKindWords[kind]);

@@ -33,6 +33,7 @@ class ReplaySummary : public Playback {
   void Retire(const Life& life);
 
   std::array<std::uint64_t, 3> snapshots_by_status_{};
+  std::array<std::uint64_t, kReasonCount> snapshots_by_reason_{};
   std::array<std::uint64_t, kKindCount> tracks_by_kind_{};
   std::uint64_t moved_count_ = 0;
 

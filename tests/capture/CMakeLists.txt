@@ -1,0 +1,1 @@
+lookout_tests(capture USES lookout::capture)

@@ -1,0 +1,1 @@
+lookout_tests(lidar USES lookout::lidar)
