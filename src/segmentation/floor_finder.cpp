@@ -13,7 +13,7 @@ constexpr float kOnFloorM = 0.06F;
 constexpr float kUnderFloorM = 0.25F;
 constexpr float kUnderFloorPenalty = 2;  // A table top has returns beneath it; the floor has next to none.
 constexpr float kLeastSupport = 8;
-constexpr float kLeastSensorHeightM = 0.05F;
+constexpr float kLeastSensorHeightM = 0.15F;  // Any nearer, the level beams' own plane would pass for it.
 constexpr float kSteepestFloor = 0.4F;
 constexpr int kFloorGuesses = 24;
 

@@ -20,6 +20,8 @@ class FloorFinder {
   // It takes one wedge in this many.
   static constexpr int kWedgeStride = 8;
 
+  static constexpr float kUnseenDepthM = 0.5F;
+
   // Each turn's worth of samples gives a new floor. If they show none, the last one found stands.
   void Sample(const Wedge& wedge, std::span<const ProfileBin> profile);
   void DropSamples();
@@ -28,7 +30,9 @@ class FloorFinder {
   [[nodiscard]] const std::optional<Floor>& floor() const { return floor_; }
 
   // A floor that is out of sight is put well below the lowest return, so that nothing is mistaken for it.
-  [[nodiscard]] Floor Assumed() const { return floor_.value_or(Floor{.sensor_height_m = 0.5F - lowest_m_}); }
+  [[nodiscard]] Floor Assumed() const {
+    return floor_.value_or(Floor{.sensor_height_m = kUnseenDepthM - lowest_m_});
+  }
 
  private:
   static constexpr int kSamplesPerWedge = 8;

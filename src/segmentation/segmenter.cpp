@@ -148,14 +148,20 @@ void Segmenter::KeepFloorUpToDate(WedgeNumber just_measured) {
     floor_finder_.Sample(sorter_[just_measured], profile_.bins());
 }
 
+// Above the ground as it is assumed, which lies too deep when no floor is in sight.
+float Segmenter::Headroom() const {
+  const float too_deep_m = floor() ? 0 : FloorFinder::kUnseenDepthM;
+  const float sensor_height_m = floor_finder_.Assumed().sensor_height_m - too_deep_m;
+  return too_deep_m + headroom_m_.value_or(std::max(kUsualHeadroomM, sensor_height_m + kHeadroomOverSensorM));
+}
+
 void Segmenter::RemoveNextGround(Instant time) {
   Wedge& wedge = sorter_[grounded_];
   const Floor floor = floor_finder_.Assumed();
   profile_.Measure(wedge);
   ground_follower_.Follow(grounded_, wedge, floor, profile_.bins());
-  const float headroom_m =
-      headroom_m_.value_or(std::max(kUsualHeadroomM, floor.sensor_height_m + kHeadroomOverSensorM));
-  cell_builder_.Build(grounded_, wedge, profile_, headroom_m, grid_[grounded_]);
+
+  cell_builder_.Build(grounded_, wedge, profile_, Headroom(), grid_[grounded_]);
   if (wedge.points.size() > most_stray_echoes_) last_seen_[WedgeSlot(grounded_)] = time;
   grid_[grounded_++].time = time;
   wedge.points.clear();

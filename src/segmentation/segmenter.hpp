@@ -63,6 +63,7 @@ class Segmenter {
   void CloseWholeTurn(Instant time);
   void FindFloorAhead();
   void KeepFloorUpToDate(WedgeNumber just_measured);
+  [[nodiscard]] float Headroom() const;
   void RemoveNextGround(Instant time);
   void KeepUpLinking();
   void LinkWaiting();

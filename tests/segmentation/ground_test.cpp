@@ -107,6 +107,14 @@ TEST(Ground, RoomWhoseFloorIsOutOfSightHasNone) {
   EXPECT_EQ(seen.Share(0, PointLabel::kGround), 0);
 }
 
+TEST(Ground, DeskThatTheSensorStandsOnHidesNothingBelowIt) {
+  Scene scene{.objects = {{.motion = {.x_m = -4}, .length_m = 0.5F, .width_m = 0.5F, .height_m = 0.5F},
+                          {.length_m = 2, .width_m = 2, .height_m = 0.04F, .lift_m = 0.7F}}};
+  scene.objects.back().motion.x_m = 0.9;
+  scene.sensor.mount.position_m.z() = 0.8F;
+  EXPECT_GT(SegmentedScene(scene).Share(0, PointLabel::kObstacle), 0.7);
+}
+
 TEST(Ground, TableTopsAreNotTakenForTheFloor) {
   Scene scene;
   scene.sensor.model = "hdl-32e";
