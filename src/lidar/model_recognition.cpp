@@ -31,6 +31,8 @@ bool Follows(const LidarModel& model, const PacketMark& earlier, const ArrivedPa
   // A clock that stands still gives no reason to doubt the product byte.
   if (gap_us == 0) return earlier.product == model.product;
   const double period_us = model.PacketPeriodUs(packet.dual_return);
+  // No other model comes this close, even with packets missing, so here the stamps may be rough.
+  if (std::abs(gap_us - period_us) < period_us / 10) return true;
   const double periods = std::clamp(std::rint(gap_us / period_us), 1.0, kMaxPeriods);
   return std::abs(gap_us - periods * period_us) <= kJitterUs + kRateError * gap_us;
 }

@@ -73,6 +73,15 @@ TEST_F(RecognitionTest, StampsThatStandStillLeaveItToTheProductByte) {
   EXPECT_EQ(decoded.size(), 10);
 }
 
+TEST_F(RecognitionTest, RoughStampsAreAccepted) {
+  sensor = PacketSource("hdl-32e");
+  for (int i = 0; i < 10; ++i) {
+    sensor.stamp_us += i % 2 == 0 ? 40 : -40;
+    Send(1);
+  }
+  EXPECT_EQ(decoded.size(), 10);
+}
+
 TEST_F(RecognitionTest, AnUnknownProductIsNotDecoded) {
   sensor.product = 0x31;
   Send(10);
