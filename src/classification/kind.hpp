@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -12,5 +13,9 @@ constexpr std::size_t kKindCount = 4;
 
 // Indexed by Kind; sums to 1.
 using KindProbabilities = std::array<float, kKindCount>;
+
+constexpr Kind Likeliest(const KindProbabilities& probabilities) {
+  return static_cast<Kind>(std::ranges::max_element(probabilities) - probabilities.begin());
+}
 
 }  // namespace lookout
