@@ -18,6 +18,7 @@ add_subdirectory(wire)
 
 # Desk only
 add_subdirectory(simulation)
+add_subdirectory(training)
 
 # Programs
 add_subdirectory(daemon)

@@ -5,6 +5,14 @@
 #include <numeric>
 
 namespace lookout {
+namespace {
+
+// Most clusters are plainly of no kind, and further trees would not change that.
+bool IsSettled(const std::array<std::uint32_t, kKindCount>& sums) {
+  return 5 * sums[static_cast<int>(Kind::kUnknown)] > 4 * std::reduce(sums.begin(), sums.end());
+}
+
+}  // namespace
 
 Model::Model(std::size_t tree_count) : tree_count_(tree_count), nodes_(tree_count), votes_(tree_count) {}
 
@@ -22,10 +30,10 @@ std::uint32_t Model::MakeBranch(std::size_t node, const Split& split) {
 }
 
 KindProbabilities Model::Predict(const Features& features) const {
-  // Many trees descend in step and without branches, so that their cache misses overlap.
-  constexpr std::size_t kTreesAtOnce = 64;
+  // Several trees descend in step and without branches, so that their cache misses overlap.
+  constexpr std::size_t kTreesAtOnce = 8;
   std::array<std::uint32_t, kKindCount> sums{};
-  for (std::size_t first = 0; first < tree_count_; first += kTreesAtOnce) {
+  for (std::size_t first = 0; first < tree_count_ && !IsSettled(sums); first += kTreesAtOnce) {
     std::array<std::uint32_t, kTreesAtOnce> walking;
     std::array<std::uint32_t, kTreesAtOnce> leaves;
     std::size_t walking_count = std::min(kTreesAtOnce, tree_count_ - first);

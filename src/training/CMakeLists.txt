@@ -1,0 +1,1 @@
+lookout_library(training USES lookout::classification lookout::simulation HIDES Threads::Threads)
