@@ -15,10 +15,11 @@ constexpr double kGateSigmas = 3;
 constexpr double kRecuttingSigmaM = 0.12;
 
 // What a perfect match gains over a track that is missed and another that is born.
-constexpr double kMatchGain = 16;
+constexpr double kMatchGain = 20;
 
-constexpr double kSizeMismatchCost = 3;  // For sizes as different as can be.
-constexpr float kHeightGapM = 0.5F;      // Things further above each other than this are not the same.
+constexpr double kMismatchCost = 3;  // For sizes, or kinds, as different as can be.
+constexpr float kHeightGapM = 0.5F;  // Things further above each other than this are not the same.
+constexpr double kMostGrowthOfPersonM = 1.2;
 constexpr double kFragmentMarginM = 0.35;
 constexpr double kGuestMarginM = 0.1;
 
@@ -30,8 +31,22 @@ bool OverlapsInHeight(const Track& track, const Sighting& sighting) {
 
 double Mismatch(double first, double second) { return std::abs(first - second) / (first + second); }
 
-// The cost is d^2 + ln det S, and a little more for a change of size. Outside the gate nothing is gained.
+// From 0 to 1.
+double KindMismatch(const KindProbabilities& first, const KindProbabilities& second) {
+  return (Eigen::Array4f(first.data()) - Eigen::Array4f(second.data())).abs().sum() / 2;
+}
+
+// A person does not turn into the wall that they come up to, nor a wall into the person who leaves it.
+bool CouldBecome(const Track& track, const Box& expected, const Box& seen) {
+  if (!track.is_established()) return true;
+  if (track.may_be_person()) return seen.length_m() < expected.length_m() + kMostGrowthOfPersonM;
+  return track.is_compact() || track.is_moving() || expected.Holds(seen.centre_m, kFragmentMarginM) ||
+         seen.Holds(expected.centre_m, kFragmentMarginM);
+}
+
+// The cost is d^2 + ln det S, and more for a change of size or kind. Outside the gate nothing is gained.
 double MatchGain(const Track& track, const Expectation& expected, const Sighting& sighting) {
+  if (!CouldBecome(track, expected.box, sighting.box)) return 0;
   const Location location = Locate(expected.box, sighting);
   const double least_variance_m2 = kRecuttingSigmaM * kRecuttingSigmaM;
   const double variance_m2 = expected.sigma_m * expected.sigma_m + least_variance_m2 +
@@ -39,9 +54,10 @@ double MatchGain(const Track& track, const Expectation& expected, const Sighting
   const double distance2 = (location.position_m - expected.box.centre_m).squaredNorm() / variance_m2;
   if (distance2 > kGateChiSquared) return 0;
   const double mismatch = Mismatch(expected.box.length_m() + 0.3, sighting.box.length_m() + 0.3) +
-                          Mismatch(track.point_count() + 5.0, sighting.point_count + 5.0);
+                          Mismatch(track.usual_point_count() + 5.0, sighting.point_count + 5.0) +
+                          KindMismatch(track.kinds(), sighting.kinds);
   return kMatchGain - distance2 - 2 * std::log(static_cast<float>(variance_m2 / least_variance_m2)) -
-         kSizeMismatchCost * mismatch;
+         kMismatchCost * mismatch;
 }
 
 bool IsFragmentOf(const Box& vehicle, const Sighting& sighting) {
@@ -106,7 +122,9 @@ void Association::Consider(std::span<const Track> tracks, std::uint32_t index,
         (!host || tracks[*host].length_m() < track.length_m())) {
       host = index;
     }
-    if (track.WasSeenInTurnOf(sighting)) continue;
+    // The bulk of a vehicle may come after a fragment of it.
+    const bool awaits_bulk = track.is_vehicle() && 2 * track.point_count() < track.usual_point_count();
+    if (track.WasSeenInTurnOf(sighting) && !awaits_bulk) continue;
 
     if (const double gain = MatchGain(track, expected, sighting); gain > 0) {
       assignment_.Offer(candidates_.size() - 1, column, gain);

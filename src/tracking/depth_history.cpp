@@ -18,7 +18,9 @@ constexpr float kLeastRowHeightRad = Radians(0.75F);
 
 // Large clusters are drawn from a sample, which still puts several points into any three cells by three.
 constexpr std::size_t kDrawnPointsPerCluster = 48;
-constexpr std::size_t kLongestDrawingStride = 5;
+constexpr std::size_t kLongestStridePerRingOfRow = 4;
+constexpr std::size_t kMostRingsPerRow =
+    2;  // That can be counted on: some sensors are dense in the middle only.
 
 // Grows with the bearing from 0 to 1, at a rate that varies by a factor of two, and needs no arctangent.
 float TurnFraction(float x_m, float y_m) {
@@ -26,34 +28,45 @@ float TurnFraction(float x_m, float y_m) {
   return 0.5F - std::copysign(0.25F - rise / 4, x_m);
 }
 
+float FlatRangeOf(const Point& point) { return std::sqrt(point.x_m * point.x_m + point.y_m * point.y_m); }
+
 constexpr float kNarrowestColumnRad = Radians(0.45F);
 
 }  // namespace
 
-DepthHistory::DepthHistory() : depths_cm_(kTurns * kColumns * kRows, kNoReturn), sectors_(kSectors) {}
+// What was never swept is hidden, at a depth of zero.
+DepthHistory::DepthHistory() : depths_cm_(kTurns * kColumns * kRows), sectors_(kSectors) {}
 
 void DepthHistory::Add(const Sweep& sweep) {
   if (sweep.beams->elevations_rad != beams_.elevations_rad) LayOutRows(sweep);
   viewpoint_ = Viewpoint(sweep.sensor_pose, sweep.mount);
 
-  const auto column_at = [](float bearing_rad) {
-    return static_cast<std::size_t>(kColumns * TurnFraction(std::cos(bearing_rad), std::sin(bearing_rad)));
-  };
   // In steps, because the two ends alone cannot tell a whole turn from none.
   constexpr float kStepRad = kFullTurn<float> / kSectors / 2;
+  std::bitset<kSectors> swept;
   for (float done_rad = 0; done_rad < sweep.span_rad + kStepRad; done_rad += kStepRad) {
-    const std::size_t column = column_at(sweep.from_rad + std::min(done_rad, sweep.span_rad));
-    Renew(column / kColumnsPerSector % kSectors, sweep.time, sweep.turn_period);
+    const float bearing_rad = sweep.from_rad + std::min(done_rad, sweep.span_rad);
+    swept.set(SectorOf(std::cos(bearing_rad), std::sin(bearing_rad)));
   }
+  for (std::size_t index = 0; index < kSectors; ++index) {
+    if (!swept[index]) continue;
+    const bool continued =
+        swept_[index] && sweep.time - sectors_[index].latest().time < sweep.turn_period / 2;
+    if (!continued) Renew(index, sweep.time);
+  }
+  swept_ = swept;
+  const bool resumed = !swept_at_ || sweep.time - *swept_at_ > 2 * sweep.turn_period;
+  swept_at_ = sweep.time;
+  if (resumed && !sweep.is_whole_turn()) HideAllBut(sweep);
 
-  // Lasers that point ahead of the sweep find things in a sector before it gets there.
   for (const Detection& detection : sweep.detections) {
     const Cluster& cluster = *detection.cluster;
-    for (const Point& end : {cluster.points.front(), cluster.points.back()}) {
-      Renew(CellOf(end).column / kColumnsPerSector, cluster.time, sweep.turn_period);
-    }
     Draw(cluster);
+    // A sweep gives only the time of its end.
+    Instant& passed = sectors_[SectorOf(cluster.box.centre_m.x(), cluster.box.centre_m.y())].latest().time;
+    passed = std::min(passed, cluster.time);
   }
+  DrawBatch();
 }
 
 std::optional<DepthHistory::Pass> DepthHistory::PassOver(const Eigen::Vector2d& place_m,
@@ -63,8 +76,7 @@ std::optional<DepthHistory::Pass> DepthHistory::PassOver(const Eigen::Vector2d& 
   const Pass* pass = nullptr;
   for (int round = 0; round < 2; ++round) {
     const Eigen::Vector2d local_m = IntoAxes(viewpoint->axis, place_m - viewpoint->position_m);
-    const auto index = static_cast<std::size_t>(kSectors * TurnFraction(local_m.x(), local_m.y()));
-    const Sector& sector = sectors_[index % kSectors];
+    const Sector& sector = sectors_[SectorOf(local_m.x(), local_m.y())];
     if (turns_ago >= sector.turn_count) return std::nullopt;
     pass = &sector.passes[(sector.turn_count - turns_ago) % kTurns];
     viewpoint = &pass->viewpoint;
@@ -123,39 +135,74 @@ void DepthHistory::LayOutRows(const Sweep& sweep) {
     }
     rows_[step] = elevation_rad < lowest_rad || elevation_rad > highest_rad ? 0 : row;
   }
+  longest_stride_ = kLongestStridePerRingOfRow * std::min(rings_rad.size() / (row - 1), kMostRingsPerRow);
 }
 
-void DepthHistory::Renew(std::size_t index, Instant time, Duration turn_period) {
+std::size_t DepthHistory::SectorOf(float x_m, float y_m) { return ColumnOf({x_m, y_m}) / kColumnsPerSector; }
+
+void DepthHistory::Renew(std::size_t index, Instant time) {
   Sector& sector = sectors_[index];
-  if (sector.turn_count > 0 && time - sector.passes[sector.turn_count % kTurns].time < turn_period / 2)
-    return;
   sector.passes[++sector.turn_count % kTurns] = {time, viewpoint_};
   std::fill_n(&depths_cm_[ColumnStart(index * kColumnsPerSector, 0)], kColumnsPerSector * kRows, kNoReturn);
 }
 
+// A sweep that follows on no other begins in the middle of a sector, and says nothing of the rest of it.
+void DepthHistory::HideAllBut(const Sweep& sweep) {
+  const auto column_at = [](float bearing_rad) {
+    return ColumnOf({std::cos(bearing_rad), std::sin(bearing_rad)});
+  };
+  const std::size_t first = column_at(sweep.from_rad);
+  const std::size_t count = (column_at(sweep.from_rad + sweep.span_rad) - first) % kColumns;
+  for (std::size_t i = count; i <= kColumns; ++i) {
+    std::fill_n(&depths_cm_[ColumnStart((first + i) % kColumns, 0)], kRows, 0);
+  }
+}
+
 void DepthHistory::Draw(const Cluster& cluster) {
-  const std::size_t stride =
-      std::min(kLongestDrawingStride, StrideFor(cluster.points, kDrawnPointsPerCluster));
-  VisitSample(cluster.points, stride, [&](const Point& point) {
-    const Cell cell = CellOf(point);
-    std::uint16_t& depth_cm = depths_cm_[ColumnStart(cell.column, 0) + cell.row];
-    depth_cm = static_cast<std::uint16_t>(std::min<float>(depth_cm, cell.range_m * kDepthsPerMetre));
-  });
+  VisitSample(cluster.points, std::min(longest_stride_, StrideFor(cluster.points, kDrawnPointsPerCluster)),
+              [&](const Point& point) {
+                batch_.push_back(point);
+                if (batch_.size() == kBatchSize) DrawBatch();
+              });
 }
 
-DepthHistory::Cell DepthHistory::CellOf(const Point& point) const {
-  const float flat_m2 = point.x_m * point.x_m + point.y_m * point.y_m;
-  const float sine = spin_axis_.dot(Eigen::Vector3f(point.x_m, point.y_m, point.z_m)) /
-                     std::sqrt(flat_m2 + point.z_m * point.z_m + std::numeric_limits<float>::min());
-  return {static_cast<unsigned>(kColumns * TurnFraction(point.x_m, point.y_m)) % kColumns,
-          rows_[static_cast<unsigned>((sine + 1) * (kElevationSteps / 2.0F) + 0.5F)], std::sqrt(flat_m2)};
+// In two loops, so that the compiler can do the arithmetic on several points at once.
+void DepthHistory::DrawBatch() {
+  std::array<int, kBatchSize> columns;
+  std::array<int, kBatchSize> steps;
+  std::array<float, kBatchSize> ranges_m;
+  const Eigen::Vector3f spin_axis = spin_axis_;
+  for (std::size_t i = 0; i < batch_.size(); ++i) {
+    const Point& point = batch_[i];
+    columns[i] = ColumnOf(point);
+    steps[i] = ElevationStepOf(point, spin_axis);
+    ranges_m[i] = FlatRangeOf(point);
+  }
+  for (std::size_t i = 0; i < batch_.size(); ++i) {
+    std::uint16_t& depth_cm = depths_cm_[ColumnStart(columns[i], 0) + rows_[steps[i]]];
+    depth_cm = std::min<int>(depth_cm, static_cast<int>(ranges_m[i] * kDepthsPerMetre));
+  }
+  batch_.clear();
 }
 
-DepthHistory::Cell DepthHistory::CellOf(const Pass& pass, const Eigen::Vector2d& place_m,
-                                        float height_m) const {
+inline int DepthHistory::ColumnOf(const Point& point) {
+  return static_cast<int>(kColumns * TurnFraction(point.x_m, point.y_m)) & (kColumns - 1);
+}
+
+inline int DepthHistory::ElevationStepOf(const Point& point, const Eigen::Vector3f& spin_axis) {
+  const float rise_m = spin_axis.x() * point.x_m + spin_axis.y() * point.y_m + spin_axis.z() * point.z_m;
+  const float range_m2 = point.x_m * point.x_m + point.y_m * point.y_m + point.z_m * point.z_m;
+  const float sine = rise_m / std::sqrt(range_m2 + std::numeric_limits<float>::min());
+  return static_cast<int>((sine + 1) * (kElevationSteps / 2.0F) + 0.5F);
+}
+
+inline DepthHistory::Cell DepthHistory::CellOf(const Pass& pass, const Eigen::Vector2d& place_m,
+                                               float height_m) const {
   const Viewpoint& from = pass.viewpoint;
   const Eigen::Vector2f local_m = IntoAxes(from.axis, place_m - from.position_m).cast<float>();
-  return CellOf({local_m.x(), local_m.y(), height_m - from.height_m});
+  const Point point{local_m.x(), local_m.y(), height_m - from.height_m};
+  return {static_cast<std::size_t>(ColumnOf(point)), rows_[ElevationStepOf(point, spin_axis_)],
+          FlatRangeOf(point)};
 }
 
 std::size_t DepthHistory::ColumnStart(std::size_t column, std::size_t turns_ago) const {

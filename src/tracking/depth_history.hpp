@@ -2,6 +2,8 @@
 
 #include <Eigen/Core>
 #include <array>
+#include <bitset>
+#include <boost/container/static_vector.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -55,10 +57,13 @@ class DepthHistory {
   static constexpr std::size_t kColumnsPerSector = kColumns / kSectors;
   static constexpr std::size_t kRows = 64;
   static constexpr std::size_t kElevationSteps = 1024;
+  static constexpr std::size_t kBatchSize = 256;
 
   struct Sector {
     std::size_t turn_count = 0;
     std::array<Pass, kTurns> passes;  // By turn, modulo their number.
+
+    Pass& latest() { return passes[turn_count % kTurns]; }
   };
 
   // Row 0 stands for every elevation that is out of view.
@@ -69,15 +74,25 @@ class DepthHistory {
   };
 
   void LayOutRows(const Sweep& sweep);
-  void Renew(std::size_t index, Instant time, Duration turn_period);
+  static std::size_t SectorOf(float x_m, float y_m);
+  void Renew(std::size_t index, Instant time);
+  void HideAllBut(const Sweep& sweep);
   void Draw(const Cluster& cluster);
-  [[nodiscard]] Cell CellOf(const Point& point) const;
+  void DrawBatch();
+  static int ColumnOf(const Point& point);
+  static int ElevationStepOf(const Point& point, const Eigen::Vector3f& spin_axis);
   [[nodiscard]] Cell CellOf(const Pass& pass, const Eigen::Vector2d& place_m, float height_m) const;
   [[nodiscard]] std::size_t ColumnStart(std::size_t column, std::size_t turns_ago) const;
 
   std::vector<std::uint16_t> depths_cm_;  // By turn, column and row.
   std::vector<Sector> sectors_;
-  Viewpoint viewpoint_;  // The latest.
+  // Of the latest sweep.
+  Viewpoint viewpoint_;
+  std::bitset<kSectors> swept_;
+  std::optional<Instant> swept_at_;
+
+  boost::container::static_vector<Point, kBatchSize> batch_;  // Still to be drawn.
+  std::size_t longest_stride_ = 1;
 
   BeamLayout beams_;
   Eigen::Vector3f spin_axis_ = Eigen::Vector3f::UnitZ();  // In the levelled frame.

@@ -8,7 +8,8 @@
 namespace lookout {
 namespace {
 
-constexpr std::size_t kMotionSamples = 20;
+constexpr std::size_t kGlanceSamples = 7;
+constexpr std::size_t kMotionSamples = 24;
 
 // A return is as good as the lidar's noise, and as the odometry over the way that the sensor has come.
 constexpr float kReturnNoiseM = 0.08F;
@@ -25,18 +26,36 @@ std::size_t TurnsToLookBack(const Sighting& sighting, double speed_mps, Duration
                                  DepthHistory::kTurns - 1);
 }
 
+// On a wall that is seen edge-on each firing stands alone, and slides along it as the firings drift.
+bool MayBeGrazingFiring(const Sighting& sighting, const Eigen::Vector2d& velocity_mps) {
+  constexpr double kThinnestMoverM = 0.1;
+  const Eigen::Vector2d ahead = (sighting.centroid_m - sighting.viewpoint.position_m).normalized();
+  const Eigen::Vector2d speeds_mps = IntoAxes(ahead, velocity_mps).cwiseAbs();
+  return speeds_mps.x() > 2 * speeds_mps.y() &&
+         BoxAround(sighting.outline, ahead).size_m.y() < kThinnestMoverM;
+}
+
+// Likewise a single ring slides over a bank or a flower bed as the sensor moves.
+bool MayBeSlidingRing(const Sighting& sighting) {
+  constexpr float kFlatM = 0.15F;
+  return sighting.top_m - sighting.bottom_m < kFlatM &&
+         sighting.top_m < sighting.ground_m + 2 * kGroundDoubtM;
+}
+
 struct MotionTally {
   int samples = 0;
   int stayed = 0;  // Their place was occupied then.
   int traced = 0;  // Something was then where the velocity says that they were.
-  int proven = 0;  // Their place was free then, or the one that they came from is now.
+  int proven = 0;  // Traced, and their place was free then or the one that they came from is now.
 
   [[nodiscard]] MotionEvidence Verdict(bool sensor_moved) const {
-    if (proven >= 2 && 8 * proven >= samples && 2 * traced >= samples) {
+    // Motion must account for more of it than standing still does, or it has merely changed.
+    const bool explained = 3 * traced >= samples && traced + proven / 2 >= stayed;
+    if (explained && proven >= 2 && 8 * proven >= samples) {
       const bool strong = sensor_moved ? proven >= 8 : proven >= 3;
       return strong ? MotionEvidence::kStrong : MotionEvidence::kSome;
     }
-    return 2 * stayed > samples && 8 * proven < samples ? MotionEvidence::kStill : MotionEvidence::kNone;
+    return 2 * stayed > samples ? MotionEvidence::kStill : MotionEvidence::kNone;
   }
 };
 
@@ -48,30 +67,39 @@ MotionEvidence WeighMotion(const DepthHistory& history, const Sighting& sighting
   const auto then = history.PassOver(sighting.centroid_m, turns);
   // The latest turn lacks the clusters that the beam has not left yet.
   const auto lately = history.PassOver(sighting.centroid_m, 1);
-  if (!then || !lately) return MotionEvidence::kNone;
+  if (!then || !lately || MayBeGrazingFiring(sighting, velocity_mps)) return MotionEvidence::kNone;
 
   const Viewpoint& now = sighting.viewpoint;
   const bool sensor_moved = (now.position_m - then->viewpoint.position_m).norm() > kReturnNoiseM;
+  if (sensor_moved && MayBeSlidingRing(sighting)) return MotionEvidence::kNone;
   const float margin_m = kReturnNoiseM + (sensor_moved ? kOdometryNoiseM : 0);
   const Eigen::Vector2d way_m = velocity_mps * Seconds(sighting.time - then->time);
   const float way_doubt_m = margin_m + 0.2 * way_m.norm();
 
-  MotionTally tally;
-  VisitSample(sighting.points, StrideFor(sighting.points, kMotionSamples), [&](const Point& point) {
-    const float height_m = point.z_m + now.height_m;
-    if (sensor_moved && height_m < sighting.ground_m + kGroundDoubtM) return;
-    const Eigen::Vector2d place_m = now.ToOdometry(point.x_m, point.y_m);
-    const Sight before = history.Look(*then, place_m, height_m, margin_m);
-    const auto origin_m = history.ReturnNear(*then, place_m - way_m, height_m, way_doubt_m);
+  const auto tally_up = [&](std::size_t samples) {
+    MotionTally tally;
+    VisitSample(sighting.points, StrideFor(sighting.points, samples), [&](const Point& point) {
+      const float height_m = point.z_m + now.height_m;
+      if (sensor_moved && height_m < sighting.ground_m + kGroundDoubtM) return;
+      const Eigen::Vector2d place_m = now.ToOdometry(point.x_m, point.y_m);
+      const Sight before = history.Look(*then, place_m, height_m, margin_m);
+      const auto origin_m = history.ReturnNear(*then, place_m - way_m, height_m, way_doubt_m);
+      const bool traced =
+          origin_m || history.Look(*then, place_m - way_m, height_m, way_doubt_m) == Sight::kOccupied;
+      const bool vacated = origin_m && history.Look(*lately, *origin_m, height_m, margin_m) == Sight::kFree;
 
-    ++tally.samples;
-    tally.stayed += before == Sight::kOccupied;
-    tally.traced +=
-        origin_m || history.Look(*then, place_m - way_m, height_m, way_doubt_m) == Sight::kOccupied;
-    tally.proven += before == Sight::kFree ||
-                    (origin_m && history.Look(*lately, *origin_m, height_m, margin_m) == Sight::kFree);
-  });
-  return tally.Verdict(sensor_moved);
+      ++tally.samples;
+      tally.stayed += before == Sight::kOccupied;
+      tally.traced += traced;
+      tally.proven += vacated || (traced && before == Sight::kFree);
+    });
+    return tally;
+  };
+
+  // Nearly everything stands still, and a glance shows it.
+  const MotionTally glance = tally_up(kGlanceSamples);
+  const bool enough = glance.proven == 0 || sighting.points.size() <= kGlanceSamples;
+  return (enough ? glance : tally_up(kMotionSamples)).Verdict(sensor_moved);
 }
 
 }  // namespace lookout

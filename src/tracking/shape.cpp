@@ -19,6 +19,8 @@ constexpr double kWidestRememberedM = 2.1;
 constexpr double kForgettingRate = 0.02;  // For each sighting.
 
 constexpr double kSpeedThatShowsHeadingMps = 1.5;
+constexpr double kShortCarLengthM = 3.8;
+constexpr double kNarrowCarWidthM = 1.5;
 
 struct Offset {
   double value_m = 0;
@@ -58,6 +60,18 @@ Box Cover(const Box& seen, const Eigen::Vector2d& centre_m, const Eigen::Vector2
           size_m};
 }
 
+// Of a car that is followed or met, little but the near end is ever seen.
+void Lengthen(Box& box, const Eigen::Vector2d& velocity_mps, const Eigen::Vector2d& sensor_m) {
+  int along = 0;
+  IntoAxes(box.axis, velocity_mps).cwiseAbs().maxCoeff(&along);
+  const double missing_m = kShortCarLengthM - box.size_m[along];
+  const double beyond_m = IntoAxes(box.axis, box.centre_m - sensor_m)[along];
+  const double width_m = box.size_m[1 - along];
+  if (missing_m <= 0 || width_m < kNarrowCarWidthM || std::abs(beyond_m) < kShortCarLengthM) return;
+  box.size_m[along] += missing_m;
+  box.centre_m += OutOfAxes(box.axis, Eigen::Vector2d::Unit(along)) * std::copysign(missing_m / 2, beyond_m);
+}
+
 }  // namespace
 
 Location Locate(const Box& expected, const Sighting& sighting) {
@@ -82,14 +96,26 @@ Box Remember(const Box& known, const Sighting& sighting, const Eigen::Vector2d& 
   const double visible = std::min(1.0, sighting.box.length_m() / std::max(known.length_m(), kCompactLengthM));
   Eigen::Vector2d axis = known.axis + visible * visible * NearestSide(sighting.box.axis, known.axis);
   if (velocity_mps.norm() > kSpeedThatShowsHeadingMps) {
-    axis += NearestSide(velocity_mps.normalized(), known.axis) / 2;
+    const double weight = sighting.box.length_m() < kShortCarLengthM ? 0.5 : 0.1;
+    axis += weight * NearestSide(velocity_mps.normalized(), known.axis);
   }
   const Box seen = BoxAround(sighting.outline, axis.normalized());
 
   Eigen::Vector2d limit_m(kLongestRememberedM, kWidestRememberedM);
   if (known.size_m.y() > known.size_m.x()) limit_m.reverseInPlace();
   const Eigen::Vector2d kept_m = known.size_m + kForgettingRate * (seen.size_m - known.size_m);
-  return Cover(seen, known.centre_m, kept_m.cwiseMin(limit_m).cwiseMax(seen.size_m));
+  const Eigen::Vector2d size_m = kept_m.cwiseMin(limit_m).cwiseMax(seen.size_m);
+
+  // It shrinks and grows on its far sides.
+  const Eigen::Vector2d away =
+      IntoAxes(seen.axis, known.centre_m - sighting.viewpoint.position_m).cwiseSign();
+  const Eigen::Vector2d growth_m = away.cwiseProduct(size_m - known.size_m) / 2;
+  Box box = Cover(seen, known.centre_m + OutOfAxes(seen.axis, growth_m), size_m);
+  // Otherwise the next sighting, even if it were the same, would show a movement.
+  box = Cover(seen, Locate(box, sighting).position_m, size_m);
+  if (velocity_mps.norm() > kSpeedThatShowsHeadingMps)
+    Lengthen(box, velocity_mps, sighting.viewpoint.position_m);
+  return box;
 }
 
 Box VisibleBox(const Sighting& sighting) {

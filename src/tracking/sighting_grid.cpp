@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace lookout {
 namespace {
@@ -29,10 +30,10 @@ void VisitGridCells(const Eigen::AlignedBox2d& area_m, Visit visit) {
 
 }  // namespace
 
-SightingGrid::SightingGrid(std::size_t capacity) : first_entries_(kGridSide * kGridSide) {
+SightingGrid::SightingGrid(std::size_t capacity)
+    : first_entries_(kGridSide * kGridSide), found_(capacity + 1) {
   entries_.reserve(1 + capacity * kMostCellsPerArea);
   items_.reserve(capacity);
-  found_.reserve(capacity);
 }
 
 void SightingGrid::Fill(std::span<const Sighting> sightings) {
@@ -55,17 +56,19 @@ void SightingGrid::Fill(std::span<const Sighting> sightings) {
 
 std::span<const std::uint32_t> SightingGrid::Near(const Eigen::AlignedBox2d& area_m) {
   if (!area_m.intersects(area_m_)) return {};
-  found_.clear();
+  std::size_t count = 0;
   ++query_;
   VisitGridCells(area_m, [&](std::size_t cell) {
     for (std::uint32_t entry = first_entries_[cell]; entry != 0; entry = entries_[entry].next) {
       Item& item = items_[entries_[entry].sighting];
-      if (item.query == query_ || !item.area_m.intersects(area_m)) continue;
-      item.query = query_;
-      found_.push_back(entries_[entry].sighting);
+      // Without branches, which would be taken at random.
+      const bool overlaps =
+          (area_m.max() - item.area_m.min()).cwiseMin(item.area_m.max() - area_m.min()).minCoeff() >= 0;
+      found_[count] = entries_[entry].sighting;
+      count += static_cast<int>(overlaps) & static_cast<int>(std::exchange(item.query, query_) != query_);
     }
   });
-  return found_;
+  return {found_.data(), count};
 }
 
 }  // namespace lookout

@@ -34,6 +34,8 @@ struct Sweep {
   float span_rad = 0;
 
   std::span<const Detection> detections;
+
+  [[nodiscard]] bool is_whole_turn() const { return span_rad > 0.999F * kFullTurn<float>; }
 };
 
 }  // namespace lookout

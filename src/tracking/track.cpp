@@ -1,6 +1,7 @@
 #include "tracking/track.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "geometry/angles.hpp"
@@ -13,6 +14,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr double kAccelerationSigmaMps2 = 2;
+constexpr double kCorneringSigmaMps2 = 4;  // Of what is faster than a walker.
+constexpr double kFastestWalkMps = 2;
 
 // What may be a person or cyclist starts with a narrower guess at its speed, lest it take up its neighbour.
 constexpr double kCompactSpeedSigmaMps = 2.5;
@@ -25,6 +28,10 @@ constexpr double kMoverSearchSigmaM = 1;
 
 // Two lidars see different sides of it.
 constexpr double kOtherLidarSigmaM = 0.1;
+
+// Between a fragment and the whole, which has far more points, no way can be measured.
+constexpr float kPointCountWeight = 0.4F;
+constexpr float kMostFragmentDoubt = 10;
 
 constexpr double kStartingSpeedMps = 0.35;
 constexpr double kStoppingSpeedMps = 0.25;
@@ -56,7 +63,8 @@ Track::Track(std::uint64_t id, const Sighting& first)
       box_(VisibleBox(first)),
       id_(id),
       born_(first.time),
-      seen_alone_(first.time) {
+      seen_alone_(first.time),
+      usual_point_count_(first.point_count) {
   const bool slow =
       is_compact() && (box_.centre_m - first.viewpoint.position_m).norm() < kRangeOfCompactVehiclesM;
   filter_ = MotionFilter(box_.centre_m, Locate(box_, first).sigma_m,
@@ -69,10 +77,11 @@ Track::Track(std::uint64_t id, const Sighting& first)
 Expectation Track::ExpectedAt(Instant time) const {
   const double seconds = Seconds(time - seen_);
   const Eigen::Matrix4d& covariance = filter_.covariance();
-  const double drift_m = kAccelerationSigmaMps2 * seconds * seconds / 2;
+  const double drift_m = acceleration_sigma_mps2() * seconds * seconds / 2;
   const double variance_m2 =
       (covariance(0, 0) + covariance(1, 1) + seconds * seconds * (covariance(2, 2) + covariance(3, 3))) / 2 +
-      seconds * (covariance(0, 2) + covariance(1, 3)) + drift_m * drift_m;
+      seconds * (covariance(0, 2) + covariance(1, 3)) + drift_m * drift_m +
+      (is_piece_ ? kStillSearchSigmaM * kStillSearchSigmaM : 0);
   const double limit_m = moving_ || !is_established() ? kMoverSearchSigmaM : kStillSearchSigmaM;
   Expectation expected{box_, std::min(std::sqrt(variance_m2), limit_m)};
   expected.box.centre_m = filter_.position_m() + seconds * filter_.velocity_mps();
@@ -81,37 +90,43 @@ Expectation Track::ExpectedAt(Instant time) const {
 
 void Track::Update(Sighting& sighting, const DepthHistory& history) {
   const bool same_turn = WasSeenInTurnOf(sighting);
+  const bool is_main_part = !same_turn || sighting.point_count > point_count_;
   GatherFootprint(sighting, same_turn);
   if (same_turn) {
     sighting.outline = round_outline_;
-    sighting.box = BoxAround(round_outline_, box_.axis);
+    sighting.box = BoxAround(round_outline_, is_main_part ? sighting.box.axis : box_.axis);
     sighting.bottom_m = std::min(sighting.bottom_m, bottom_m_);
     sighting.top_m = std::max(sighting.top_m, top_m_);
+    sighting.point_count += point_count_;
   } else {
     ++sighting_count_;
     existence_ = std::min(kHighestExistence, existence_ + kSightingWeight * (1 - existence_));
+    usual_point_count_ += (is_established() ? kPointCountWeight : 1) * (point_count_ - usual_point_count_);
   }
+  is_piece_ = sighting.is_piece;
 
-  Follow(sighting);
-  if (!sighting.is_share) {
-    seen_alone_ = seen_;
-    JudgeMotion(sighting, history);
-    kind_.Add(sighting.kinds, sighting.point_count, travel_mps().norm());
+  if (is_main_part) {
+    Follow(sighting);
+    if (!sighting.is_share) {
+      seen_alone_ = seen_;
+      JudgeMotion(sighting, history);
+      kind_.Add(sighting.kinds, sighting.point_count, travel_mps().norm());
+    }
+    moving_ = motion_score_ >= (moving_ ? 1 : kMovingScore) && HasPace();
   }
-  moving_ = motion_score_ >= (moving_ ? 1 : kMovingScore) &&
-            filter_.velocity_mps().norm() > (moving_ ? kStoppingSpeedMps : kStartingSpeedMps);
-  Reshape(sighting);
-  if (same_turn) sighting.point_count += point_count_;
+  Reshape(sighting, history);
   Record(sighting);
 }
 
 void Track::Follow(const Sighting& sighting) {
   Location location = Locate(ExpectedAt(sighting.time).box, sighting);
   if (sighting.lidar != lidar_) location.sigma_m += kOtherLidarSigmaM;
+  const float growth = sighting.point_count / usual_point_count_;
+  location.sigma_m *= std::clamp(std::max(growth, 1 / growth) / 2, 1.0F, kMostFragmentDoubt);
 
   // A sighting that is older than the filter is brought forward to it.
   const double seconds = Seconds(sighting.time - seen_);
-  filter_.Predict(std::max(seconds, 0.0), kAccelerationSigmaMps2);
+  filter_.Predict(std::max(seconds, 0.0), acceleration_sigma_mps2());
   box_.centre_m = location.position_m;
   filter_.Correct({.sensor_m = sighting.viewpoint.position_m,
                    .position_m = location.position_m - std::min(seconds, 0.0) * filter_.velocity_mps(),
@@ -120,9 +135,12 @@ void Track::Follow(const Sighting& sighting) {
   seen_ = std::max(seen_, sighting.time);
 }
 
+bool Track::HasPace() const {
+  return filter_.velocity_mps().norm() > (moving_ ? kStoppingSpeedMps : kStartingSpeedMps);
+}
+
 void Track::JudgeMotion(const Sighting& sighting, const DepthHistory& history) {
-  const double speed_mps = filter_.velocity_mps().norm();
-  if (speed_mps < kStoppingSpeedMps) {
+  if (!HasPace()) {
     motion_score_ = std::max(0, motion_score_ - 1);
     return;
   }
@@ -140,16 +158,31 @@ void Track::JudgeMotion(const Sighting& sighting, const DepthHistory& history) {
       break;
     case MotionEvidence::kStill:
       motion_score_ -= 1;
-      if (!moving_ && speed_mps > kSpeedThatWouldShowMps) filter_.Halt(box_.centre_m);
+      if (!moving_ && filter_.velocity_mps().norm() > kSpeedThatWouldShowMps) filter_.Halt(box_.centre_m);
       break;
   }
   motion_score_ = std::clamp(motion_score_, 0, kHighestMotionScore);
 }
 
-void Track::Reshape(const Sighting& sighting) {
+void Track::Reshape(const Sighting& sighting, const DepthHistory& history) {
   const Eigen::Vector2d located_m = box_.centre_m;
-  box_ = is_vehicle() && !sighting.is_piece ? Remember(box_, sighting, travel_mps()) : VisibleBox(sighting);
+  const bool is_fragment = 4 * sighting.point_count < usual_point_count_;
+  if (!is_vehicle() || IsSeenThrough(history)) {
+    box_ = VisibleBox(sighting);
+  } else if (!is_fragment) {
+    box_ = Remember(box_, sighting, travel_mps());
+  }
   filter_.Shift(box_.centre_m - located_m);
+}
+
+// Beams pass through the middle of its box, which must have been remembered from two things together.
+bool Track::IsSeenThrough(const DepthHistory& history) const {
+  const auto pass = history.PassOver(box_.centre_m, 1);
+  if (!pass || !is_established()) return false;
+  const Eigen::Vector2d then_m = box_.centre_m + travel_mps() * Seconds(pass->time - seen_);
+  return std::ranges::all_of(std::array{0.25F, 0.6F}, [&](float share) {
+    return history.Look(*pass, then_m, std::lerp(bottom_m_, top_m_, share), kAbsenceMarginM) == Sight::kFree;
+  });
 }
 
 void Track::GatherFootprint(const Sighting& sighting, bool same_turn) {
@@ -200,8 +233,9 @@ void Track::NoticeAbsence(const DepthHistory& history, Instant until) {
   const Instant due = missed_ + turn_period_ * 3 / 4;
   if (until < due) return;
   const Eigen::Vector2d way_m = travel_mps() * Seconds(until - seen_);
-  const auto pass = history.PassOver(box_.centre_m + way_m, 0);
-  if (!pass || pass->time < due || pass->time > until) return;
+  auto pass = history.PassOver(box_.centre_m + way_m, 0);
+  if (pass && pass->time > until) pass = history.PassOver(box_.centre_m + way_m, 1);
+  if (!pass || pass->time < due) return;
   missed_ = pass->time;
   if (!moving_ && is_established()) filter_.Halt(box_.centre_m);
 
@@ -248,7 +282,7 @@ void Track::Report(Instant time, const Viewpoint& vehicle, double vehicle_headin
   report.moving = moving_;
 
   MotionFilter ahead = filter_;
-  if (moving_ || !is_established()) ahead.Predict(seconds, kAccelerationSigmaMps2);
+  if (moving_ || !is_established()) ahead.Predict(seconds, acceleration_sigma_mps2());
   Eigen::Matrix4f turn = Eigen::Matrix4f::Zero();
   turn.topLeftCorner<2, 2>() << vehicle.axis.x(), vehicle.axis.y(), -vehicle.axis.y(), vehicle.axis.x();
   turn.bottomRightCorner<2, 2>() = turn.topLeftCorner<2, 2>();
@@ -263,12 +297,18 @@ void Track::Report(Instant time, const Viewpoint& vehicle, double vehicle_headin
 bool Track::is_compact() const { return box_.length_m() < kCompactLengthM; }
 
 bool Track::is_vehicle() const {
-  return kind_.kind() == Kind::kVehicle || (moving_ && box_.length_m() > kShortestVehicleM);
+  if (kind_.kind() == Kind::kVehicle) return moving_ || !is_piece_;
+  return kind_.kind() == Kind::kUnknown && moving_ && box_.length_m() > kShortestVehicleM;
 }
 
 bool Track::may_be_person() const {
   return kind_.kind() == Kind::kPedestrian || kind_.kind() == Kind::kCyclist ||
          (kind_.has_travelled() && is_compact() && top_m_ - bottom_m_ > kShortestPersonM);
+}
+
+double Track::acceleration_sigma_mps2() const {
+  return travel_mps().squaredNorm() > kFastestWalkMps * kFastestWalkMps ? kCorneringSigmaMps2
+                                                                        : kAccelerationSigmaMps2;
 }
 
 Eigen::Vector2d Track::travel_mps() const {

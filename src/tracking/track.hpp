@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -43,7 +44,8 @@ class Track {
   void Report(Instant time, const Viewpoint& vehicle, double vehicle_heading_rad, TrackReport& report) const;
 
   [[nodiscard]] bool WasSeenInTurnOf(const Sighting& sighting) const {
-    return lidar_ == sighting.lidar && sighting.time - seen_ < turn_period_ / 2;
+    return lidar_ == sighting.lidar &&
+           sighting.time - seen_ < std::min(turn_period_, sighting.turn_period) / 2;
   }
 
   [[nodiscard]] const Eigen::Vector2d& position_m() const { return box_.centre_m; }  // When last seen.
@@ -51,8 +53,11 @@ class Track {
   [[nodiscard]] float bottom_m() const { return bottom_m_; }
   [[nodiscard]] float top_m() const { return top_m_; }
   [[nodiscard]] std::uint32_t point_count() const { return point_count_; }
+  [[nodiscard]] float usual_point_count() const { return usual_point_count_; }
   [[nodiscard]] Instant seen_alone() const { return seen_alone_; }
   [[nodiscard]] bool is_established() const { return sighting_count_ >= kSightingsToEstablish; }
+  [[nodiscard]] const KindProbabilities& kinds() const { return kind_.probabilities(); }
+  [[nodiscard]] bool is_moving() const { return moving_; }
   [[nodiscard]] bool is_compact() const;
   [[nodiscard]] bool is_vehicle() const;
   [[nodiscard]] bool may_be_person() const;
@@ -61,11 +66,15 @@ class Track {
   static constexpr std::uint32_t kSightingsToEstablish = 3;
 
   void Follow(const Sighting& sighting);
+  [[nodiscard]] bool HasPace() const;
   void JudgeMotion(const Sighting& sighting, const DepthHistory& history);
-  void Reshape(const Sighting& sighting);
+  void Reshape(const Sighting& sighting, const DepthHistory& history);
+  [[nodiscard]] bool IsSeenThrough(const DepthHistory& history) const;
+
   void GatherFootprint(const Sighting& sighting, bool same_turn);
   void Record(const Sighting& sighting);
-  [[nodiscard]] Eigen::Vector2d travel_mps() const;
+  [[nodiscard]] double acceleration_sigma_mps2() const;
+  [[nodiscard]] Eigen::Vector2d travel_mps() const;  // Zero unless it is moving.
 
   // What every sweep asks of every track comes first, to share a few cache lines.
   Instant seen_;
@@ -89,6 +98,8 @@ class Track {
   float bottom_m_ = 0;
   float top_m_ = 0;
   std::uint32_t point_count_ = 0;
+  float usual_point_count_ = 0;
+  bool is_piece_ = false;
 
   // The footprint covers what each lidar saw of it last. A round of views ends when a lidar comes again.
   Outline footprint_;

@@ -50,8 +50,7 @@ class Tracker::State {
     Distribute(association_.Associate(tracks_, sightings_), history);
 
     // A wide cluster comes only when the beam has left it, so absence is judged a little later.
-    const bool whole_turn = sweep.span_rad > kFullTurn<float> * 0.99F;
-    const Instant until = whole_turn ? sweep.time : sweep.time - sweep.turn_period / 3;
+    const Instant until = sweep.is_whole_turn() ? sweep.time : sweep.time - sweep.turn_period / 2;
     for (Track& track : tracks_) track.NoticeAbsence(history, until);
 
     // Whatever its kind and however briefly seen: an obstacle that cannot be named is still an obstacle.

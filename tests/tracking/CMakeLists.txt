@@ -1,0 +1,1 @@
+lookout_tests(tracking USES lookout::capture)

@@ -1,0 +1,103 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "capture/play.hpp"
+#include "capture/recording.hpp"
+#include "support/real_data.hpp"
+
+namespace lookout {
+namespace {
+
+class TrackedCapture : public RealDataTest, private PerceptionObserver {
+ protected:
+  void Replay(const std::string& input) {
+    snapshots_.clear();
+    Perception perception({}, *this);
+    Play(*OpenRecording(Data(input)), perception);
+  }
+
+  [[nodiscard]] const Snapshot& After(double seconds) const {
+    return *std::ranges::find_if(snapshots_, [&](const Snapshot& snapshot) {
+      return Seconds(snapshot.time - snapshots_.front().time) >= seconds;
+    });
+  }
+
+  void ExpectNoMoverFor(double seconds) const {
+    for (const Snapshot& snapshot : snapshots_) {
+      if (Seconds(snapshot.time - snapshots_.front().time) > seconds) break;
+      for (const TrackReport& track : snapshot.tracks) {
+        ASSERT_FALSE(track.moving) << track.box.centre_m.transpose();
+      }
+    }
+  }
+
+  std::vector<Snapshot> snapshots_;
+
+ private:
+  void OnSnapshot(const Snapshot& snapshot) override { snapshots_.push_back(snapshot); }
+};
+
+// The velocity of the largest track near a place.
+Eigen::Vector2f VelocityNear(const Snapshot& snapshot, const Eigen::Vector2f& place_m, float within_m) {
+  const TrackReport& largest = *std::ranges::max_element(snapshot.tracks, {}, [&](const TrackReport& track) {
+    return (track.box.centre_m - place_m).norm() < within_m ? track.point_count : 0;
+  });
+  EXPECT_LT((largest.box.centre_m - place_m).norm(), within_m) << place_m.transpose();
+  return largest.velocity_mps;
+}
+
+TEST_F(TrackedCapture, TheWalkerAndTheCarAtTheCrossroadsMoveWithinFourTurns) {
+  Replay("velodyne/hdl32e_pole_crossroads.pcap");
+  EXPECT_LT((VelocityNear(snapshots_.back(), {8.6F, 10.9F}, 0.5F) - Eigen::Vector2f(0, -1.5F)).norm(), 0.5);
+
+  const Eigen::Vector2f car_mps = VelocityNear(snapshots_.back(), {7.5F, -15}, 1);
+  EXPECT_LT(car_mps.x(), -1);
+  EXPECT_GT(car_mps.y(), 1);
+  EXPECT_LT(car_mps.norm(), 4.5);
+}
+
+TEST_F(TrackedCapture, FourVehiclesMoveAlongTheStreet) {
+  Replay("velodyne/hdl32e_street_traffic_gps.pcap");
+  struct Vehicle {
+    float x_m;
+    float speed_mps;
+  };
+  for (const auto [x_m, speed_mps] : {Vehicle{-1.2F, 1.6F}, {9, 1.5F}, {18.5F, 3}, {-21, 7}}) {
+    const Eigen::Vector2f velocity_mps = VelocityNear(After(0.7), {x_m, 3.7F}, 1.5F);
+    EXPECT_LT((velocity_mps - Eigen::Vector2f(speed_mps, 0)).norm(), 0.3 + 0.2 * speed_mps)
+        << "at " << x_m << ": " << velocity_mps.transpose();
+  }
+}
+
+TEST_F(TrackedCapture, NothingMovesInTheOffice) {
+  Replay("velodyne/vlp16_office.pcap");
+  ExpectNoMoverFor(2);
+}
+
+TEST_F(TrackedCapture, NothingMovesInTheRoom) {
+  Replay("velodyne/vlp16_room_dual.pcap");
+  ExpectNoMoverFor(1);
+}
+
+TEST_F(TrackedCapture, NothingMovesInTheCorridorUntilTheSensorDoes) {
+  Replay("velodyne/vlp16_corridor_oldbyte.pcap");
+  ExpectNoMoverFor(1.5);
+}
+
+TEST_F(TrackedCapture, TheTwoWalkersInTheHallKeepTheirIds) {
+  Replay("labelled/xt32_walkers/velodyne");
+  std::set<std::uint64_t> ids;
+  for (const Snapshot& snapshot : snapshots_) {
+    for (const TrackReport& track : snapshot.tracks) {
+      if (track.moving && track.top_m - track.bottom_m > 1) ids.insert(track.id);
+    }
+  }
+  EXPECT_EQ(ids.size(), 2U);
+}
+
+}  // namespace
+}  // namespace lookout

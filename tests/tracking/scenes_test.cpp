@@ -1,0 +1,168 @@
+#include <gmock/gmock.h>
+
+#include <map>
+#include <set>
+
+#include "support/simulated_robot.hpp"
+
+namespace lookout {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::SizeIs;
+
+SceneObject Walker(double x_m, double y_m, double vx_mps, double vy_mps) {
+  return {.shape = Shape::kPerson, .motion = {.x_m = x_m, .y_m = y_m, .vx_mps = vx_mps, .vy_mps = vy_mps}};
+}
+
+SceneObject Standing(Shape shape, double x_m, double y_m, double heading_rad = 0) {
+  return {.shape = shape, .motion = {.x_m = x_m, .y_m = y_m, .heading_rad = heading_rad}};
+}
+
+// The ids of the tracks that were found at each object's true place; 0 stands for none.
+using IdsByObject = std::map<ObjectId, std::set<std::uint64_t>>;
+
+IdsByObject FollowIds(const Scene& scene, Duration duration) {
+  SimulatedRobot robot(scene);
+  robot.RunFor(500ms);
+  IdsByObject ids;
+  robot.RunFor(duration, [&](const Snapshot& snapshot) {
+    for (const TrueObject& object : robot.TruthAt(snapshot.time).objects) {
+      const auto track = TrackNear(snapshot, object.box.centre_m, 0.6F);
+      ids[object.id].insert(track ? track->id : 0);
+    }
+  });
+  return ids;
+}
+
+void ExpectOneIdEach(const IdsByObject& ids, int object_count) {
+  std::set<std::uint64_t> all{0};
+  for (ObjectId object = 0; object < object_count; ++object) {
+    EXPECT_THAT(ids.at(object), SizeIs(1)) << "object " << object;
+    all.insert(*ids.at(object).begin());
+  }
+  EXPECT_THAT(all, SizeIs(object_count + 1));
+}
+
+TEST(TrackedScene, AWalkerHasTheirVelocityWhicheverWayTheyGo) {
+  for (const Eigen::Vector2f& velocity_mps :
+       {Eigen::Vector2f(0, 1.4F), {1.4F, 0}, {-1.4F, 0}, {0.4F, -0.4F}}) {
+    SimulatedRobot robot({.objects = {Walker(7, -0.5, velocity_mps.x(), velocity_mps.y())}});
+    robot.RunFor(1200ms);
+    ASSERT_THAT(robot.latest().tracks, SizeIs(1));
+    const TrackReport& track = robot.latest().tracks[0];
+    EXPECT_EQ(track.id, 1U);
+    EXPECT_TRUE(track.moving);
+    EXPECT_LT((track.velocity_mps - velocity_mps).norm(), 0.3) << velocity_mps.transpose();
+  }
+}
+
+TEST(TrackedScene, ACarHasItsVelocityAsItComesPassesAndLeaves) {
+  SimulatedRobot robot({.objects = {{.shape = Shape::kCar, .motion = {.x_m = -22, .y_m = 4, .vx_mps = 12}}}});
+  robot.RunFor(700ms);
+  std::set<std::uint64_t> ids;
+  robot.RunFor(2500ms, [&](const Snapshot& snapshot) {
+    const auto track = TrackNear(snapshot, robot.TruthAt(snapshot.time).objects[0].box.centre_m, 2.5F);
+    ASSERT_TRUE(track);
+    ids.insert(track->id);
+    EXPECT_LT((track->velocity_mps - Eigen::Vector2f(12, 0)).norm(), 2);
+  });
+  EXPECT_THAT(ids, SizeIs(1));
+}
+
+TEST(TrackedScene, SomeoneWhoStopsStandsAndMovesOnUnderOneId) {
+  SimulatedRobot robot(
+      {.objects = {{.shape = Shape::kPerson, .motion = {.path = {{5, -2}, {5, 0, 2.5}, {5, 5}}}}}});
+  robot.RunFor(3500ms);
+  ASSERT_THAT(robot.latest().tracks, SizeIs(1));
+  EXPECT_FALSE(robot.latest().tracks[0].moving);
+  EXPECT_TRUE(robot.latest().tracks[0].velocity_mps.isZero(0));
+  robot.RunFor(2500ms);
+  ASSERT_THAT(robot.latest().tracks, SizeIs(1));
+  EXPECT_TRUE(robot.latest().tracks[0].moving);
+  EXPECT_EQ(robot.latest().tracks[0].id, 1U);
+}
+
+TEST(TrackedScene, TwoWhoCrossByAPostKeepTheirIds) {
+  const Scene scene{
+      .objects = {Walker(5, -3, 0, 1.4), Walker(6, 3, 0, -1.4), Standing(Shape::kPole, 4.3, 1)}};
+  ExpectOneIdEach(FollowIds(scene, 3500ms), 3);
+}
+
+TEST(TrackedScene, TwoWhoBrushPastEachOtherKeepTheirIds) {
+  ExpectOneIdEach(FollowIds({.objects = {Walker(4, 0.28, 1.2, 0), Walker(8, -0.28, -1.2, 0)}}, 2500ms), 2);
+}
+
+TEST(TrackedScene, SomeoneWhoBrushesPastAPostLeavesItItsId) {
+  ExpectOneIdEach(FollowIds({.objects = {Walker(4, 0.4, 1, 0), Standing(Shape::kPole, 5.5, 0)}}, 2500ms), 2);
+}
+
+TEST(TrackedScene, SomeoneWhoStepsUpToAWallKeepsTheirId) {
+  const SceneObject person{.shape = Shape::kPerson, .motion = {.path = {{4, -1}, {5.65, 0, 0.5}, {4, 1}}}};
+  ExpectOneIdEach(FollowIds({.objects = {person, Wall({6, -3}, {6, 3})}}, 3500ms), 1);
+}
+
+TEST(TrackedScene, AWalkerCoastsBehindAScreenAndKeepsTheirId) {
+  ExpectOneIdEach(FollowIds({.objects = {Walker(8, -3, 0, 1.4), Wall({5, -0.6}, {5, 0.6})}}, 3500ms), 1);
+}
+
+TEST(TrackedScene, WhatIsGoneIsDroppedWithinFourTurns) {
+  SimulatedRobot robot({.objects = {{.motion = {.x_m = 5}, .vanish_s = 1}}});
+  robot.RunFor(1s);
+  ASSERT_THAT(robot.latest().tracks, SizeIs(1));
+  robot.RunFor(400ms);
+  EXPECT_THAT(robot.latest().tracks, SizeIs(0));
+}
+
+TEST(TrackedScene, APasserBySetsNothingBehindThemInMotion) {
+  SimulatedRobot robot({.objects = {Walker(2, -3, 0, 1.4), Standing(Shape::kCar, 7, -4, 1.5),
+                                    Standing(Shape::kBush, 6, 0), Wall({9, 0}, {7, 12})}});
+  robot.RunFor(4s, [&](const Snapshot& snapshot) {
+    for (const TrackReport& track : snapshot.tracks) {
+      if (track.box.centre_m.x() < 3) continue;
+      ASSERT_FALSE(track.moving) << track.box.centre_m.transpose();
+      ASSERT_TRUE(track.velocity_mps.isZero(0));
+    }
+  });
+}
+
+TEST(TrackedScene, FromAMovingVehicleOnlyTheWalkerMoves) {
+  const Scene scene{
+      .objects = {Walker(18, -2.5, 0, 1), Standing(Shape::kCar, 12, 4), Standing(Shape::kVan, 20, 5),
+                  Standing(Shape::kPole, 9, -3), Wall({0, -6}, {30, -6})},
+      .sensor = {.mount = {.position_m = {0, 0, 1.7F}}},
+      .vehicle = {.motion = {.vx_mps = 5, .yaw_rate_radps = 0.1}, .pitch_amplitude_rad = 0.005F}};
+  BeamLayout beams;
+  for (int ring = 0; ring < 32; ++ring) beams.elevations_rad.push_back(Radians(ring - 24.0F));
+  SegmenterOptions options;
+  options.mount = scene.sensor.mount;
+  Segmenter segmenter(options, beams);
+  Classifier classifier(nullptr);
+  Tracker tracker(1);
+  Snapshot snapshot;
+
+  for (int turn = 0; turn < 20; ++turn) {
+    const Instant time{turn * 100ms};
+    const SimulatedCloud cloud = CastTurn(scene, beams, Radians(0.3F), time);
+    const PlanarPose& pose = cloud.truth.ego.pose;
+    segmenter.AddCloud(cloud.points, time);
+    std::vector<Detection> detections;
+    for (const Cluster& cluster : segmenter.Collect()) {
+      detections.push_back({&cluster, classifier.Classify(cluster), pose});
+    }
+    tracker.Update({0, &beams, scene.sensor.mount, 100ms, time, pose, 0, kFullTurn<float>, detections});
+    tracker.Report(time, cloud.truth.ego, snapshot.tracks);
+
+    const TrueObject& truth = cloud.truth.objects[0];
+    const auto walker = TrackNear(snapshot, truth.box.centre_m, 1);
+    ASSERT_TRUE(walker);
+    for (const TrackReport& track : snapshot.tracks) {
+      EXPECT_TRUE(!track.moving || track.id == walker->id) << track.box.centre_m.transpose();
+    }
+    if (turn < 10) continue;
+    EXPECT_LT((walker->velocity_mps - truth.velocity_mps).norm(), 0.4);
+  }
+}
+
+}  // namespace
+}  // namespace lookout
