@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# What the scripts share. Source it from the top folder. It writes to standard error only.
+
+install_missing() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing ${missing[*]}"
+  if ! command -v apt-get >/dev/null; then
+    echo "That needs apt-get. Elsewhere than on Debian, install their equivalents and run CMake yourself."
+    return 1
+  fi
+  ((EUID == 0)) || as_root=(sudo)
+  # One broken source of somebody else's need not stop us; if it matters, the installation says so.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --yes --no-remove --no-install-recommends "${missing[@]}"
+} >&2
+
+# install_build_packages [MORE...]
+install_build_packages() {
+  install_missing cmake g++ ninja-build pkgconf protobuf-compiler \
+    cppzmq-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev libpcap0.8-dev \
+    libprotobuf-dev libspdlog-dev libyaml-cpp-dev "$@"
+}
+
+# One a core, as far as the memory goes. CMAKE_BUILD_PARALLEL_LEVEL overrides it.
+job_count() {
+  local -r kib_per_job=$((1500 * 1024))
+  local available_kib container_bytes jobs
+  read -r _ available_kib _ < <(grep MemAvailable /proc/meminfo)
+  container_bytes=$(grep -sx '[0-9]\+' /sys/fs/cgroup/memory.max) &&
+    ((container_bytes / 1024 < available_kib)) && available_kib=$((container_bytes / 1024))
+  jobs=$((available_kib / kib_per_job))
+  ((jobs <= $(nproc))) || jobs=$(nproc)
+  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((jobs > 0 ? jobs : 1))}"
+}
+
+# configure FOLDER [CMAKE OPTION...]: a folder that is already configured keeps its generator.
+configure() {
+  CMAKE_GENERATOR=Ninja cmake -S . -B "$1" --log-level=WARNING -DCMAKE_BUILD_TYPE=Release "${@:2}"
+} >&2
+
+# build FOLDER TARGET...
+build() {
+  cmake --build "$1" --parallel "$(job_count)" --target "${@:2}"
+} >&2
+
+# run_tests FOLDER [CTEST OPTION...]
+run_tests() {
+  ctest --test-dir "$1" --parallel "$(job_count)" --output-on-failure --no-tests=error "${@:2}"
+}
