@@ -111,7 +111,10 @@ YamlNode* Descend(YamlNode& parent, std::string_view part) {
   if (parent.type != type) return nullptr;
 
   if (type == YamlNode::Type::kList) {
-    if (index >= parent.children.size()) parent.children.resize(index + 1);
+    if (index >= parent.children.size()) {
+      parent.children.resize(index + 1);
+      parent.line = 0;  // If that is too many, the file is not to blame.
+    }
     return &parent.children[index];
   }
   const auto found = std::ranges::find(parent.children, part, &YamlNode::key);

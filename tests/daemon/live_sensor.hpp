@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "capture/udp_sender.hpp"
+#include "daemon/receiver.hpp"
+#include "lidar/lidar_model.hpp"
+#include "simulation/simulated_lidar.hpp"
+
+namespace lookout {
+
+inline const std::vector<ListenAddress> kOneFreePort{{"127.0.0.1", 0}};
+
+inline std::string DestinationOf(const BoundPort& port) {
+  return port.address.host + ":" + std::to_string(port.address.port);
+}
+
+// Sends a VLP-16's packets for as long as it exists. In a yard with a box 4 m ahead, somebody crosses, again
+// and again. The rays are cast beforehand, so that it keeps its pace under the sanitizers.
+class LiveSensor {
+ public:
+  explicit LiveSensor(const std::string& destination) : sender_(destination) {
+    constexpr int kPacketsPerTurn = 75;
+    constexpr int kTurns = 8;
+    SimulatedLidar lidar(Scene{
+        .objects = {{.motion = {.x_m = 4}}, {.shape = Shape::kPerson, .motion = {.y_m = 3, .vx_mps = -2}}},
+        .sensor = {.turn_rate_hz = 1e6 / (kPacketsPerTurn * period_us_)}});
+    for (int i = 0; i < kTurns * kPacketsPerTurn; ++i) packets_.push_back(lidar.NextPacket().bytes);
+    thread_ = std::jthread([this](const std::stop_token& stop) { Play(stop); });
+  }
+
+ private:
+  void Play(const std::stop_token& stop) {
+    constexpr std::size_t kStampOffset = 1200;
+    for (std::size_t i = 0; !stop.stop_requested(); ++i) {
+      auto& packet = packets_[i % packets_.size()];
+      const auto stamp_us = static_cast<std::uint32_t>(i * period_us_);
+      std::memcpy(&packet[kStampOffset], &stamp_us, sizeof stamp_us);
+      sender_.Send(packet, Instant(std::chrono::microseconds(stamp_us)));
+    }
+  }
+
+  double period_us_ = FindLidarModel("vlp-16")->PacketPeriodUs();
+  UdpSender sender_;
+  std::vector<std::array<std::byte, kPacketBytes>> packets_;
+  std::jthread thread_;
+};
+
+}  // namespace lookout

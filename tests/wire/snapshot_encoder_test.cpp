@@ -1,0 +1,132 @@
+#include "wire/snapshot_encoder.hpp"
+
+#include <gmock/gmock.h>
+#include <google/protobuf/text_format.h>
+#include <google/protobuf/util/json_util.h>
+
+#include <limits>
+
+#include "lidar/lidar_model.hpp"
+#include "lookout/v1/snapshot.pb.h"
+
+namespace lookout {
+namespace {
+
+using namespace std::chrono_literals;
+
+v1::Snapshot Parsed(std::span<const std::byte> bytes) {
+  v1::Snapshot message;
+  EXPECT_TRUE(message.ParseFromArray(bytes.data(), bytes.size()));
+  return message;
+}
+
+Snapshot Sample() {
+  Snapshot snapshot;
+  snapshot.sequence = 2;
+  snapshot.scan_index = 3;
+  snapshot.time = Instant(40ns);
+  snapshot.received = Instant(41ns);
+  snapshot.valid_for = 100ms;
+  snapshot.ego = {{{1, 2}, 3}, {4, 5}, 6};
+
+  Health& health = snapshot.health;
+  health.status = Status::kDegraded;
+  health.reasons.Add(Reason::kPacketLoss);
+  health.observed.set(1);
+  health.lidars.push_back({Status::kOk, {}, FindLidarModel("vlp-16"), 10, {1, 2, 3, 4}, {5, 6}});
+  health.stage_times = {1us, 2us, 3us, 4us, 5us};
+
+  TrackReport& track = snapshot.tracks.emplace_back();
+  track.id = 9;
+  track.kind = Kind::kCyclist;
+  track.kind_probabilities = {0.25, 0, 0.75, 0};
+  track.box = {{1, 2}, 3, 4, 5};
+  track.bottom_m = -1;
+  track.top_m = 2;
+  track.footprint = {{1, 2}, {3, 4}, {5, 6}};
+  track.velocity_mps = {7, 8};
+  track.moving = true;
+  track.covariance.diagonal() << 1, 2, 3, 4;
+  track.existence = 0.5;
+  track.age = 2s;
+  track.unseen = 30ms;
+  track.point_count = 11;
+  return snapshot;
+}
+
+TEST(SnapshotEncoder, PutsEachValueInItsField) {
+  v1::Snapshot expected;
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(R"(
+    run_id: 7 sequence: 2 scan_index: 3 time_ns: 1040 monotonic_ns: 40 valid_for_ms: 100 received_ns: 1041
+    health {
+      status: STATUS_DEGRADED reasons: REASON_PACKET_LOSS observed: [false, true]
+      lidars {
+        status: STATUS_OK model: "vlp-16" turn_rate_hz: 10 packets_decoded: 1 packets_malformed: 2
+        packets_wrong_model: 3 packets_lost: 4 packets_dropped_by_socket: 5 packets_dropped_by_queue: 6
+      }
+      stage_times { decode_us: 1 ground_us: 2 cluster_us: 3 classify_us: 4 track_us: 5 }
+    }
+    ego { position { x: 1 y: 2 } heading: 3 velocity { x: 4 y: 5 } yaw_rate: 6 }
+    tracks {
+      id: 9 kind: KIND_CYCLIST kind_probabilities: [0.25, 0, 0.75, 0]
+      position { x: 1 y: 2 z: 0.5 } size { length: 3 width: 4 height: 3 } heading: 5
+      footprint { x: [1, 3, 5] y: [2, 4, 6] } velocity { x: 7 y: 8 } moving: true
+      covariance: [1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 3, 0, 0, 0, 0, 4]
+      existence: 0.5 age_ms: 2000 unseen_ms: 30 point_count: 11
+    })",
+                                                            &expected));
+  expected.mutable_health()->mutable_observed()->Resize(kDirectionCount, false);
+  EXPECT_EQ(Parsed(SnapshotEncoder(7).Encode(Sample(), 1000ns)).DebugString(), expected.DebugString());
+}
+
+TEST(SnapshotEncoder, ReasonsKeepTheirNames) {
+  const std::vector<std::pair<Reason, v1::Reason>> names{
+      {Reason::kNoData, v1::REASON_NO_DATA},
+      {Reason::kBadData, v1::REASON_BAD_DATA},
+      {Reason::kWrongModel, v1::REASON_WRONG_MODEL},
+      {Reason::kNoReturns, v1::REASON_NO_RETURNS},
+      {Reason::kDirectionsMissing, v1::REASON_DIRECTIONS_MISSING},
+      {Reason::kPacketLoss, v1::REASON_PACKET_LOSS},
+      {Reason::kOverload, v1::REASON_OVERLOAD},
+      {Reason::kCapacity, v1::REASON_CAPACITY}};
+  ASSERT_EQ(names.size(), kReasonCount);
+  for (const auto& [reason, name] : names) {
+    Snapshot snapshot;
+    snapshot.health.reasons.Add(reason);
+    EXPECT_THAT(Parsed(SnapshotEncoder(1).Encode(snapshot)).health().reasons(), testing::ElementsAre(name));
+  }
+}
+
+TEST(SnapshotEncoder, NothingIsLeftOverFromTheSnapshotBefore) {
+  SnapshotEncoder encoder(1);
+  encoder.Encode(Sample());
+  const v1::Snapshot blank = Parsed(encoder.Encode({}, 5s));
+  EXPECT_EQ(blank.health().status(), v1::STATUS_BLIND);
+  EXPECT_EQ(blank.received_ns(), 0);
+  EXPECT_EQ(blank.tracks_size(), 0);
+}
+
+TEST(SnapshotEncoder, HoldsTheLargestSnapshot) {
+  Snapshot snapshot = Sample();
+  TrackReport track = snapshot.tracks.front();
+  track.id = std::numeric_limits<std::uint64_t>::max();
+  track.age = 24h * 100;
+  track.footprint.resize(kMaxFootprintCorners, {1, 1});
+  snapshot.tracks.assign(kMaxTracks, track);
+  const v1::Snapshot message = Parsed(SnapshotEncoder(1).Encode(snapshot));
+  ASSERT_EQ(message.tracks_size(), kMaxTracks);
+  EXPECT_EQ(message.tracks(0).age_ms(), std::numeric_limits<std::uint32_t>::max());
+}
+
+TEST(SnapshotEncoder, JsonIsOneLineWithTheSameContent) {
+  SnapshotEncoder encoder(1);
+  const std::string json = encoder.EncodeJson(Sample());
+  EXPECT_THAT(json, testing::HasSubstr(R"("scanIndex":"3")"));
+  EXPECT_EQ(json.find('\n'), std::string::npos);
+  v1::Snapshot from_json;
+  ASSERT_TRUE(google::protobuf::util::JsonStringToMessage(json, &from_json).ok());
+  EXPECT_EQ(from_json.DebugString(), Parsed(encoder.Encode(Sample())).DebugString());
+}
+
+}  // namespace
+}  // namespace lookout

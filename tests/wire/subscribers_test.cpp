@@ -1,0 +1,85 @@
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "support/running_program.hpp"
+#include "wire/send_message.hpp"
+
+namespace lookout {
+namespace {
+
+// A post at 2 m, a pedestrian at 5 m and a vehicle at 4 m.
+v1::Snapshot Street() {
+  v1::Snapshot snapshot = SnapshotWith(v1::STATUS_OK);
+  for (const auto& [kind, x_m] :
+       {std::pair(v1::KIND_PEDESTRIAN, 5), std::pair(v1::KIND_UNKNOWN, 2), std::pair(v1::KIND_VEHICLE, -4)}) {
+    v1::Track& track = *snapshot.add_tracks();
+    track.set_kind(kind);
+    track.mutable_position()->set_x(x_m);
+  }
+  return snapshot;
+}
+
+class SubscriberProgram : public testing::Test {
+ protected:
+  bool Prints(const RunningProgram& program, const v1::Snapshot& snapshot, const std::string& text) {
+    return Eventually([&] {
+      SendMessage(publisher_, snapshot);
+      return program.Output().find(text) != std::string::npos;
+    });
+  }
+
+  void ExpectAControllersView(std::vector<std::string> command) {
+    command.push_back(endpoint());
+    const RunningProgram example(command);
+    ASSERT_TRUE(Prints(example, SnapshotWith(v1::STATUS_BLIND), "stop: STATUS_BLIND\n")) << example.Errors();
+    EXPECT_THAT(example.Output(), testing::Not(testing::HasSubstr("clear")));
+    EXPECT_TRUE(Prints(example, Street(), "nearest: KIND_UNKNOWN at 200 cm\n"));
+    EXPECT_TRUE(Prints(example, SnapshotWith(v1::STATUS_OK), "clear\n"));
+    EXPECT_TRUE(Eventually([&] { return example.Output().ends_with("stop: silence\n"); }));
+  }
+
+  [[nodiscard]] const std::string& endpoint() const { return publisher_.endpoint(); }
+
+ private:
+  Publisher publisher_{kAnyLoopbackPort};
+};
+
+TEST_F(SubscriberProgram, CppExampleTellsClearFromBlindAndSilent) {
+  ExpectAControllersView({CPP_SUBSCRIBER});
+}
+
+TEST_F(SubscriberProgram, PythonExampleTellsClearFromBlindAndSilent) {
+  ExpectAControllersView({"env", "PYTHONPATH=" PYTHON_MODULES, PYTHON_SUBSCRIBER});
+}
+
+TEST_F(SubscriberProgram, EchoListsNamedTracksFirstAndNoticesSilence) {
+  const RunningProgram echo({LOOKOUT_TOOL, "echo", endpoint()});
+  EXPECT_THAT(echo.LoggedAfter("SILENT"), testing::HasSubstr(endpoint()));
+  ASSERT_TRUE(Prints(echo, Street(), "\n\n"));
+  EXPECT_THAT(echo.Output(),
+              testing::ContainsRegex("^OK [^\x1b]*vehicle +4.0[^\n]*\n[^\n]*pedestrian +5.0[^\n]*\n"
+                                     "[^\n]*unknown +2.0"));
+  v1::Snapshot blind = SnapshotWith(v1::STATUS_BLIND);
+  blind.mutable_health()->add_reasons(v1::REASON_NO_DATA);
+  EXPECT_TRUE(Prints(echo, blind, "BLIND (no data)"));
+}
+
+TEST_F(SubscriberProgram, EchoEndsAfterSoManyLinesOfJson) {
+  RunningProgram echo({LOOKOUT_TOOL, "echo", endpoint(), "--json", "--count", "2"});
+  ASSERT_TRUE(Prints(echo, Street(), "}\n{"));
+  EXPECT_EQ(echo.ExitStatus(), 0);
+  EXPECT_EQ(std::ranges::count(echo.Output(), '\n'), 2);
+  EXPECT_THAT(echo.Output(), testing::HasSubstr(R"("kind":"KIND_PEDESTRIAN")"));
+}
+
+TEST_F(SubscriberProgram, EchoRefusesWhatIsNoEndpoint) {
+  RunningProgram echo({LOOKOUT_TOOL, "echo", "7400"});
+  EXPECT_EQ(echo.ExitStatus(), 2);
+  EXPECT_THAT(echo.Errors(), testing::HasSubstr("tcp://HOST:PORT"));
+}
+
+}  // namespace
+}  // namespace lookout
