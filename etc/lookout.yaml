@@ -12,7 +12,7 @@ lidars:
       pitch_deg: 0        # Positive looks down.
       yaw_deg: 0          # Positive looks left.
     min_range_m: 0.1      # Returns outside these ranges are ignored.
-    max_range_m: 200
+    max_range_m: 300
 
 motion:
   source: fixed           # The sensor does not move.

@@ -101,7 +101,7 @@ TEST(Config, NamesThePlaceAndTheCauseOfEachMistake) {
       {"motion: &a {}\nlearning: *a", "robot.yaml:2: aliases"},
       {"motion:\n---\npublish:", "robot.yaml:2: stray text or a second document"},
       {"\nmotion: {source: fixed", "robot.yaml:2: "},
-      {"motion: " + std::string(5000, '['), "nested more than 16 deep"},
+      {"motion: " + std::string(5000, '[') + std::string(5000, ']'), "nested more than 16 deep"},
   };
   for (const auto& [text, message] : mistakes) EXPECT_THAT(Refusal(text), HasSubstr(message));
 }
