@@ -79,7 +79,7 @@ class TreeBuilder final : public YAML::EventHandler {
   }
 
   YamlNode& Add(const YAML::Mark& mark, Type type) {
-    if (AwaitsKey()) throw YAML::Exception(mark, "expected the name of a key");
+    if (AwaitsKey()) throw YAML::Exception(mark, "expected the name of a key; is a bracket left open?");
     YamlNode* node = &root_;
     if (!open_.empty()) {
       std::vector<YamlNode>& siblings = open_.back().node->children;
@@ -101,6 +101,14 @@ class TreeBuilder final : public YAML::EventHandler {
   std::vector<OpenNode> open_;
   bool started_ = false;
 };
+
+// yaml-cpp does not take one for a line end, so a comment would swallow the rest of the file. The zero is
+// UTF-16's.
+bool HasBareCarriageReturn(std::string_view text) {
+  return std::ranges::adjacent_find(text, [](char first, char second) {
+           return first == '\r' && second != '\n' && second != '\r' && second != '\0';
+         }) != text.end();
+}
 
 // The child that one part of a dotted key names, made if it is missing. Null if `parent` cannot have it.
 YamlNode* Descend(YamlNode& parent, std::string_view part) {
@@ -126,12 +134,20 @@ YamlNode* Descend(YamlNode& parent, std::string_view part) {
 }  // namespace
 
 YamlDocument::YamlDocument(const std::string& text, std::filesystem::path name) : name_(std::move(name)) {
+  if (HasBareCarriageReturn(text)) {
+    throw InputError(
+        fmt::format("{}: a line ends in a bare CR; save it with LF or CRLF line ends", name_.string()));
+  }
   try {
     std::istringstream stream(text);
     YAML::Parser parser(stream);
     TreeBuilder builder(root_);
     while (parser.HandleNextDocument(builder)) {
     }
+  } catch (const YAML::ParserException& error) {
+    throw InputError(fmt::format(
+        "{}:{}: not valid YAML ({}); check its brackets and quotes, and that it has plain spaces and no tabs",
+        name_.string(), error.mark.line + 1, error.msg));
   } catch (const YAML::Exception& error) {
     throw InputError(fmt::format("{}:{}: {}", name_.string(), error.mark.line + 1, error.msg));
   }

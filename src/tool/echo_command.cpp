@@ -9,7 +9,6 @@
 #include <limits>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +16,7 @@
 #include "config/config.hpp"
 #include "tool/commands.hpp"
 #include "tool/snapshot_table.hpp"
+#include "tool/standard_output.hpp"
 #include "wire/snapshot_encoder.hpp"
 #include "wire/subscriber.hpp"
 
@@ -35,7 +35,8 @@ struct EchoArguments {
 };
 
 void PrintAtOnce(const std::string& text) {
-  if (!(std::cout << text << std::flush)) throw std::runtime_error("cannot write to standard output");
+  WriteOutput(text);
+  FlushOutput();
 }
 
 // Redraws one table at a terminal. Elsewhere it adds a short one each second, and when health changes.

@@ -36,8 +36,8 @@ std::string LidarRow(int number, const v1::LidarHealth& lidar) {
 std::string TrackRow(const v1::Track& track) {
   const v1::Vector2& velocity = track.velocity();
   const std::string motion = track.moving()
-                                 ? fmt::format("{:5.1f} {:6.0f}", std::hypot(velocity.x(), velocity.y()),
-                                               Degrees(std::atan2(velocity.y(), velocity.x())))
+                                 ? fmt::format("{:5.1f} {:6}", std::hypot(velocity.x(), velocity.y()),
+                                               std::lround(Degrees(std::atan2(velocity.y(), velocity.x()))))
                                  : "still";
   return fmt::format("{:7} {:<10} {:6.1f} {:6.1f} {:6.1f}  {:<12} {:6.1f} {:5.1f} {:6.1f} {:5}", track.id(),
                      EnumInWords(v1::Kind_Name(track.kind())), RangeOf(track), track.position().x(),

@@ -98,6 +98,8 @@ TEST(Config, NamesThePlaceAndTheCauseOfEachMistake) {
       {"lidars:\n  listen: 0.0.0.0:1", ":1: lidars: expected a list, not keys"},
       {"learning: {enabled: 2}", "expected true or false, not '2'"},
       {"state_dir: ~/lookout", "not expanded"},
+      {"# Slower\rpublish:\r  rate_hz: 5\r", "robot.yaml: a line ends in a bare CR"},
+      {"lidars:\n\t- model: auto", "no tabs"},
       {"motion: &a {}\nlearning: *a", "robot.yaml:2: aliases"},
       {"motion:\n---\npublish:", "robot.yaml:2: stray text or a second document"},
       {"\nmotion: {source: fixed", "robot.yaml:2: "},
