@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <cerrno>
-#include <cstddef>
+#include <cstdlib>
 
 namespace {
 
