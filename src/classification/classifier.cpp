@@ -8,18 +8,19 @@
 namespace lookout {
 
 bool MayHaveKind(const Cluster& cluster) {
-  constexpr std::size_t kFewestPoints = 6;
-  constexpr float kLowestTopM = 0.5F;      // The bumper of a car, when only one beam meets it.
-  constexpr float kHighestTopM = 4.6F;     // A double-decker.
-  constexpr float kHighestBottomM = 1.7F;  // Head and shoulders over a wall.
-  constexpr float kLongestM = 19;          // An articulated bus.
-  constexpr float kTallestRiderM = 2.3F;   // Anything taller is a vehicle,
-  constexpr float kNarrowestTallM = 1.5F;  // and so at least this wide.
+  constexpr std::size_t kFewestPoints = 8;
+  constexpr float kHighestBottomM = 1.5F;  // Head and shoulders over a wall.
+  constexpr float kNarrowestVehicleM = 1.2F;
 
   const float top_m = cluster.top_m - cluster.ground_m;
-  return cluster.points.size() >= kFewestPoints && top_m >= kLowestTopM && top_m <= kHighestTopM &&
-         cluster.bottom_m - cluster.ground_m <= kHighestBottomM && cluster.box.length_m <= kLongestM &&
-         (top_m <= kTallestRiderM || cluster.box.length_m >= kNarrowestTallM);
+  if (cluster.points.size() < kFewestPoints || cluster.bottom_m - cluster.ground_m > kHighestBottomM)
+    return false;
+  if (cluster.box.length_m < kNarrowestVehicleM) {
+    // From a toddler to a tall rider; and one ring of a person is like one ring of anything.
+    return top_m >= 0.7F && top_m <= 2.3F && cluster.top_m - cluster.bottom_m >= 0.25F;
+  }
+  // From a bumper that one beam meets to a double-decker, and no longer than an articulated bus.
+  return top_m >= 0.5F && top_m <= 4.6F && cluster.box.length_m <= 19;
 }
 
 Classifier::Classifier(std::shared_ptr<const Model> model)

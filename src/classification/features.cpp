@@ -194,7 +194,8 @@ void PutContext(Features& features, const Cluster& cluster, const CentredSample&
   const OrientedBox& box = cluster.box;
   Put(features, feature::kOutline.first,
       std::array{box.length_m, box.width_m, whole.Size()[Layer::kAcross], whole.Size()[Layer::kDepth],
-                 box.length_m / top_m, box.width_m / (box.length_m + kTinyM), cluster.is_piece ? 1.0F : 0.0F});
+                 box.length_m / top_m, box.width_m / (box.length_m + kTinyM),
+                 cluster.is_piece ? 1.0F : 0.0F});
 
   const auto filled = std::ranges::count_if(slices, [](const Layer& slice) { return slice.count > 0; });
   Put(features, feature::kView.first,

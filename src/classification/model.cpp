@@ -9,7 +9,7 @@ namespace {
 
 // Most clusters are plainly of no kind, and further trees would not change that.
 bool IsSettled(const std::array<std::uint32_t, kKindCount>& sums) {
-  return 5 * sums[static_cast<int>(Kind::kUnknown)] > 4 * std::reduce(sums.begin(), sums.end());
+  return 4 * sums[static_cast<int>(Kind::kUnknown)] > 3 * std::reduce(sums.begin(), sums.end());
 }
 
 }  // namespace
@@ -31,27 +31,21 @@ std::uint32_t Model::MakeBranch(std::size_t node, const Split& split) {
 
 KindProbabilities Model::Predict(const Features& features) const {
   // Several trees descend in step and without branches, so that their cache misses overlap.
-  constexpr std::size_t kTreesAtOnce = 8;
+  constexpr std::size_t kTreesAtOnce = 16;
   std::array<std::uint32_t, kKindCount> sums{};
   for (std::size_t first = 0; first < tree_count_ && !IsSettled(sums); first += kTreesAtOnce) {
-    std::array<std::uint32_t, kTreesAtOnce> walking;
-    std::array<std::uint32_t, kTreesAtOnce> leaves;
-    std::size_t walking_count = std::min(kTreesAtOnce, tree_count_ - first);
-    std::size_t leaf_count = 0;
-    std::iota(walking.begin(), walking.end(), first);
-    while (walking_count > 0) {
-      std::size_t kept = 0;
-      for (const std::uint32_t at : std::span(walking).first(walking_count)) {
+    const std::size_t count = std::min(kTreesAtOnce, tree_count_ - first);
+    std::array<std::uint32_t, kTreesAtOnce> places;
+    for (std::size_t i = 0; i < kTreesAtOnce; ++i) places[i] = first + std::min(i, count - 1);
+    for (std::uint32_t moved = 1; moved != 0;) {
+      moved = 0;
+      for (std::uint32_t& at : places) {
         const Node& node = nodes_[at];
-        const auto goes_on = static_cast<std::size_t>(node.below != at);
-        walking[kept] = node.below + static_cast<std::uint32_t>(node.split.IsAbove(features));
-        leaves[leaf_count] = at;
-        kept += goes_on;
-        leaf_count += 1 - goes_on;
+        moved |= node.below ^ at;
+        at = node.below + static_cast<std::uint32_t>(node.split.IsAbove(features));
       }
-      walking_count = kept;
     }
-    for (const std::uint32_t leaf : std::span(leaves).first(leaf_count)) {
+    for (const std::uint32_t leaf : std::span(places).first(count)) {
       for (std::size_t kind = 0; kind < kKindCount; ++kind) sums[kind] += votes_[leaf][kind];
     }
   }

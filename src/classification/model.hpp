@@ -42,7 +42,7 @@ class Model {
   // Appends two nodes, and returns the number of the first.
   std::uint32_t MakeBranch(std::size_t node, const Split& split);
 
-  // The mean of the trees' votes; of the first few only, if those all but agree on unknown.
+  // The mean of the trees' votes; of the first few only, if those clearly say unknown.
   [[nodiscard]] KindProbabilities Predict(const Features& features) const;
 
   [[nodiscard]] std::size_t tree_count() const { return tree_count_; }

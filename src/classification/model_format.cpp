@@ -104,7 +104,8 @@ void ReadNode(ModelReader& reader, std::span<const std::uint16_t> places, std::s
   const auto second = reader.Read<std::uint16_t>();
   RequireIntact(first < places.size() && second < places.size(), "a split uses a feature with no name");
   const Split split{places[first], places[second], reader.Read<float>(), reader.Read<float>()};
-  RequireIntact(std::isfinite(split.second_weight) && std::isfinite(split.threshold), "a split is not finite");
+  RequireIntact(std::isfinite(split.second_weight) && std::isfinite(split.threshold),
+                "a split is not finite");
   model.MakeBranch(node, split);
 }
 

@@ -27,8 +27,8 @@ double OnlineForest::Learn(std::span<const Sample> batch, int passes) {
     }
     for (std::size_t i = 0; i < batch.size(); ++i) {
       if (weights[i] > 0) continue;
-      std::ranges::transform(out_of_bag_votes[i], tree.Predict(batch[i].features), out_of_bag_votes[i].begin(),
-                             std::plus{});
+      std::ranges::transform(out_of_bag_votes[i], tree.Predict(batch[i].features),
+                             out_of_bag_votes[i].begin(), std::plus{});
     }
   }
 

@@ -16,7 +16,8 @@ Parts Fence(SceneDice& dice, float length_m) {
   }
   for (int i = dice.Count(1, 3); i > 0; --i) {
     const float rail_m = dice.Scale(0.03F, 0.35F);
-    parts.push_back(Part(Shape::kBox, {length_m, 0.04F, rail_m}, {.lift_m = (height_m - rail_m) / static_cast<float>(i)}));
+    parts.push_back(Part(Shape::kBox, {length_m, 0.04F, rail_m},
+                         {.lift_m = (height_m - rail_m) / static_cast<float>(i)}));
   }
   return parts;
 }
@@ -28,7 +29,8 @@ Parts Hedge(SceneDice& dice, float length_m) {
   Parts parts;
   for (int i = 0; i < static_cast<int>(length_m); ++i) {
     const PartSize size{2.2F, width_m, height_m * dice.Uniform(1 - wildness, 1 + wildness)};
-    parts.push_back(Part(Shape::kBush, size, {static_cast<float>(i) - length_m / 2, dice.Uniform(-wildness, wildness)}));
+    parts.push_back(
+        Part(Shape::kBush, size, {static_cast<float>(i) - length_m / 2, dice.Uniform(-wildness, wildness)}));
   }
   // A clipped hedge is too dense to see far into.
   if (dice.Chance(0.5F)) parts.push_back(Part(Shape::kBox, {length_m, 0.6F * width_m, 0.8F * height_m}));
@@ -68,8 +70,9 @@ Parts Building(SceneDice& dice, float length_m) {
   Parts parts{Part(Shape::kBox, {length_m, depth_m, dice.Uniform(2.2F, 7)})};
   for (int i = dice.Count(0, 4); i > 0; --i) {
     const PartSize size{dice.Uniform(0.8F, 5), dice.Uniform(0.8F, 4), dice.Scale(0.6F, 4)};
-    parts.push_back(Part(Shape::kBox, size,
-                         {length_m * dice.Uniform(-0.5F, 0.5F), dice.Chance(0.5F) ? depth_m / 2 : -depth_m / 2}));
+    parts.push_back(
+        Part(Shape::kBox, size,
+             {length_m * dice.Uniform(-0.5F, 0.5F), dice.Chance(0.5F) ? depth_m / 2 : -depth_m / 2}));
   }
   return parts;
 }

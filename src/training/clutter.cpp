@@ -73,6 +73,20 @@ Parts StreetTree(SceneDice& dice) {
   return parts;
 }
 
+// A sapling, a stake or a bollard, among weeds.
+Parts Stalk(SceneDice& dice) {
+  const float height_m = dice.Uniform(0.9F, 2.2F);
+  const float stem_m = dice.Scale(0.03F, 0.25F);
+  Parts parts{Part(Shape::kPole, {stem_m, stem_m, height_m})};
+  for (int i = dice.Count(1, 4); i > 0; --i) {
+    const float tuft_m = dice.Uniform(0.15F, 0.5F);
+    parts.push_back(
+        Part(Shape::kBush, {tuft_m, tuft_m, dice.Uniform(0.3F, 0.9F)},
+             {dice.Uniform(-0.25F, 0.25F), dice.Uniform(-0.25F, 0.25F), dice.Uniform(0, height_m - 0.5F)}));
+  }
+  return parts;
+}
+
 Parts PottedPlant(SceneDice& dice) {
   const float pot_m = dice.Uniform(0.3F, 0.7F);
   const float crown_m = dice.Uniform(0.35F, 1);
@@ -89,16 +103,18 @@ Parts Jumble(SceneDice& dice) {
     const Shape shape = dice.Chance(0.15F) ? Shape::kBush : BoxOrDrum(dice);
     const PartSize size{size_m * dice.Scale(0.1F, 1.2F), size_m * dice.Scale(0.1F, 0.8F),
                         height_m * dice.Uniform(0.15F, 0.8F)};
-    parts.push_back(Part(shape, size,
-                         {size_m * dice.Uniform(-0.7F, 0.7F), size_m * dice.Uniform(-0.35F, 0.35F),
-                          parts.empty() ? 0 : dice.Uniform(0, height_m - size.height_m), dice.Uniform(0, 3)}));
+    parts.push_back(
+        Part(shape, size,
+             {size_m * dice.Uniform(-0.7F, 0.7F), size_m * dice.Uniform(-0.35F, 0.35F),
+              parts.empty() ? 0 : dice.Uniform(0, height_m - size.height_m), dice.Uniform(0, 3)}));
   }
   return parts;
 }
 
 Parts Seat(SceneDice& dice, float width_m) {
-  Parts parts{Part(Shape::kBox, {0.48F, width_m, dice.Scale(0.05F, 0.3F)}, {.lift_m = 0.4F}),
-              Part(Shape::kBox, {dice.Scale(0.04F, 0.2F), width_m, dice.Uniform(0.3F, 0.75F)}, {-0.25F, 0, 0.52F})};
+  Parts parts{
+      Part(Shape::kBox, {0.48F, width_m, dice.Scale(0.05F, 0.3F)}, {.lift_m = 0.4F}),
+      Part(Shape::kBox, {dice.Scale(0.04F, 0.2F), width_m, dice.Uniform(0.3F, 0.75F)}, {-0.25F, 0, 0.52F})};
   AddLegs(parts, 0.48F, width_m, 0.4F);
   return parts;
 }
@@ -160,9 +176,9 @@ Thing OneOf(SceneDice& dice, const std::array<PartsMaker, Count>& makers) {
 }  // namespace
 
 Thing RandomStreetClutter(SceneDice& dice) {
-  return OneOf(dice, std::array{Post, Post, Signpost, BoxOnPost, Upright, Upright, Block, Shrub, Shrub, Thicket,
-                                Thicket, StreetTree, StreetTree, PottedPlant, Jumble, Jumble, Bench,
-                                ParkedBicycles});
+  return OneOf(dice, std::array{Post,       Post,        Stalk,  Stalk,  Signpost, BoxOnPost,     Upright,
+                                Upright,    Block,       Shrub,  Shrub,  Thicket,  Thicket,       StreetTree,
+                                StreetTree, PottedPlant, Jumble, Jumble, Bench,    ParkedBicycles});
 }
 
 Thing RandomFurniture(SceneDice& dice) {

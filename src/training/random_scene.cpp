@@ -37,7 +37,8 @@ BeamLayout RandomBeams(SceneDice& dice) {
     const float place = static_cast<float>(ring) / static_cast<float>(type.rings - 1) - horizon;
     const float outwards = place < 0 ? -place / horizon : place / (1 - horizon);
     const float bent = outwards * (1 - type.crowding + type.crowding * outwards * outwards * outwards);
-    beams.elevations_rad.push_back(Radians(stretch * bent * (place < 0 ? type.lowest_deg : type.highest_deg)));
+    beams.elevations_rad.push_back(
+        Radians(stretch * bent * (place < 0 ? type.lowest_deg : type.highest_deg)));
   }
   return beams;
 }
@@ -51,7 +52,8 @@ class Stage {
   void Place(const Thing& thing, const Vector2f& at_m, float heading_rad) {
     const Eigen::Isometry2f pose = Eigen::Translation2f(at_m) * Eigen::Rotation2Df(heading_rad);
     const Plot plot{Extent(thing), pose};
-    if (std::ranges::any_of(plots_, [&](const Plot& other) { return plot.Meets(other) && other.Meets(plot); })) {
+    if (std::ranges::any_of(plots_,
+                            [&](const Plot& other) { return plot.Meets(other) && other.Meets(plot); })) {
       return;
     }
     plots_.push_back(plot);
@@ -166,7 +168,7 @@ void AddStreetSide(TrainingScene& scene, Stage& stage, SceneDice& dice, float si
 
 void BuildOutdoors(TrainingScene& scene, SceneDice& dice) {
   const float mounting = dice.Uniform();
-  const float height_m = mounting < 0.25F  ? dice.Uniform(0.4F, 1.4F)
+  const float height_m = mounting < 0.25F   ? dice.Uniform(0.4F, 1.4F)
                          : mounting < 0.85F ? dice.Uniform(1.4F, 2.4F)
                                             : dice.Uniform(2.4F, 6);
   scene.scene.sensor.mount.position_m.z() = height_m;
@@ -191,7 +193,7 @@ void BuildOutdoors(TrainingScene& scene, SceneDice& dice) {
   };
   Scatter(stage, dice, RandomVehicle, dice.Count(3, 10), anywhere);
   Scatter(stage, dice, RandomCyclist, dice.Count(4, 10), anywhere);
-  Scatter(stage, dice, RandomPedestrian, dice.Count(12, 30), anywhere);
+  Scatter(stage, dice, RandomPedestrian, dice.Count(10, 24), anywhere);
   const auto short_boundary = [](SceneDice& own) { return RandomBoundary(own, own.Uniform(1, 8)); };
   Scatter(stage, dice, short_boundary, dice.Count(4, 14), anywhere);
   Scatter(stage, dice, RandomStreetClutter, dice.Count(40, 100), anywhere);
@@ -213,8 +215,9 @@ void BuildIndoors(TrainingScene& scene, SceneDice& dice) {
     stage.Place(wall(size_m.x() - 0.2F), {centre_m.x(), corner_m.y()}, 0);
     stage.Place(wall(size_m.y()), {corner_m.x(), centre_m.y()}, Radians(90.0F));
   }
-  stage.Add({.parts = {Part(Shape::kBox, {size_m.x(), size_m.y(), 0.1F}, {centre_m.x(), centre_m.y(), ceiling_m})}},
-            Eigen::Isometry2f::Identity());
+  stage.Add(
+      {.parts = {Part(Shape::kBox, {size_m.x(), size_m.y(), 0.1F}, {centre_m.x(), centre_m.y(), ceiling_m})}},
+      Eigen::Isometry2f::Identity());
 
   const auto inside = [&] {
     return Vector2f{dice.Uniform(least_m.x(), most_m.x()), dice.Uniform(least_m.y(), most_m.y())};
@@ -224,8 +227,8 @@ void BuildIndoors(TrainingScene& scene, SceneDice& dice) {
     const Vector2f at_m = inside();
     stage.Place(partition, at_m, dice.Chance(0.5F) ? 0 : Radians(90.0F));
   }
-  const int furniture = std::min(70, static_cast<int>(size_m.prod() * dice.Uniform(0.1F, 0.5F)));
-  Scatter(stage, dice, RandomPedestrian, 2 + furniture / 5, inside);
+  const int furniture = std::min(100, static_cast<int>(size_m.prod() * dice.Uniform(0.15F, 0.8F)));
+  Scatter(stage, dice, RandomPedestrian, 2 + furniture / 7, inside);
   Scatter(stage, dice, RandomFurniture, furniture, inside);
 }
 

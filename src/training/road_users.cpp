@@ -4,7 +4,8 @@ namespace lookout {
 
 Thing RandomPedestrian(SceneDice& dice) {
   const bool is_child = dice.Chance(0.08F);
-  const float height_m = is_child ? dice.Uniform(1.0F, 1.5F) : dice.Uniform(1.5F, 1.72F) + dice.Uniform(0, 0.25F);
+  const float height_m =
+      is_child ? dice.Uniform(1.0F, 1.5F) : dice.Uniform(1.5F, 1.72F) + dice.Uniform(0, 0.25F);
   const float girth = height_m / 1.75F * dice.Uniform(0.85F, 1.25F);  // Coats included.
   Thing person{Kind::kPedestrian,
                {Part(Shape::kPerson, {girth * dice.Uniform(0.28F, 0.42F), girth * 0.52F, height_m})},
@@ -52,16 +53,19 @@ Thing RandomVehicle(SceneDice& dice) {
   const auto body = [&] {
     const float type = dice.Uniform();
     if (type < 0.6F) {
-      return Part(Shape::kCar, {dice.Uniform(3.4F, 4.9F), dice.Uniform(1.55F, 1.9F), dice.Uniform(1.35F, 1.6F)});
+      return Part(Shape::kCar,
+                  {dice.Uniform(3.4F, 4.9F), dice.Uniform(1.55F, 1.9F), dice.Uniform(1.35F, 1.6F)});
     }
     if (type < 0.78F) {  // Off-roaders.
       return Part(Shape::kCar, {dice.Uniform(4.1F, 5.2F), dice.Uniform(1.75F, 2), dice.Uniform(1.6F, 1.9F)});
     }
     if (type < 0.9F) {  // Estates and people carriers, whose roof runs to the tail.
-      return Part(Shape::kVan, {dice.Uniform(3.5F, 4.9F), dice.Uniform(1.6F, 1.9F), dice.Uniform(1.45F, 1.9F)});
+      return Part(Shape::kVan,
+                  {dice.Uniform(3.5F, 4.9F), dice.Uniform(1.6F, 1.9F), dice.Uniform(1.45F, 1.9F)});
     }
     if (type < 0.97F) {
-      return Part(Shape::kVan, {dice.Uniform(4.7F, 6.5F), dice.Uniform(1.85F, 2.1F), dice.Uniform(1.9F, 2.7F)});
+      return Part(Shape::kVan,
+                  {dice.Uniform(4.7F, 6.5F), dice.Uniform(1.85F, 2.1F), dice.Uniform(1.9F, 2.7F)});
     }
     return Part(Shape::kTruck, {dice.Uniform(6, 11), dice.Uniform(2.2F, 2.55F), dice.Uniform(2.8F, 3.9F)});
   };

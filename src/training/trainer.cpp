@@ -21,11 +21,21 @@ TreeOptions ShapeOnlyTrees() {
   // Intensity is left out: sensors disagree on its scale, and a simulation on what things reflect.
   return {.groups = {kPointCount, kNearestRange, kCovariance, kInertia, kZoneCovariance, kSliceSize, kStature,
                      kStature, kStature, kOutline, kOutline, kView, kBands, kSurface, kSurface},
-          .max_depth = 24,
-          .max_leaves = 1200,
+          .max_depth = 16,
+          .max_leaves = 1000,
           .tests_per_leaf = 160,
           .samples_per_split = 250,
           .min_gain_bits = 0.02F};
+}
+
+// Sets what the model believes when a shape does not decide. Most clusters are of no kind, and unthinned they
+// would outvote a well-seen car. But the scenes are fuller of people than the world, so a handful of
+// returns, or a thin band of them, must lean the other way.
+std::uint64_t PercentKept(const Sample& sample) {
+  const float points = sample.features[feature::kPointCount.first];
+  if (sample.kind == Kind::kUnknown) return points < 60 ? 100 : 45;
+  const bool is_sliver = sample.kind != Kind::kVehicle && sample.features[feature::kStature.first + 2] < 0.6F;
+  return points < 20 || is_sliver ? 30 : 100;
 }
 
 // On all cores, and in the order of the seeds however many there are.
@@ -35,7 +45,8 @@ std::vector<Sample> HarvestScenes(int count, std::mt19937_64& seeds, const std::
   std::vector<Sample> samples;
   while (count > 0 || !running.empty()) {
     for (; count > 0 && running.size() <= cores; --count) {
-      running.push_back(std::async(std::launch::async, [seed = seeds()] { return Harvest(RandomScene(seed)); }));
+      running.push_back(
+          std::async(std::launch::async, [seed = seeds()] { return Harvest(RandomScene(seed)); }));
     }
     std::ranges::copy(running.front().get(), std::back_inserter(samples));
     running.pop_front();
@@ -49,7 +60,9 @@ std::vector<Sample> HarvestScenes(int count, std::mt19937_64& seeds, const std::
 TrainingResult Train(const TrainingOptions& options, const std::function<void(double)>& progress) {
   const int held_out_scenes = std::min((options.scenes + 9) / 10, kScenesPerBatch);
   int scenes_done = 0;
-  const auto on_scene = [&] { progress(static_cast<double>(++scenes_done) / (options.scenes + held_out_scenes)); };
+  const auto on_scene = [&] {
+    progress(static_cast<double>(++scenes_done) / (options.scenes + held_out_scenes));
+  };
 
   std::mt19937_64 seeds(options.seed);
   OnlineForest forest(kTreeCount, ShapeOnlyTrees(), seeds());
@@ -57,8 +70,7 @@ TrainingResult Train(const TrainingOptions& options, const std::function<void(do
   double out_of_bag_error = 0;
   while (scenes_done < options.scenes) {
     auto batch = HarvestScenes(std::min(kScenesPerBatch, options.scenes - scenes_done), seeds, on_scene);
-    // Most clusters are of no kind. Thinning them brings recall up to precision.
-    std::erase_if(batch, [&](const Sample& sample) { return sample.kind == Kind::kUnknown && seeds() % 5 >= 2; });
+    std::erase_if(batch, [&](const Sample& sample) { return seeds() % 100 >= PercentKept(sample); });
     sample_count += batch.size();
     out_of_bag_error = forest.Learn(batch, kPasses);
   }

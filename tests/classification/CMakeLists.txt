@@ -1,0 +1,1 @@
+lookout_tests(classification USES lookout::classification)

@@ -1,0 +1,1 @@
+lookout_tests(training USES lookout::training)
