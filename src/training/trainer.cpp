@@ -33,9 +33,9 @@ TreeOptions ShapeOnlyTrees() {
 // returns, or a thin band of them, must lean the other way.
 std::uint64_t PercentKept(const Sample& sample) {
   const float points = sample.features[feature::kPointCount.first];
-  if (sample.kind == Kind::kUnknown) return points < 60 ? 100 : 45;
+  if (sample.kind == Kind::kUnknown) return points < 40 ? 100 : 38;
   const bool is_sliver = sample.kind != Kind::kVehicle && sample.features[feature::kStature.first + 2] < 0.6F;
-  return points < 20 || is_sliver ? 30 : 100;
+  return points < 20 || is_sliver ? 40 : 100;
 }
 
 // On all cores, and in the order of the seeds however many there are.
