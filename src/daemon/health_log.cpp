@@ -42,6 +42,8 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
                          lidar.drops.socket + lidar.drops.queue);
     case Reason::kCapacity:
       return "there is more in view than there is room for, and the nearest is kept: lower 'max_range_m'";
+    case Reason::kStarting:
+      return "it has not yet turned once: if this lasts, check that its motor is on";
   }
   return {};
 }

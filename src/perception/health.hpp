@@ -28,8 +28,9 @@ enum class Reason : std::uint8_t {
   kPacketLoss,         // Packets were lost on the way in the last second.
   kOverload,           // Packets were dropped on this host in the last second.
   kCapacity,           // There were more returns or obstacles than there is room for, in the last second.
+  kStarting,           // Packets arrive, but the first turn is not yet in.
 };
-constexpr std::size_t kReasonCount = 8;
+constexpr std::size_t kReasonCount = 9;
 
 class Reasons {
  public:

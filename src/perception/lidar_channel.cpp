@@ -107,7 +107,8 @@ void LidarChannel::Assess(Instant now, Health& health) {
   facts.packets = decoder_.counts();
   facts.drops = drops_;
   if (segmenter_) {
-    facts.flowing = segmenter_->started() && !IsSilent(now);
+    facts.flowing = !IsSilent(now);
+    facts.started = segmenter_->started();
     facts.overflows = segmenter_->overflow_count();
   }
   // A cloud stands alone; what the one before it showed is no longer known.

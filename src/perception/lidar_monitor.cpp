@@ -8,6 +8,16 @@ namespace {
 constexpr std::size_t kFewestUsefulDirections = 4;
 constexpr std::uint64_t kPacketsPerTolerableLoss = 100;
 
+// A window, a dark door or one lost packet leaves a narrow gap in most turns. `observed` shows it, but a
+// status that reported it too would cry wolf.
+bool IsTooMuchMissing(const Directions& missing) {
+  constexpr std::size_t kMostMissingDirections = 5;
+  const auto turned = [&](std::size_t steps) {
+    return missing << steps | missing >> (kDirectionCount - steps);
+  };
+  return missing.count() > kMostMissingDirections || (missing & turned(1) & turned(2)).any();
+}
+
 }  // namespace
 
 Directions ObservedDirections(const Segmenter& segmenter, Instant since) {
@@ -43,10 +53,12 @@ LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
     const bool refused = decoded == 0 && malformed + wrong_model > 0;
     const Reason refusal = wrong_model > 0 ? Reason::kWrongModel : Reason::kBadData;
     health.reasons.Add(refused ? refusal : Reason::kNoData);
+  } else if (!facts.started) {
+    health.reasons.Add(Reason::kStarting);
   } else if (facts.observed.count() < kFewestUsefulDirections) {
     health.reasons.Add(Reason::kNoReturns);
   } else {
-    if (!facts.observed.all()) health.reasons.Add(Reason::kDirectionsMissing);
+    if (IsTooMuchMissing(~facts.observed)) health.reasons.Add(Reason::kDirectionsMissing);
     if (lost * kPacketsPerTolerableLoss > decoded) health.reasons.Add(Reason::kPacketLoss);
     health.status = health.reasons.empty() ? Status::kOk : Status::kDegraded;
   }

@@ -13,7 +13,8 @@ Directions ObservedDirections(const Segmenter& segmenter, Instant since);
 
 // The facts that a lidar's health is judged on.
 struct LidarFacts {
-  bool flowing = false;  // A whole turn has come in, and more keeps coming.
+  bool flowing = false;
+  bool started = false;  // The first turn has come in.
   Directions observed;
   PacketCounts packets;
   HostDrops drops;

@@ -47,9 +47,9 @@ void ReplaySummary::Retire(const Life& life) {
 }
 
 std::string ReplaySummary::Describe() {
-  constexpr std::array<const char*, kKindCount> kKindWords{"unknown", "pedestrian", "cyclist", "vehicle"};
-  constexpr auto kReasonWords = std::to_array({"no data", "bad data", "wrong model", "no returns",
-                                               "directions missing", "packet loss", "overload", "capacity"});
+  constexpr auto kReasonWords =
+      std::to_array({"no data", "bad data", "wrong model", "no returns", "directions missing", "packet loss",
+                     "overload", "capacity", "starting"});
   static_assert(kReasonWords.size() == kReasonCount);
   for (const auto& [id, seen] : std::exchange(alive_, {})) Retire(seen.life);
 
@@ -67,7 +67,8 @@ std::string ReplaySummary::Describe() {
   }
   text += fmt::format("Tracks     {}:", std::reduce(tracks_by_kind_.begin(), tracks_by_kind_.end()));
   for (std::size_t kind = 0; kind < kKindCount; ++kind) {
-    text += fmt::format("{} {} {}", kind > 0 ? "," : "", tracks_by_kind_[kind], kKindWords[kind]);
+    text += fmt::format("{} {} {}", kind > 0 ? "," : "", tracks_by_kind_[kind],
+                        KindName(static_cast<Kind>(kind)));
   }
   text += fmt::format("; {} moved\n", moved_count_);
 
@@ -77,8 +78,8 @@ std::string ReplaySummary::Describe() {
   }
   for (const Life& life : farthest_) {
     text += fmt::format("{:>7}  {:<10} {:6.1f}, {:6.1f}  {:6.1f}, {:6.1f} {:9.1f} {:6.1f}\n", life.id,
-                        kKindWords[static_cast<std::size_t>(life.kind)], life.from_m.x(), life.from_m.y(),
-                        life.to_m.x(), life.to_m.y(), life.speed_mps, Seconds(life.age));
+                        KindName(life.kind), life.from_m.x(), life.from_m.y(), life.to_m.x(), life.to_m.y(),
+                        life.speed_mps, Seconds(life.age));
   }
   return text;
 }

@@ -43,7 +43,6 @@ class TruthFile {
   }
 
   void WriteUpTo(Instant now, const SimulatedLidar& lidar) {
-    constexpr std::array<const char*, kKindCount> kKinds{"unknown", "pedestrian", "cyclist", "vehicle"};
     const double time_s = turn_ / scene_.sensor.turn_rate_hz;
     const Instant time{FromSeconds(time_s)};
     if (time > now) return;
@@ -51,10 +50,9 @@ class TruthFile {
       const OrientedBox& box = object.box;
       file_ << fmt::format(
           "{},{:.6f},{},{},{},{:.3f},{:.3f},{:.3f},{:.3f},{:.3f},{:.3f},{:.4f},{:.3f},{:.3f}\n", turn_,
-          time_s, object.id, ShapeName(scene_.objects[object.id].shape),
-          kKinds[static_cast<std::size_t>(object.kind)], box.centre_m.x(), box.centre_m.y(),
-          (object.bottom_m + object.top_m) / 2, box.length_m, box.width_m, object.top_m - object.bottom_m,
-          box.heading_rad, object.velocity_mps.x(), object.velocity_mps.y());
+          time_s, object.id, ShapeName(scene_.objects[object.id].shape), KindName(object.kind),
+          box.centre_m.x(), box.centre_m.y(), (object.bottom_m + object.top_m) / 2, box.length_m, box.width_m,
+          object.top_m - object.bottom_m, box.heading_rad, object.velocity_mps.x(), object.velocity_mps.y());
     }
     ++turn_;
     // A live run ends by a signal, which would lose what is buffered.

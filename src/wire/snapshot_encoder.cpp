@@ -56,6 +56,7 @@ void Fill(const LidarHealth& lidar, v1::LidarHealth& out) {
   out.set_packets_decoded(lidar.packets.decoded);
   out.set_packets_malformed(lidar.packets.malformed);
   out.set_packets_wrong_model(lidar.packets.wrong_model);
+  out.set_packets_repeated(lidar.packets.repeated);
   out.set_packets_lost(lidar.packets.lost);
   out.set_packets_dropped_by_socket(lidar.drops.socket);
   out.set_packets_dropped_by_queue(lidar.drops.queue);

@@ -17,6 +17,12 @@ float AzimuthDegrees(const SimulatedPacket& packet) {
          100;
 }
 
+void DropEchoes(SimulatedPacket& packet) {
+  for (std::ptrdiff_t block = 0; block < 12; ++block) {
+    std::fill_n(packet.bytes.begin() + 100 * block + 4, 96, std::byte{0});
+  }
+}
+
 TEST(Health, IsBlindFromTheStartUntilALidarIsHeard) {
   SimulatedRobot robot(PersonAhead());
   robot.UnplugLidar();
@@ -65,8 +71,7 @@ TEST(Health, PacketsWithNoEchoesAreBlindNotClear) {
   SimulatedRobot robot(PersonAhead());
   robot.RunFor(500ms);
   robot.Tamper([](SimulatedPacket& packet) {
-    for (std::ptrdiff_t block = 0; block < 12; ++block)
-      std::fill_n(packet.bytes.begin() + 100 * block + 4, 96, std::byte{0});
+    DropEchoes(packet);
     return true;
   });
   robot.RunFor(200ms);
@@ -88,6 +93,24 @@ TEST(Health, NamesTheDirectionsThatAreMissing) {
   EXPECT_TRUE(health.observed[90 / 5]);
   EXPECT_NEAR(health.observed.count(), 60, 2);
   EXPECT_TRUE(TrackNear(robot.latest(), {3, 1}));
+}
+
+TEST(Health, NarrowGapIsShownButDegradesNothing) {
+  SimulatedRobot robot(PersonAhead());
+  robot.Tamper([](SimulatedPacket& packet) {
+    if (AzimuthDegrees(packet) > 180 && AzimuthDegrees(packet) < 185) DropEchoes(packet);
+    return true;
+  });
+  robot.RunFor(500ms);
+  EXPECT_EQ(robot.latest().health.status, Status::kOk);
+  EXPECT_FALSE(robot.latest().health.observed.all());
+}
+
+TEST(Health, SaysThatItIsStartingDuringTheFirstTurn) {
+  SimulatedRobot robot(PersonAhead());
+  robot.RunFor(50ms);
+  EXPECT_EQ(robot.latest().health.status, Status::kBlind);
+  EXPECT_TRUE(robot.latest().health.reasons.Has(Reason::kStarting));
 }
 
 TEST(Health, TellsGarbageFromSilence) {
