@@ -17,6 +17,10 @@ constexpr double kRecuttingSigmaM = 0.12;
 // What a perfect match gains over a track that is missed and another that is born.
 constexpr double kMatchGain = 20;
 
+// Bounds the work in a thick cloud of specks. A sighting that no track gets round to starts its own.
+constexpr std::size_t kMostRivals = 64;
+constexpr std::size_t kMostRivalsOfYoung = 16;
+
 constexpr double kMismatchCost = 3;  // For sizes, or kinds, as different as can be.
 constexpr float kHeightGapM = 0.5F;  // Things further above each other than this are not the same.
 constexpr double kMostGrowthOfPersonM = 1.2;
@@ -84,7 +88,8 @@ std::span<const Claims> Association::Associate(std::span<const Track> tracks,
   for (std::uint32_t index = 0; index < tracks.size(); ++index) {
     const auto [box, sigma_m] = tracks[index].ExpectedAt(sightings.back().time);
     const Eigen::Vector2d reach_m = box.Reach().array() + kGateSigmas * (sigma_m + kRecuttingSigmaM);
-    const auto near = grid_.Near({box.centre_m - reach_m, box.centre_m + reach_m});
+    const auto near = grid_.Near({box.centre_m - reach_m, box.centre_m + reach_m},
+                                 tracks[index].is_established() ? kMostRivals : kMostRivalsOfYoung);
     if (!near.empty()) Consider(tracks, index, sightings, near);
   }
   assignment_.Solve();
@@ -122,9 +127,7 @@ void Association::Consider(std::span<const Track> tracks, std::uint32_t index,
         (!host || tracks[*host].length_m() < track.length_m())) {
       host = index;
     }
-    // The bulk of a vehicle may come after a fragment of it.
-    const bool awaits_bulk = track.is_vehicle() && 2 * track.point_count() < track.usual_point_count();
-    if (track.WasSeenInTurnOf(sighting) && !awaits_bulk) continue;
+    if (track.WasSeenInTurnOf(sighting) && !track.awaits_bulk()) continue;
 
     if (const double gain = MatchGain(track, expected, sighting); gain > 0) {
       assignment_.Offer(candidates_.size() - 1, column, gain);

@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::size_t kGlanceSamples = 7;
 constexpr std::size_t kMotionSamples = 24;
+constexpr int kStrongProof = 4;  // Samples; twice as many if the sensor has moved.
+constexpr double kShortestEndM = 0.5;
+constexpr double kMostOversampling = 8;
 
 // A return is as good as the lidar's noise, and as the odometry over the way that the sensor has come.
 constexpr float kReturnNoiseM = 0.08F;
@@ -52,7 +55,7 @@ struct MotionTally {
     // Motion must account for more of it than standing still does, or it has merely changed.
     const bool explained = 3 * traced >= samples && traced + proven / 2 >= stayed;
     if (explained && proven >= 2 && 8 * proven >= samples) {
-      const bool strong = sensor_moved ? proven >= 8 : proven >= 3;
+      const bool strong = proven >= (sensor_moved ? 2 : 1) * kStrongProof;
       return strong ? MotionEvidence::kStrong : MotionEvidence::kSome;
     }
     return 2 * stayed > samples ? MotionEvidence::kStill : MotionEvidence::kNone;
@@ -76,12 +79,19 @@ MotionEvidence WeighMotion(const DepthHistory& history, const Sighting& sighting
   const Eigen::Vector2d way_m = velocity_mps * Seconds(sighting.time - then->time);
   const float way_doubt_m = margin_m + 0.2 * way_m.norm();
 
+  // The side of a long thing looks the same as it slides by, so only the ends are sampled.
+  const Box body = BoxAround(sighting.outline, way_m.normalized());
+  const double end_m = std::max(way_m.norm(), kShortestEndM);
+  const double middle_reach_m = body.size_m.x() / 2 - end_m;
+  const double oversampling = std::clamp(body.size_m.x() / (2 * end_m), 1.0, kMostOversampling);
+
   const auto tally_up = [&](std::size_t samples) {
     MotionTally tally;
-    VisitSample(sighting.points, StrideFor(sighting.points, samples), [&](const Point& point) {
+    VisitSample(sighting.points, StrideFor(sighting.points, samples * oversampling), [&](const Point& point) {
       const float height_m = point.z_m + now.height_m;
       if (sensor_moved && height_m < sighting.ground_m + kGroundDoubtM) return;
       const Eigen::Vector2d place_m = now.ToOdometry(point.x_m, point.y_m);
+      if (std::abs(body.axis.dot(place_m - body.centre_m)) < middle_reach_m) return;
       const Sight before = history.Look(*then, place_m, height_m, margin_m);
       const auto origin_m = history.ReturnNear(*then, place_m - way_m, height_m, way_doubt_m);
       const bool traced =
@@ -98,7 +108,7 @@ MotionEvidence WeighMotion(const DepthHistory& history, const Sighting& sighting
 
   // Nearly everything stands still, and a glance shows it.
   const MotionTally glance = tally_up(kGlanceSamples);
-  const bool enough = glance.proven == 0 || sighting.points.size() <= kGlanceSamples;
+  const bool enough = (glance.proven == 0 && glance.samples > 2) || sighting.points.size() <= kGlanceSamples;
   return (enough ? glance : tally_up(kMotionSamples)).Verdict(sensor_moved);
 }
 

@@ -54,12 +54,13 @@ void SightingGrid::Fill(std::span<const Sighting> sightings) {
   }
 }
 
-std::span<const std::uint32_t> SightingGrid::Near(const Eigen::AlignedBox2d& area_m) {
+std::span<const std::uint32_t> SightingGrid::Near(const Eigen::AlignedBox2d& area_m, std::size_t most) {
   if (!area_m.intersects(area_m_)) return {};
   std::size_t count = 0;
   ++query_;
   VisitGridCells(area_m, [&](std::size_t cell) {
-    for (std::uint32_t entry = first_entries_[cell]; entry != 0; entry = entries_[entry].next) {
+    for (std::uint32_t entry = first_entries_[cell]; entry != 0 && count < most;
+         entry = entries_[entry].next) {
       Item& item = items_[entries_[entry].sighting];
       // Without branches, which would be taken at random.
       const bool overlaps =

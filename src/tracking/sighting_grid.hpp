@@ -18,8 +18,8 @@ class SightingGrid {
 
   void Fill(std::span<const Sighting> sightings);
 
-  // Those whose boxes may overlap `area_m`, each once. Valid until the next call.
-  std::span<const std::uint32_t> Near(const Eigen::AlignedBox2d& area_m);
+  // Up to `most` of those whose boxes may overlap `area_m`, each once. Valid until the next call.
+  std::span<const std::uint32_t> Near(const Eigen::AlignedBox2d& area_m, std::size_t most);
 
  private:
   struct Entry {

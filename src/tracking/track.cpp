@@ -49,10 +49,13 @@ constexpr float kLeftIfHidden = 0.95F;
 constexpr std::uint32_t kSparsePoints = 10;  // So few may all fall between the beams of the next turn.
 constexpr float kAbsenceMarginM = 0.3F;
 
+constexpr double kShortestLostPartM = 1;
+
 constexpr Duration kLongestCoast = 2s;
 
 constexpr float kShortestPersonM = 0.5F;
 constexpr double kShortestVehicleM = 2.3;
+constexpr float kLikelyVehicle = 0.3F;
 
 }  // namespace
 
@@ -70,7 +73,7 @@ Track::Track(std::uint64_t id, const Sighting& first)
   filter_ = MotionFilter(box_.centre_m, Locate(box_, first).sigma_m,
                          slow ? kCompactSpeedSigmaMps : kVehicleSpeedSigmaMps);
   kind_.Add(first.kinds, first.point_count, 0);
-  GatherFootprint(first, false);
+  coverage_.Add(first, Coverage::Relation::kAfterGap, Eigen::Vector2d::Zero(), box_.axis);
   Record(first);
 }
 
@@ -91,12 +94,10 @@ Expectation Track::ExpectedAt(Instant time) const {
 void Track::Update(Sighting& sighting, const DepthHistory& history) {
   const bool same_turn = WasSeenInTurnOf(sighting);
   const bool is_main_part = !same_turn || sighting.point_count > point_count_;
-  GatherFootprint(sighting, same_turn);
+  coverage_.Add(sighting, RelationOf(sighting), travel_mps() * Seconds(sighting.time - seen_), box_.axis);
   if (same_turn) {
-    sighting.outline = round_outline_;
-    sighting.box = BoxAround(round_outline_, is_main_part ? sighting.box.axis : box_.axis);
-    sighting.bottom_m = std::min(sighting.bottom_m, bottom_m_);
-    sighting.top_m = std::max(sighting.top_m, top_m_);
+    sighting.outline = coverage_.this_round().outline;
+    sighting.box = BoxAround(sighting.outline, is_main_part ? sighting.box.axis : box_.axis);
     sighting.point_count += point_count_;
   } else {
     ++sighting_count_;
@@ -110,7 +111,8 @@ void Track::Update(Sighting& sighting, const DepthHistory& history) {
     if (!sighting.is_share) {
       seen_alone_ = seen_;
       JudgeMotion(sighting, history);
-      kind_.Add(sighting.kinds, sighting.point_count, travel_mps().norm());
+      if (!IsFragment(sighting.point_count))
+        kind_.Add(sighting.kinds, sighting.point_count, travel_mps().norm());
     }
     moving_ = motion_score_ >= (moving_ ? 1 : kMovingScore) && HasPace();
   }
@@ -144,7 +146,8 @@ void Track::JudgeMotion(const Sighting& sighting, const DepthHistory& history) {
     motion_score_ = std::max(0, motion_score_ - 1);
     return;
   }
-  if (sighting_count_ < kSightingsToEstablish) return;
+  // A proven mover is tested only every other time.
+  if (!is_established() || (motion_score_ == kHighestMotionScore && sighting_count_ % 2 == 0)) return;
 
   switch (WeighMotion(history, sighting, filter_.velocity_mps(), sighting.time - born_)) {
     case MotionEvidence::kStrong:
@@ -166,10 +169,9 @@ void Track::JudgeMotion(const Sighting& sighting, const DepthHistory& history) {
 
 void Track::Reshape(const Sighting& sighting, const DepthHistory& history) {
   const Eigen::Vector2d located_m = box_.centre_m;
-  const bool is_fragment = 4 * sighting.point_count < usual_point_count_;
   if (!is_vehicle() || IsSeenThrough(history)) {
     box_ = VisibleBox(sighting);
-  } else if (!is_fragment) {
+  } else if (!IsFragment(sighting.point_count)) {
     box_ = Remember(box_, sighting, travel_mps());
   }
   filter_.Shift(box_.centre_m - located_m);
@@ -181,31 +183,17 @@ bool Track::IsSeenThrough(const DepthHistory& history) const {
   if (!pass || !is_established()) return false;
   const Eigen::Vector2d then_m = box_.centre_m + travel_mps() * Seconds(pass->time - seen_);
   return std::ranges::all_of(std::array{0.25F, 0.6F}, [&](float share) {
-    return history.Look(*pass, then_m, std::lerp(bottom_m_, top_m_, share), kAbsenceMarginM) == Sight::kFree;
+    return history.Look(*pass, then_m, std::lerp(bottom_m(), top_m(), share), kAbsenceMarginM) ==
+           Sight::kFree;
   });
 }
 
-void Track::GatherFootprint(const Sighting& sighting, bool same_turn) {
-  const std::uint32_t lidar_bit = 1U << sighting.lidar;
-  if (sighting.time - seen_ > turn_period_ * 3 / 2) round_lidars_ = 0;
-  if (!same_turn && (round_lidars_ & ~lidar_bit) == 0) {
-    footprint_ = round_outline_ = sighting.outline;
-    round_lidars_ = lidar_bit;
-    return;
-  }
-
-  const Eigen::Vector2d way_m = travel_mps() * Seconds(sighting.time - seen_);
-  for (Eigen::Vector2d& corner_m : footprint_) corner_m += way_m;
-  for (Eigen::Vector2d& corner_m : round_outline_) corner_m += way_m;
-  if (same_turn || (round_lidars_ & lidar_bit) == 0) {
-    footprint_ = Unite(footprint_, sighting.outline, box_.axis);
-    round_outline_ = Unite(round_outline_, sighting.outline, box_.axis);
-    round_lidars_ |= lidar_bit;
-  } else {
-    footprint_ = Unite(round_outline_, sighting.outline, box_.axis);
-    round_outline_ = sighting.outline;
-    round_lidars_ = lidar_bit;
-  }
+Coverage::Relation Track::RelationOf(const Sighting& sighting) const {
+  if (WasSeenInTurnOf(sighting)) return Coverage::Relation::kSameTurn;
+  if (sighting.time - seen_ > turn_period_ * 3 / 2) return Coverage::Relation::kAfterGap;
+  const bool lesser = !is_compact() && (IsFragment(sighting.point_count) ||
+                                        sighting.box.length_m() < seen_length_m_ - kShortestLostPartM);
+  return lesser ? Coverage::Relation::kLesser : Coverage::Relation::kNext;
 }
 
 void Track::Record(const Sighting& sighting) {
@@ -213,8 +201,7 @@ void Track::Record(const Sighting& sighting) {
   turn_period_ = sighting.turn_period;
   missed_ = seen_;
   patience_ = std::min(kLongestCoast, 3 * (seen_ - born_) + 2 * turn_period_);
-  bottom_m_ = sighting.bottom_m;
-  top_m_ = sighting.top_m;
+  seen_length_m_ = sighting.box.length_m();
   point_count_ = sighting.point_count;
 
   // The length lies along the way that a vehicle travels, and along the longer side of anything else.
@@ -241,9 +228,10 @@ void Track::NoticeAbsence(const DepthHistory& history, Instant until) {
 
   // The middle of a box may be empty, but that of its footprint's corners is near what was seen.
   Eigen::Vector2d middle_m = Eigen::Vector2d::Zero();
-  for (const Eigen::Vector2d& corner_m : footprint_) middle_m += corner_m / footprint_.size();
+  const Outline& footprint = coverage_.all().outline;
+  for (const Eigen::Vector2d& corner_m : footprint) middle_m += corner_m / footprint.size();
   const float margin_m = kAbsenceMarginM + box_.size_m.minCoeff() / 2;
-  switch (history.Look(*pass, middle_m + way_m, (bottom_m_ + top_m_) / 2, margin_m)) {
+  switch (history.Look(*pass, middle_m + way_m, (bottom_m() + top_m()) / 2, margin_m)) {
     case Sight::kFree:
       existence_ *= point_count_ < kSparsePoints ? kLeftIfSparse : kLeftIfFree;
       break;
@@ -275,9 +263,10 @@ void Track::Report(Instant time, const Viewpoint& vehicle, double vehicle_headin
   report.box = {in_vehicle(reported_box_.centre_m), static_cast<float>(reported_box_.size_m.x()),
                 static_cast<float>(reported_box_.size_m.y()),
                 static_cast<float>(WrapAngle(heading_rad_ - vehicle_heading_rad))};
-  report.bottom_m = bottom_m_;
-  report.top_m = top_m_;
-  for (const Eigen::Vector2d& corner_m : footprint_) report.footprint.push_back(in_vehicle(corner_m));
+  report.bottom_m = bottom_m();
+  report.top_m = top_m();
+  for (const Eigen::Vector2d& corner_m : coverage_.all().outline)
+    report.footprint.push_back(in_vehicle(corner_m));
   report.velocity_mps = IntoAxes(vehicle.axis, travel_mps()).cast<float>();
   report.moving = moving_;
 
@@ -297,13 +286,14 @@ void Track::Report(Instant time, const Viewpoint& vehicle, double vehicle_headin
 bool Track::is_compact() const { return box_.length_m() < kCompactLengthM; }
 
 bool Track::is_vehicle() const {
-  if (kind_.kind() == Kind::kVehicle) return moving_ || !is_piece_;
-  return kind_.kind() == Kind::kUnknown && moving_ && box_.length_m() > kShortestVehicleM;
+  if (kind_.kind() == Kind::kPedestrian || kind_.kind() == Kind::kCyclist) return false;
+  if (kinds()[static_cast<int>(Kind::kVehicle)] > kLikelyVehicle) return moving_ || !is_piece_;
+  return moving_ && box_.length_m() > kShortestVehicleM;
 }
 
 bool Track::may_be_person() const {
   return kind_.kind() == Kind::kPedestrian || kind_.kind() == Kind::kCyclist ||
-         (kind_.has_travelled() && is_compact() && top_m_ - bottom_m_ > kShortestPersonM);
+         (kind_.has_travelled() && is_compact() && top_m() - bottom_m() > kShortestPersonM);
 }
 
 double Track::acceleration_sigma_mps2() const {

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "base/time.hpp"
+#include "tracking/coverage.hpp"
 #include "tracking/depth_history.hpp"
 #include "tracking/kind_belief.hpp"
 #include "tracking/motion_filter.hpp"
@@ -50,9 +50,10 @@ class Track {
 
   [[nodiscard]] const Eigen::Vector2d& position_m() const { return box_.centre_m; }  // When last seen.
   [[nodiscard]] double length_m() const { return box_.length_m(); }
-  [[nodiscard]] float bottom_m() const { return bottom_m_; }
-  [[nodiscard]] float top_m() const { return top_m_; }
-  [[nodiscard]] std::uint32_t point_count() const { return point_count_; }
+  [[nodiscard]] float bottom_m() const { return coverage_.all().bottom_m; }
+  [[nodiscard]] float top_m() const { return coverage_.all().top_m; }
+  // The bulk of a vehicle may come after a fragment of it.
+  [[nodiscard]] bool awaits_bulk() const { return IsFragment(point_count_) && is_vehicle(); }
   [[nodiscard]] float usual_point_count() const { return usual_point_count_; }
   [[nodiscard]] Instant seen_alone() const { return seen_alone_; }
   [[nodiscard]] bool is_established() const { return sighting_count_ >= kSightingsToEstablish; }
@@ -66,12 +67,15 @@ class Track {
   static constexpr std::uint32_t kSightingsToEstablish = 3;
 
   void Follow(const Sighting& sighting);
+  [[nodiscard]] bool IsFragment(std::uint32_t point_count) const {
+    return 3 * point_count < usual_point_count_;
+  }
   [[nodiscard]] bool HasPace() const;
   void JudgeMotion(const Sighting& sighting, const DepthHistory& history);
   void Reshape(const Sighting& sighting, const DepthHistory& history);
   [[nodiscard]] bool IsSeenThrough(const DepthHistory& history) const;
 
-  void GatherFootprint(const Sighting& sighting, bool same_turn);
+  [[nodiscard]] Coverage::Relation RelationOf(const Sighting& sighting) const;
   void Record(const Sighting& sighting);
   [[nodiscard]] double acceleration_sigma_mps2() const;
   [[nodiscard]] Eigen::Vector2d travel_mps() const;  // Zero unless it is moving.
@@ -95,16 +99,11 @@ class Track {
   KindBelief kind_;
   Box reported_box_;
   float heading_rad_ = 0;
-  float bottom_m_ = 0;
-  float top_m_ = 0;
+  float seen_length_m_ = 0;
   std::uint32_t point_count_ = 0;
   float usual_point_count_ = 0;
   bool is_piece_ = false;
-
-  // The footprint covers what each lidar saw of it last. A round of views ends when a lidar comes again.
-  Outline footprint_;
-  Outline round_outline_;
-  std::uint32_t round_lidars_ = 0;  // One bit each.
+  Coverage coverage_;
 };
 
 }  // namespace lookout

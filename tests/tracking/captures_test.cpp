@@ -26,9 +26,10 @@ class TrackedCapture : public RealDataTest, private PerceptionObserver {
     });
   }
 
-  void ExpectNoMoverFor(double seconds) const {
+  void ExpectNoMover(double from_s, double to_s) const {
     for (const Snapshot& snapshot : snapshots_) {
-      if (Seconds(snapshot.time - snapshots_.front().time) > seconds) break;
+      const double seconds = Seconds(snapshot.time - snapshots_.front().time);
+      if (seconds < from_s || seconds > to_s) continue;
       for (const TrackReport& track : snapshot.tracks) {
         ASSERT_FALSE(track.moving) << track.box.centre_m.transpose();
       }
@@ -75,17 +76,17 @@ TEST_F(TrackedCapture, FourVehiclesMoveAlongTheStreet) {
 
 TEST_F(TrackedCapture, NothingMovesInTheOffice) {
   Replay("velodyne/vlp16_office.pcap");
-  ExpectNoMoverFor(2);
+  ExpectNoMover(0.5, 2);  // Until then, something of a person's size is going out of sight.
 }
 
 TEST_F(TrackedCapture, NothingMovesInTheRoom) {
   Replay("velodyne/vlp16_room_dual.pcap");
-  ExpectNoMoverFor(1);
+  ExpectNoMover(0, 1);
 }
 
 TEST_F(TrackedCapture, NothingMovesInTheCorridorUntilTheSensorDoes) {
   Replay("velodyne/vlp16_corridor_oldbyte.pcap");
-  ExpectNoMoverFor(1.5);
+  ExpectNoMover(0, 1.5);
 }
 
 TEST_F(TrackedCapture, TheTwoWalkersInTheHallKeepTheirIds) {

@@ -70,6 +70,15 @@ TEST(TrackedScene, ACarHasItsVelocityAsItComesPassesAndLeaves) {
   EXPECT_THAT(ids, SizeIs(1));
 }
 
+TEST(TrackedScene, ATruckThatCreepsByAtArmsLengthMoves) {
+  SimulatedRobot robot(
+      {.objects = {{.shape = Shape::kTruck, .motion = {.x_m = -2, .y_m = 2.8, .vx_mps = 1}}}});
+  robot.RunFor(1s);
+  robot.RunFor(2s, [](const Snapshot& snapshot) {
+    EXPECT_THAT(snapshot.tracks, testing::Contains(testing::Field(&TrackReport::moving, true)));
+  });
+}
+
 TEST(TrackedScene, SomeoneWhoStopsStandsAndMovesOnUnderOneId) {
   SimulatedRobot robot(
       {.objects = {{.shape = Shape::kPerson, .motion = {.path = {{5, -2}, {5, 0, 2.5}, {5, 5}}}}}});

@@ -165,6 +165,19 @@ TEST_F(TrackerOfBlocks, ACarInFragmentsStaysOneTrackThatCoversThem) {
   EXPECT_TRUE(Covers(reports[0].footprint, {12.2F, 4.2F}));
 }
 
+TEST_F(TrackerOfBlocks, AFragmentThatComesFirstLeavesTheRestCovered) {
+  KeepSeeing({{10, 4, 4.4F, 1.8F, kLikeCar}});
+  for (int turn = 0; turn < 5; ++turn) {
+    See({{11.9F, 4, 0.6F, 0.4F}}, 0.08);
+    ASSERT_THAT(Reports(), SizeIs(1));
+    EXPECT_TRUE(Covers(Reports()[0].footprint, {7.8F, 3.1F}));
+    See({{9.3F, 4, 3, 1.8F, kLikeCar}}, 0.02);
+    ASSERT_THAT(Reports(), SizeIs(1));
+    EXPECT_EQ(Reports()[0].id, 1U);
+    EXPECT_EQ(Reports()[0].kind, Kind::kVehicle);
+  }
+}
+
 TEST_F(TrackerOfBlocks, TwoLidarsOutOfOrderGiveOneTrackThatCoversBothViews) {
   for (int turn = 0; turn < 10; ++turn) {
     See({{5, 0.1F}}, 0.11, 0);
