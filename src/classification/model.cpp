@@ -14,18 +14,18 @@ bool IsSettled(const std::array<std::uint32_t, kKindCount>& sums) {
 
 }  // namespace
 
-Model::Model(std::size_t tree_count) : tree_count_(tree_count), nodes_(tree_count), votes_(tree_count) {}
+Model::Model(std::size_t tree_count) : tree_count_(tree_count), nodes_(tree_count) {}
 
 void Model::MakeLeaf(std::size_t node, const Votes& votes) {
-  nodes_[node] = {{.threshold = std::numeric_limits<float>::infinity()}, static_cast<std::uint32_t>(node)};
-  votes_[node] = votes;
+  nodes_[node] = {
+      {.second_weight = std::numeric_limits<float>::quiet_NaN(), .threshold = std::bit_cast<float>(votes)},
+      static_cast<std::uint32_t>(node)};
 }
 
 std::uint32_t Model::MakeBranch(std::size_t node, const Split& split) {
   const auto below = static_cast<std::uint32_t>(nodes_.size());
   nodes_[node] = {split, below};
   nodes_.resize(below + 2);
-  votes_.resize(below + 2);
   return below;
 }
 
@@ -43,10 +43,11 @@ KindProbabilities Model::Predict(const Features& features) const {
         const Node& node = nodes_[at];
         moved |= node.below ^ at;
         at = node.below + static_cast<std::uint32_t>(node.split.IsAbove(features));
+        __builtin_prefetch(&nodes_[at]);
       }
     }
     for (const std::uint32_t leaf : std::span(places).first(count)) {
-      for (std::size_t kind = 0; kind < kKindCount; ++kind) sums[kind] += votes_[leaf][kind];
+      for (std::size_t kind = 0; kind < kKindCount; ++kind) sums[kind] += votes(leaf)[kind];
     }
   }
 

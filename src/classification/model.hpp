@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -30,7 +31,8 @@ class Model {
   // A leaf's share for each kind, out of 255. Not all are zero.
   using Votes = std::array<std::uint8_t, kKindCount>;
 
-  // A leaf is its own child under a split that nothing is above, so a walk need not ask where it is.
+  // A leaf is its own child, and its weight is NaN so that nothing is above it: a walk need not ask where it
+  // is. Its votes take the threshold's place, which saves a cache miss.
   struct Node {
     Split split;
     std::uint32_t below = 0;  // The child for what is above comes next.
@@ -47,12 +49,13 @@ class Model {
 
   [[nodiscard]] std::size_t tree_count() const { return tree_count_; }
   [[nodiscard]] std::span<const Node> nodes() const { return nodes_; }
-  [[nodiscard]] const Votes& votes(std::size_t leaf) const { return votes_[leaf]; }
+  [[nodiscard]] Votes votes(std::size_t leaf) const {
+    return std::bit_cast<Votes>(nodes_[leaf].split.threshold);
+  }
 
  private:
   std::size_t tree_count_;
   std::vector<Node> nodes_;
-  std::vector<Votes> votes_;
 };
 
 // The file format of docs/classifier.md.

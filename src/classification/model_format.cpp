@@ -3,6 +3,7 @@
 #include <boost/crc.hpp>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <string>
 #include <string_view>
 
@@ -132,8 +133,8 @@ std::vector<std::byte> SerialiseModel(const Model& model) {
 
   // Breadth first, which leaves no need to store links: none can be wrong.
   Append(bytes, static_cast<std::uint16_t>(model.tree_count()));
-  std::vector<std::uint32_t> queue;
-  for (std::uint32_t root = 0; root < model.tree_count(); ++root) queue.push_back(root);
+  std::vector<std::uint32_t> queue(model.tree_count());
+  std::iota(queue.begin(), queue.end(), 0);
   for (std::size_t i = 0; i < queue.size(); ++i) {
     const auto& [split, below] = nodes[queue[i]];
     if (below == queue[i]) {
