@@ -88,7 +88,8 @@ TEST(SnapshotEncoder, ReasonsKeepTheirNames) {
       {Reason::kDirectionsMissing, v1::REASON_DIRECTIONS_MISSING},
       {Reason::kPacketLoss, v1::REASON_PACKET_LOSS},
       {Reason::kOverload, v1::REASON_OVERLOAD},
-      {Reason::kCapacity, v1::REASON_CAPACITY}};
+      {Reason::kCapacity, v1::REASON_CAPACITY},
+      {Reason::kStarting, v1::REASON_STARTING}};
   ASSERT_EQ(names.size(), kReasonCount);
   for (const auto& [reason, name] : names) {
     Snapshot snapshot;
