@@ -127,7 +127,7 @@ void DepthHistory::LayOutRows(const Sweep& sweep) {
   std::size_t row = 2;  // Row 1 and the last stay empty, as neighbours for the outermost.
   float row_start_rad = rings_rad.front();
   for (std::size_t step = 0; step < rows_.size(); ++step) {
-    const float elevation_rad = std::asin(2.0F * step / kElevationSteps - 1);
+    const float elevation_rad = std::asin(std::min(1.0F, (2.0F * step + 1) / kElevationSteps - 1));
     while (ring + 1 < rings_rad.size() && 2 * elevation_rad > rings_rad[ring] + rings_rad[ring + 1]) {
       if (rings_rad[++ring] - row_start_rad < row_height_rad) continue;
       row_start_rad = rings_rad[ring];
@@ -193,7 +193,7 @@ inline int DepthHistory::ElevationStepOf(const Point& point, const Eigen::Vector
   const float rise_m = spin_axis.x() * point.x_m + spin_axis.y() * point.y_m + spin_axis.z() * point.z_m;
   const float range_m2 = point.x_m * point.x_m + point.y_m * point.y_m + point.z_m * point.z_m;
   const float sine = rise_m / std::sqrt(range_m2 + std::numeric_limits<float>::min());
-  return static_cast<int>((sine + 1) * (kElevationSteps / 2.0F) + 0.5F);
+  return static_cast<int>((sine + 1) * (kElevationSteps / 2.0F));
 }
 
 inline DepthHistory::Cell DepthHistory::CellOf(const Pass& pass, const Eigen::Vector2d& place_m,

@@ -41,6 +41,7 @@ struct Box {
 // The smallest rectangle around points that has a given axis, and the same with its corners cut off.
 class Enclosure {
  public:
+  // NOLINTNEXTLINE(modernize-pass-by-value): Eigen asks that its aligned types be passed by reference.
   explicit Enclosure(const Eigen::Vector2d& axis) : axis_(axis) {}
 
   void Add(const Eigen::Vector2d& point_m) {

@@ -31,7 +31,7 @@ TEST(MotionFilter, TrustsRangeAndBearingEachByItsOwnNoise) {
 
 TEST(MotionFilter, FollowsAStraightWayFromAnySideEvenThroughTheSensor) {
   ExpectProperty([] {
-    const double heading_rad = Radians<double>(*rc::gen::resize(100, rc::gen::inRange(0, 360)));
+    const auto heading_rad = Radians<double>(*rc::gen::resize(100, rc::gen::inRange(0, 360)));
     const Eigen::Vector2d way(std::cos(heading_rad), std::sin(heading_rad));
     const Eigen::Vector2d sensor_m(4e5, -3e5);
     const Eigen::Vector2d start_m = sensor_m - 4 * way + Eigen::Vector2d(*rc::gen::inRange(-9, 9), 0);
