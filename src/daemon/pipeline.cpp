@@ -15,9 +15,12 @@ namespace {
 // Half a second of an HDL-32E, and more than kMaxDatagramAge of any model in single return.
 constexpr std::size_t kQueuedDatagramsPerLidar = 1024;
 
-// Waking a thread costs more than perceiving a packet, so packets are handed over in batches. This is short
-// enough for the kernel's default buffer, and leaves little to do when a snapshot falls due.
-constexpr Duration kLongestGathering = std::chrono::milliseconds(5);
+// Waking a thread and warming its caches costs more than perceiving a packet, so packets are handed over in
+// batches. This is short enough for the kernel's default buffer.
+constexpr Duration kLongestGathering = std::chrono::milliseconds(10);
+
+// One batch comes this long before a snapshot is due, which leaves little to do when it is.
+constexpr Duration kLastBatchLead = std::chrono::milliseconds(2);
 
 Snapshot LargestSnapshot() {
   Snapshot snapshot;
@@ -67,7 +70,8 @@ Instant Pipeline::Enqueue(Receiver::Batch batch) {
 
   const Instant newest = batch.back()->arrival;
   if (newest >= due) due += snapshot_period_;
-  return std::min(due, newest + kLongestGathering);
+  const Instant last_batch = due - kLastBatchLead;
+  return newest + kLastBatchLead < last_batch ? std::min(last_batch, newest + kLongestGathering) : due;
 }
 
 void Pipeline::Perceive() {

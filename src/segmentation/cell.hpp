@@ -53,6 +53,12 @@ struct ObstacleWedge {
     return range_m * (along + angle_rad * across);
   }
 
+  // A turn has gone by since it was last written, and with it most of the cache.
+  void Prefetch() const {
+    for (std::size_t i = 0; i < cells.size(); ++i) __builtin_prefetch(&cells[i], 1);
+    for (std::size_t i = 0; i < points.size(); i += 4) __builtin_prefetch(&points[i], 1);
+  }
+
   // 1 if the front of a convex object turns left as the beam passes over it, else -1.
   [[nodiscard]] float FrontTurnSign() const { return Cross(along, across) < 0 ? 1 : -1; }
 };

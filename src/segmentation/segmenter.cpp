@@ -158,14 +158,14 @@ float Segmenter::Headroom() const {
 void Segmenter::RemoveNextGround(Instant time) {
   Wedge& wedge = sorter_[grounded_];
   const Floor floor = floor_finder_.Assumed();
+  grid_[grounded_ + 1].Prefetch();
   profile_.Measure(wedge);
   ground_follower_.Follow(grounded_, wedge, floor, profile_.bins());
 
   cell_builder_.Build(grounded_, wedge, profile_, Headroom(), grid_[grounded_]);
   if (wedge.points.size() > most_stray_echoes_) last_seen_[WedgeSlot(grounded_)] = time;
-  grid_[grounded_++].time = time;
-  wedge.points.clear();
-  wedge.indices.clear();
+  grid_[grounded_].time = time;
+  sorter_.Recycle(grounded_++, last_packet_.has_value());
 }
 
 // Cells are overwritten a turn later, so they cannot wait for a caller who collects seldom.

@@ -11,6 +11,7 @@ constexpr std::size_t kReturnsPerRing = 32;
 constexpr std::size_t kSteepMountCrowding = 8;
 constexpr float kSteepestOrderlyBeamRad = Radians(75.0F);
 constexpr int kStragglerWedges = 16;
+constexpr int kRecycledAheadWedges = 32;
 
 }  // namespace
 
@@ -43,18 +44,16 @@ WedgeSorter::WedgeSorter(const SegmenterOptions& options, const BeamLayout& beam
 
 template <typename Place>
 void WedgeSorter::Sort(std::span<const Point> points, std::uint64_t first_index, Place place) {
-  constexpr std::size_t kChunk = 384;
-  std::array<Point, kChunk> levelled;
-  std::array<std::int32_t, kChunk> slots;
+  constexpr std::size_t kChunk = kSlotsPerPacket;
   for (std::size_t done = 0; done < points.size(); done += kChunk) {
     const auto chunk = points.subspan(done, std::min(kChunk, points.size() - done));
     const Point* source = chunk.data();
-    if (chunk.size() < kChunk) source = std::ranges::copy(chunk, levelled.data()).out - chunk.size();
-    LevelPoints(levelling_, source, kChunk, levelled.data(), slots.data());
+    if (chunk.size() < kChunk) source = std::ranges::copy(chunk, levelled_.data()).out - chunk.size();
+    LevelPoints(levelling_, source, kChunk, levelled_.data(), slots_.data());
 
     for (std::size_t i = 0; i < chunk.size(); ++i) {
-      Wedge* wedge = slots[i] == kNoWedge ? nullptr : place(slots[i]);
-      if (wedge != nullptr) wedge->points.push_back(levelled[i]);
+      Wedge* wedge = slots_[i] == kNoWedge ? nullptr : place(slots_[i]);
+      if (wedge != nullptr) wedge->points.push_back(levelled_[i]);
       if (labels_ == nullptr) continue;
       if (wedge != nullptr) {
         wedge->indices.push_back(first_index + done + i);
@@ -79,6 +78,14 @@ void WedgeSorter::AddPacket(std::span<const Point> points, std::uint64_t first_i
 
 void WedgeSorter::AddCloud(std::span<const Point> points) {
   Sort(points, 0, [wedges = wedges_.data()](int slot) { return &wedges[slot]; });
+}
+
+void WedgeSorter::Recycle(WedgeNumber number, bool beam_moves_on) {
+  Wedge& wedge = (*this)[number];
+  wedge.points.clear();
+  wedge.indices.clear();
+  Wedge& ahead = (*this)[number + kRecycledAheadWedges];
+  if (beam_moves_on && ahead.points.empty()) wedge.points.swap(ahead.points);
 }
 
 std::optional<int> WedgeSorter::HindmostSlot(float azimuth_rad) const {

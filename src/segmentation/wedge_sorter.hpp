@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lidar/beam_layout.hpp"
+#include "lidar/decoded_packet.hpp"
 #include "segmentation/level_kernels.hpp"
 #include "segmentation/point_label.hpp"
 #include "segmentation/segmenter_options.hpp"
@@ -24,6 +25,9 @@ class WedgeSorter {
 
   // Wedges grow to hold any cloud.
   void AddCloud(std::span<const Point> points);
+
+  // Empties a wedge. Its buffer, warm in the cache, goes to one that the beam is about to enter.
+  void Recycle(WedgeNumber number, bool beam_moves_on);
 
   // The hindmost wedge that any laser points into while the head is at `azimuth_rad`. On a mount so steep
   // that the beams cross the vertical, the wedges fill in no order and there is none.
@@ -53,6 +57,8 @@ class WedgeSorter {
   std::size_t capacity_;
   PointLabelSink* labels_;
   std::vector<Wedge> wedges_;
+  std::array<Point, kSlotsPerPacket> levelled_;
+  std::array<std::int32_t, kSlotsPerPacket> slots_{};
   std::uint64_t overflow_count_ = 0;
 };
 
