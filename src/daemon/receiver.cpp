@@ -33,6 +33,8 @@ std::optional<T> ControlValue(msghdr& message, int type) {
   return std::nullopt;
 }
 
+}  // namespace
+
 // One lidar's port. Asio's own reads return neither stamps nor drop counts, so it only waits.
 class LidarSocket {
  public:
@@ -117,8 +119,6 @@ class LidarSocket {
   std::uint64_t read_ = 0;
   std::uint64_t drops_ = 0;
 };
-
-}  // namespace
 
 class Receiver::Sockets {
  public:
