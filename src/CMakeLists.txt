@@ -7,6 +7,7 @@ add_subdirectory(lidar)
 add_subdirectory(segmentation)
 add_subdirectory(classification)
 add_subdirectory(tracking)
+add_subdirectory(motion)
 
 # Composition
 add_subdirectory(perception)

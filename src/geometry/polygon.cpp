@@ -39,6 +39,17 @@ Footprint SimplifyOutwards(std::span<Eigen::Vector2f> corners) {
   return {corners.begin(), corners.end()};
 }
 
+void MakeConvex(Footprint& footprint) {
+  std::ranges::sort(footprint, {},
+                    [](const Eigen::Vector2f& corner) { return std::pair(corner.x(), corner.y()); });
+  boost::container::static_vector<Eigen::Vector2f, 2 * kMaxFootprintCorners> hull;
+  for (const Eigen::Vector2f& corner : footprint) ExtendConvexChain(hull, corner);
+  const std::size_t kept = hull.size();
+  for (auto corner = footprint.rbegin() + 1; corner != footprint.rend(); ++corner)
+    ExtendConvexChain(hull, *corner, kept);
+  footprint.assign(hull.begin(), hull.begin() + std::min(hull.size() - 1, kMaxFootprintCorners));
+}
+
 OrientedBox BoxAround(std::span<const Eigen::Vector2f> corners, float heading_rad) {
   const Eigen::Matrix2f axes = Eigen::Rotation2Df(heading_rad).toRotationMatrix();
   Eigen::AlignedBox2f bounds;

@@ -29,6 +29,9 @@ void ExtendConvexChain(Chain& chain, const Eigen::Vector2f& corner, std::size_t 
 // The footprint around a convex, counter-clockwise polygon of any size, which is used up. It may only grow.
 Footprint SimplifyOutwards(std::span<Eigen::Vector2f> corners);
 
+// Replaces the corners, in any order, with their convex hull.
+void MakeConvex(Footprint& footprint);
+
 // The smallest box along `heading_rad`, or across it if that is the longer way, that holds all the corners.
 OrientedBox BoxAround(std::span<const Eigen::Vector2f> corners, float heading_rad);
 

@@ -34,7 +34,36 @@ struct PlanarPose {
   [[nodiscard]] Eigen::Isometry2d Transform() const {
     return Eigen::Translation2d(position_m) * Eigen::Rotation2Dd(heading_rad);
   }
+
+  // Where a frame is that has the pose `relative` in this one.
+  PlanarPose operator*(const PlanarPose& relative) const {
+    return {Transform() * relative.position_m, WrapAngle(heading_rad + relative.heading_rad)};
+  }
+
+  [[nodiscard]] PlanarPose Inverse() const {
+    return {-(Eigen::Rotation2Dd(-heading_rad) * position_m), -heading_rad};
+  }
 };
+
+// Velocity along a frame's own x and y in m/s, then its yaw rate in rad/s.
+using Twist = Eigen::Vector3d;
+
+// Where a frame gets to, seen from where it began. The chord of an arc points half-way round it.
+inline PlanarPose Travel(const Twist& twist, double seconds) {
+  const double turn_rad = twist.z() * seconds;
+  return {Eigen::Rotation2Dd(turn_rad / 2) * (twist.head<2>() * seconds), turn_rad};
+}
+
+// The twist that travels to `pose` in that time.
+inline Twist TwistTo(const PlanarPose& pose, double seconds) {
+  const Eigen::Vector2d chord_m = Eigen::Rotation2Dd(-pose.heading_rad / 2) * pose.position_m;
+  return Twist(chord_m.x(), chord_m.y(), pose.heading_rad) / seconds;
+}
+
+// The velocity of the place `offset_m` of a frame that moves with `twist`.
+inline Eigen::Vector2d VelocityAt(const Twist& twist, const Eigen::Vector2d& offset_m) {
+  return twist.head<2>() + twist.z() * Eigen::Vector2d(-offset_m.y(), offset_m.x());
+}
 
 // The vehicle's own motion at one instant.
 struct EgoState {

@@ -14,6 +14,9 @@ namespace {
 // Fewer returns than this stay obstacles but make no cluster: one or two are as often rain or crosstalk.
 constexpr std::size_t kFewestClusterPoints = 3;
 
+constexpr float kLowestFaceM = 0.2F;
+constexpr double kNegligibleSkewM = 0.04;
+
 std::size_t PointCount(CellSpan cells) {
   std::size_t count = 0;
   for (const Cell* cell : cells) count += cell->point_count;
@@ -21,18 +24,27 @@ std::size_t PointCount(CellSpan cells) {
 }
 
 // Evenly through the returns, so that upright faces, which hold most of them, decide the heading.
-HeadingSample SampleForHeading(const ObstacleGrid& grid, CellSpan cells, std::size_t point_count) {
+HeadingSample SampleForHeading(std::span<const Point> points) {
   HeadingSample sample;
-  auto cell = cells.begin();
-  std::size_t passed = 0;
   for (std::size_t i = 0; i < HeadingSample::kSize; ++i) {
-    const std::size_t wanted = (2 * i + 1) * point_count / (2 * HeadingSample::kSize);
-    while (wanted >= passed + (*cell)->point_count) passed += (*cell++)->point_count;
-    const Point& point = grid[(*cell)->wedge].points[(*cell)->first_point + wanted - passed];
+    const Point& point = points[(2 * i + 1) * points.size() / (2 * HeadingSample::kSize)];
     sample.x_m[i] = point.x_m;
     sample.y_m[i] = point.y_m;
   }
   return sample;
+}
+
+bool StandsClear(const ObstacleGrid& grid, const Silhouette& silhouette, float middle_m) {
+  const auto is_clear = [&](const Cell& edge, WedgeNumber wedge) {
+    const float sight_slope = middle_m / edge.near_m;
+    return std::ranges::none_of(grid[wedge].cells, [&](const Cell& cell) {
+      return cell.far_m < edge.near_m && cell.top_m > sight_slope * cell.near_m;
+    });
+  };
+  const Cell& first = *silhouette.front().nearest;
+  const Cell& last = *silhouette.back().nearest;
+  return is_clear(first, first.wedge - 1) && is_clear(first, first.wedge) && is_clear(last, last.wedge) &&
+         is_clear(last, last.wedge + 1);
 }
 
 }  // namespace
@@ -43,7 +55,8 @@ ClusterMaker::ClusterMaker(std::size_t point_capacity, std::size_t cell_capacity
   beyond_gap_.reserve(cell_capacity);
   points_.reserve(point_capacity);
   clusters_.reserve(kUsualMostClusters);
-  point_ends_.reserve(kUsualMostClusters);
+  ends_.reserve(kUsualMostClusters);
+  faces_.reserve(cell_capacity);
 }
 
 void ClusterMaker::Add(const ObstacleGrid& grid, const CellLinker& linker, const Component& component) {
@@ -64,14 +77,24 @@ void ClusterMaker::CutOrKeep(const ObstacleGrid& grid, const CellLinker& linker,
   if (!cut) cut = CutAtHollow(silhouette_);
   if (cut) return CutInTwo(piece.cells, silhouette_[*cut].first_cell);
 
+  const std::size_t first_point = points_.size();
+  for (const Cell* cell : piece.cells) {
+    const auto points = std::span(grid[cell->wedge].points).subspan(cell->first_point, cell->point_count);
+    points_.insert(points_.end(), points.begin(), points.end());
+  }
+  const std::span<Point> points = std::span(points_).subspan(first_point);
+
   Cluster cluster;
+  cluster.time = silhouette_[silhouette_.size() / 2].wedge->time;
   cluster.is_piece = piece.cut;
   cluster.footprint = Enclose(silhouette_);
-  const float heading_rad = FitHeading(SampleForHeading(grid, piece.cells, PointCount(piece.cells)));
-  cluster.box = BoxAround({cluster.footprint.data(), cluster.footprint.size()}, heading_rad);
+  Deskew(grid, piece.cells, points, cluster);
+  cluster.box =
+      BoxAround({cluster.footprint.data(), cluster.footprint.size()}, FitHeading(SampleForHeading(points)));
   cut = CutIfTooWide(silhouette_, cluster.box, std::ranges::all_of(piece.cells, &Cell::low));
-  if (cut) return CutInTwo(piece.cells, silhouette_[*cut].first_cell);
-  Keep(grid, piece.cells, cluster);
+  if (!cut) return Keep(grid, piece.cells, cluster);
+  points_.resize(first_point);
+  CutInTwo(piece.cells, silhouette_[*cut].first_cell);
 }
 
 // A cut can leave near and far things in one piece that hung together only by way of the other.
@@ -107,22 +130,58 @@ void ClusterMaker::CutInTwo(CellSpan cells, std::size_t first_count) {
 
 void ClusterMaker::Keep(const ObstacleGrid& grid, CellSpan cells, Cluster& cluster) {
   cluster.number = next_number_++;
-  cluster.time = silhouette_[silhouette_.size() / 2].wedge->time;
   cluster.bottom_m = cells.front()->bottom_m;
   cluster.top_m = cells.front()->top_m;
   for (const Cell* cell : cells) {
     cluster.bottom_m = std::min(cluster.bottom_m, cell->bottom_m);
     cluster.top_m = std::max(cluster.top_m, cell->top_m);
-    const auto points = std::span(grid[cell->wedge].points).subspan(cell->first_point, cell->point_count);
-    points_.insert(points_.end(), points.begin(), points.end());
   }
   // The ground is known best along the front.
   float ground_sum_m = 0;
   for (const Slice& slice : silhouette_) ground_sum_m += slice.nearest->ground_m;
   cluster.ground_m = std::min(ground_sum_m / static_cast<float>(silhouette_.size()), cluster.bottom_m);
+  cluster.stands_clear = StandsClear(grid, silhouette_, (cluster.bottom_m + cluster.top_m) / 2);
+  KeepFace(cluster.time);
   clusters_.push_back(cluster);
-  point_ends_.push_back(points_.size());
+  ends_.push_back({points_.size(), faces_.size()});
   Label(grid, cells, cluster.number);
+}
+
+void ClusterMaker::KeepFace(Instant time) {
+  for (const Slice& slice : silhouette_) {
+    const Cell& cell = *slice.fullest;
+    if (cell.top_m - cell.bottom_m < kLowestFaceM) continue;
+    faces_.push_back({slice.wedge->Place((cell.near_m + cell.far_m) / 2, (cell.from_rad + cell.to_rad) / 2),
+                      static_cast<float>(Seconds(slice.wedge->time - time))});
+  }
+}
+
+// The beam takes 25 ms over a quarter turn, in which a car drives 40 cm.
+void ClusterMaker::Deskew(const ObstacleGrid& grid, CellSpan cells, std::span<Point> points,
+                          Cluster& cluster) const {
+  const Eigen::Vector2d passing_mps = VelocityAt(twist_, cluster.footprint.front().cast<double>());
+  const double seconds = Seconds(silhouette_.back().wedge->time - silhouette_.front().wedge->time);
+  if (passing_mps.norm() * seconds < kNegligibleSkewM) return;
+  const auto moved = [&](const Eigen::Vector2f& place_m, const ObstacleWedge& wedge) -> Eigen::Vector2f {
+    return place_m +
+           (VelocityAt(twist_, place_m.cast<double>()) * Seconds(wedge.time - cluster.time)).cast<float>();
+  };
+
+  auto point = points.begin();
+  for (const Cell* cell : cells) {
+    const Eigen::Vector2f first_m(point->x_m, point->y_m);
+    const Eigen::Vector2f shift_m = moved(first_m, grid[cell->wedge]) - first_m;
+    for (const auto end = point + cell->point_count; point != end; ++point) {
+      point->x_m += shift_m.x();
+      point->y_m += shift_m.y();
+    }
+  }
+  for (Eigen::Vector2f& corner_m : cluster.footprint) {
+    const auto passed = [&](const Slice& slice) { return corner_m.dot(slice.wedge->across) > 0; };
+    corner_m =
+        moved(corner_m, *std::partition_point(silhouette_.begin(), silhouette_.end() - 1, passed)->wedge);
+  }
+  MakeConvex(cluster.footprint);
 }
 
 void ClusterMaker::Label(const ObstacleGrid& grid, CellSpan cells,
@@ -140,16 +199,18 @@ void ClusterMaker::DropTaken() {
   if (!std::exchange(taken_, false)) return;
   points_.clear();
   clusters_.clear();
-  point_ends_.clear();
+  faces_.clear();
+  ends_.clear();
 }
 
 std::span<const Cluster> ClusterMaker::Take() {
   DropTaken();
   // Only now do the points stay where they are: a large cloud makes their buffer grow.
-  std::size_t start = 0;
+  Ends start;
   for (std::size_t i = 0; i < clusters_.size(); ++i) {
-    clusters_[i].points = std::span(points_).subspan(start, point_ends_[i] - start);
-    start = point_ends_[i];
+    clusters_[i].points = std::span(points_).subspan(start.points, ends_[i].points - start.points);
+    clusters_[i].face = std::span(faces_).subspan(start.faces, ends_[i].faces - start.faces);
+    start = ends_[i];
   }
   taken_ = true;
   return clusters_;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/pose.hpp"
 #include "segmentation/cell_linker.hpp"
 #include "segmentation/cluster.hpp"
 #include "segmentation/point_label.hpp"
@@ -19,14 +20,25 @@ class ClusterMaker {
 
   void Add(const ObstacleGrid& grid, const CellLinker& linker, const Component& component);
 
+  // Of the levelled frame. Points are moved to where they were at their cluster's time.
+  void SetTwist(const Twist& twist) { twist_ = twist; }
+
   // All that were added since the last call. They last until more are.
   std::span<const Cluster> Take();
 
  private:
+  // Of one cluster's share of the buffers.
+  struct Ends {
+    std::size_t points = 0;
+    std::size_t faces = 0;
+  };
+
   void CutOrKeep(const ObstacleGrid& grid, const CellLinker& linker, const Component& piece);
   bool CutAtRangeGap(const CellLinker& linker, CellSpan cells);
   void CutInTwo(CellSpan cells, std::size_t first_count);
   void Keep(const ObstacleGrid& grid, CellSpan cells, Cluster& cluster);
+  void KeepFace(Instant time);
+  void Deskew(const ObstacleGrid& grid, CellSpan cells, std::span<Point> points, Cluster& cluster) const;
   void Label(const ObstacleGrid& grid, CellSpan cells, std::optional<std::uint32_t> cluster) const;
   void DropTaken();
 
@@ -35,8 +47,10 @@ class ClusterMaker {
   std::vector<const Cell*> beyond_gap_;
   Silhouette silhouette_;
   std::vector<Point> points_;
+  std::vector<FacePoint> faces_;
   std::vector<Cluster> clusters_;
-  std::vector<std::size_t> point_ends_;  // Of each cluster.
+  std::vector<Ends> ends_;
+  Twist twist_ = Twist::Zero();
   std::uint32_t next_number_ = 0;
   bool taken_ = false;
 };

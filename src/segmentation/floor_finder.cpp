@@ -97,9 +97,10 @@ void FloorFinder::Fit() {
     const Eigen::Vector2f gradient = -normal.head<2>() / normal.z();
     consider({.sensor_height_m = gradient.dot(a.head<2>()) - a.z(), .gradient = gradient});
   }
+  is_in_sight_ = best.has_value();
   if (best) floor_ = Refined(Refined(*best));
 
-  lowest_m_ = (z_m_ * taken_).minCoeff();
+  lowest_m_ = std::min((z_m_ * taken_).minCoeff(), 0.0F);
   DropSamples();
 }
 

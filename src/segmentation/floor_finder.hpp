@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <cmath>
 #include <optional>
 #include <span>
 
@@ -12,6 +13,8 @@ namespace lookout {
 struct Floor {
   float sensor_height_m = 0;
   Eigen::Vector2f gradient = Eigen::Vector2f::Zero();  // Rise per metre along x and y.
+
+  [[nodiscard]] float TiltRad() const { return std::atan(gradient.norm()); }
 };
 
 // Finds the floor, and with it the sensor's height, from the nearest returns all around.
@@ -28,6 +31,10 @@ class FloorFinder {
 
   // Null if none was ever seen.
   [[nodiscard]] const std::optional<Floor>& floor() const { return floor_; }
+
+  // Whether the last samples showed it, and the lowest of them or of the sensor.
+  [[nodiscard]] bool is_in_sight() const { return is_in_sight_; }
+  [[nodiscard]] float lowest_m() const { return lowest_m_; }
 
   // A floor that is out of sight is put well below the lowest return, so that nothing is mistaken for it.
   [[nodiscard]] Floor Assumed() const {
@@ -52,6 +59,7 @@ class FloorFinder {
   int count_ = 0;
   int wedge_count_ = 0;
   std::optional<Floor> floor_;
+  bool is_in_sight_ = false;
   float lowest_m_ = 0;
 };
 

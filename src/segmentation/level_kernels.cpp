@@ -44,12 +44,18 @@ void LevelPointsKernel(const Levelling& shared, const Point* points, std::size_t
     FloatVector intensity;
     LoadInterleaved4(d, &points[i].x_m, x, y, z, intensity);
     const auto squared_range = x * x + y * y + z * z;
-    const auto in_range = And(squared_range > Set(d, levelling.min_range_m * levelling.min_range_m),
-                              squared_range <= Set(d, levelling.max_range_m * levelling.max_range_m));
+    auto in_range = And(squared_range > Set(d, levelling.min_range_m * levelling.min_range_m),
+                        squared_range <= Set(d, levelling.max_range_m * levelling.max_range_m));
 
     const auto forward = Set(d, r[0]) * x + Set(d, r[1]) * y + Set(d, r[2]) * z;
     const auto left = Set(d, r[3]) * x + Set(d, r[4]) * y + Set(d, r[5]) * z;
     const auto up = Set(d, r[6]) * x + Set(d, r[7]) * y + Set(d, r[8]) * z;
+    for (const MaskedBox& box : levelling.body) {
+      const auto within = [&](FloatVector value, std::size_t axis) HWY_ATTR {
+        return Abs(value - Set(d, box.centre_m[axis])) <= Set(d, box.half_size_m[axis]);
+      };
+      in_range = AndNot(And(And(within(forward, 0), within(left, 1)), within(up, 2)), in_range);
+    }
     const auto scaled = intensity * Set(d, levelling.intensity_scale);
     const auto unit_intensity = Min(IfThenElseZero(scaled > Zero(d), scaled), Set(d, 1.0F));
     StoreInterleaved4(forward, left, up, unit_intensity, d, &levelled[i].x_m);

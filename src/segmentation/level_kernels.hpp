@@ -3,16 +3,24 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "geometry/point.hpp"
 
 namespace lookout {
+
+// In the levelled frame.
+struct MaskedBox {
+  std::array<float, 3> centre_m{};
+  std::array<float, 3> half_size_m{};
+};
 
 struct Levelling {
   std::array<float, 9> rotation{};  // Row by row.
   float intensity_scale = 1;
   float min_range_m = 0;
   float max_range_m = 0;
+  std::span<const MaskedBox> body;
   float sweep_sign = -1;  // -1 if the beam moves clockwise seen from above, as on an upright Velodyne.
 };
 
@@ -21,7 +29,8 @@ constexpr std::int32_t kNoWedge = -1;
 // The widest vector's lanes: `count` below is a multiple of it.
 constexpr std::size_t kLevelBatch = 8;
 
-// Turns points into the levelled frame and finds each one's wedge: kNoWedge if it is out of range or NaN.
+// Turns points into the levelled frame and finds each one's wedge: kNoWedge if it is out of range, masked or
+// NaN.
 void LevelPoints(const Levelling& levelling, const Point* points, std::size_t count, Point* levelled,
                  std::int32_t* wedges);
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "geometry/arc.hpp"
 #include "lidar/beam_layout.hpp"
 #include "lidar/decoded_packet.hpp"
 #include "segmentation/cell_builder.hpp"
@@ -19,12 +20,6 @@
 #include "segmentation/wedge_sorter.hpp"
 
 namespace lookout {
-
-// Bearings in the levelled frame: counter-clockwise from `from_rad` over `span_rad`.
-struct Arc {
-  float from_rad = 0;
-  float span_rad = 0;
-};
 
 // Separates one lidar's returns into ground and clusters while its head turns. It takes packets or clouds,
 // not both. The first three quarters of a turn are held back until they have shown where the floor is.
@@ -43,7 +38,10 @@ class Segmenter {
   // The clusters that the beam has left since the last call, valid until the next call of any of these.
   std::span<const Cluster> Collect();
 
-  // What the beam has passed since the last `Collect`.
+  // Of the levelled frame, for correcting the clusters that follow for its motion.
+  void SetTwist(const Twist& twist) { cluster_maker_.SetTwist(twist); }
+
+  // The bearings in the levelled frame, counter-clockwise, that the beam has passed since the last `Collect`.
   [[nodiscard]] Arc uncollected() const;
 
   // When the beam last passed this bearing and more than a stray echo or two came back.
@@ -53,6 +51,8 @@ class Segmenter {
   [[nodiscard]] bool started() const { return started_; }
 
   [[nodiscard]] const std::optional<Floor>& floor() const { return floor_finder_.floor(); }
+
+  [[nodiscard]] const FloorFinder& floor_finder() const { return floor_finder_; }
 
   // Returns that found no room, since the start. It takes a head that has all but stopped.
   [[nodiscard]] std::uint64_t overflow_count() const { return sorter_.overflow_count(); }

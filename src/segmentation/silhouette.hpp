@@ -13,6 +13,7 @@ namespace lookout {
 struct Slice {
   const ObstacleWedge* wedge = nullptr;
   const Cell* nearest = nullptr;
+  const Cell* fullest = nullptr;
   std::size_t first_cell = 0;  // Within the group.
   float far_m = 0;
   float from_rad = 0;

@@ -10,6 +10,9 @@ namespace {
 constexpr std::size_t kReturnsPerRing = 32;
 constexpr std::size_t kSteepMountCrowding = 8;
 constexpr float kSteepestOrderlyBeamRad = Radians(75.0F);
+// A box that is drawn exactly around a part must hold its noisy returns too.
+constexpr float kRangeNoiseM = 0.05F;
+
 constexpr int kStragglerWedges = 16;
 constexpr int kRecycledAheadWedges = 32;
 
@@ -25,6 +28,12 @@ WedgeSorter::WedgeSorter(const SegmenterOptions& options, const BeamLayout& beam
   levelling_.intensity_scale = 1 / beams.full_intensity;
   levelling_.min_range_m = options.min_range_m;
   levelling_.max_range_m = options.max_range_m;
+  for (const Eigen::AlignedBox3f& box : options.body) {
+    MaskedBox& masked = body_.emplace_back();
+    Eigen::Vector3f::Map(masked.centre_m.data()) = box.center() - options.mount.position_m;
+    Eigen::Vector3f::Map(masked.half_size_m.data()) = box.sizes().array() / 2 + kRangeNoiseM;
+  }
+  levelling_.body = body_;
   levelling_.sweep_sign = rotation_(2, 2) >= 0 ? -1 : 1;
 
   const float tilt_rad = std::acos(std::min(std::abs(rotation_(2, 2)), 1.0F));

@@ -18,6 +18,8 @@ namespace lookout {
 class WedgeSorter {
  public:
   WedgeSorter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels);
+  WedgeSorter(const WedgeSorter&) = delete;
+  WedgeSorter& operator=(const WedgeSorter&) = delete;
 
   // A wedge takes `capacity()` returns; more are counted and ignored. Stragglers from just behind
   // `first_open`, the oldest wedge that is still being filled, are filed under that one.
@@ -50,6 +52,7 @@ class WedgeSorter {
   void Sort(std::span<const Point> points, std::uint64_t first_index, Place place);
 
   Eigen::Matrix3f rotation_;
+  std::vector<MaskedBox> body_;
   Levelling levelling_;
   std::array<float, 2> outer_elevations_rad_;
   float azimuth_spread_rad_;

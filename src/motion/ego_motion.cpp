@@ -1,0 +1,63 @@
+#include "motion/ego_motion.hpp"
+
+#include <utility>
+
+#include "motion/lidar_odometry.hpp"
+
+namespace lookout {
+
+EgoMotion::EgoMotion(MotionSource wanted)
+    : wanted_(wanted),
+      in_use_(wanted == MotionSource::kFixed ? wanted : MotionSource::kLidar),
+      is_known_(wanted == MotionSource::kFixed),
+      was_ever_known_(is_known_) {
+  if (wanted == MotionSource::kFixed) return;
+  lidar_ = std::make_unique<LidarOdometry>();
+  steady_ = lidar_->estimate();
+}
+
+EgoMotion::~EgoMotion() = default;
+
+void EgoMotion::Add(const OdometrySample& sample) {
+  if (wanted_ != MotionSource::kExternal) return;
+  external_.Add(sample);
+  const MotionEstimate* fresh = external_.Fresh(sample.arrival);
+  if (fresh != nullptr && in_use_ == MotionSource::kExternal) Adopt(in_use_, *fresh, false, true);
+}
+
+void EgoMotion::Add(const Cluster& cluster, const KindProbabilities& kinds, const Eigen::Vector2f& sensor_m) {
+  if (lidar_) lidar_->Add(cluster, kinds, sensor_m);
+}
+
+// The lidars' odometry runs also while it is not needed, so that it can take over at any moment.
+bool EgoMotion::Update(Instant now, Duration turn_period) {
+  if (!lidar_) return false;
+  const MotionEstimate* external = external_.Fresh(now);
+  if (external != nullptr) lidar_->Suggest(external->twist);
+  const bool jumped = lidar_->Update(now, turn_period);
+  if (!std::exchange(has_started_, true)) {
+    steady_.time = now;
+    if (external != nullptr) steady_.twist = external->twist;
+  }
+  if (external != nullptr) return Adopt(MotionSource::kExternal, *external, false, true);
+  return Adopt(MotionSource::kLidar, lidar_->estimate(), jumped, lidar_->is_fixed());
+}
+
+bool EgoMotion::Adopt(MotionSource source, const MotionEstimate& estimate, bool jumped, bool is_known) {
+  constexpr double kSurpriseMps = 0.5;
+  const bool switched = std::exchange(in_use_, source) != source;
+  const bool surprised = jumped || (switched && (estimate.twist - steady_.twist).norm() > kSurpriseMps);
+  if (switched || jumped) {
+    const PlanarPose expected = steady_.PoseAt(estimate.time);
+    if (!switched) steady_frame_ = steady_frame_ * source_frame_ * estimate.pose * expected.Inverse();
+    source_frame_ = expected * estimate.pose.Inverse();
+  }
+  if (surprised && was_ever_known_) ++reset_count_;
+  steady_ = estimate;
+  steady_.pose = source_frame_ * estimate.pose;
+  is_known_ = is_known;
+  was_ever_known_ |= is_known;
+  return surprised;
+}
+
+}  // namespace lookout
