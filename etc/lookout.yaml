@@ -11,11 +11,17 @@ lidars:
       roll_deg: 0         # 180 is upside down.
       pitch_deg: 0        # Positive looks down.
       yaw_deg: 0          # Positive looks left.
+    field_of_view_deg: [0, 360]  # As set on the sensor, if you have cropped it there.
     min_range_m: 0.1      # Returns outside these ranges are ignored.
     max_range_m: 300
 
+# vehicle:
+#   headroom_m: 2.2       # It passes under what hangs higher above the ground. Set this if it is taller.
+#   body:                 # Its own parts that a lidar sees. Returns from inside are ignored.
+#     - {x_m: [-0.6, 0.4], y_m: [-0.3, 0.3], z_m: [0, 0.9]}
+
 motion:
-  source: fixed           # The sensor does not move.
+  source: lidar           # Its own odometry; or external, or fixed if the sensor never moves.
 
 publish:
   endpoint: tcp://127.0.0.1:7400  # Or ipc://PATH. Whoever can reach it can listen.

@@ -63,6 +63,43 @@ const LidarModel* ReadLidarModel(const YamlValue& value) {
   return FindLidarModel(names[value.Choice(names)]);
 }
 
+// As on the sensor's own settings page, where 270 to 90 is the front half and 0 to 360 is all.
+Arc ReadFieldOfView(const YamlValue& value) {
+  const std::vector<YamlValue> ends = value.List(2, 2);
+  const double from_deg = ends[0].Number(0, 360);
+  const double to_deg = ends[1].Number(0, 360);
+  const double span_deg = to_deg > from_deg ? to_deg - from_deg : to_deg - from_deg + 360;
+  if (span_deg < 30) value.Fail("a field of view must span at least 30 degrees");
+  return {static_cast<float>(Radians(from_deg)), static_cast<float>(Radians(span_deg))};
+}
+
+Eigen::AlignedBox3f ReadBodyBox(const YamlValue& value) {
+  constexpr double kFarthestM = 100;
+  Eigen::AlignedBox3f box;
+  value.Map([&](YamlMap& map) {
+    for (int axis = 0; const char* key : {"x_m", "y_m", "z_m"}) {
+      const std::vector<YamlValue> ends = map.Require(key).List(2, 2);
+      const auto [least, most] =
+          std::minmax({ends[0].Number(-kFarthestM, kFarthestM), ends[1].Number(-kFarthestM, kFarthestM)});
+      box.min()[axis] = static_cast<float>(least);
+      box.max()[axis++] = static_cast<float>(most);
+    }
+  });
+  return box;
+}
+
+// Every lidar looks out from the same vehicle.
+void ReadVehicle(YamlMap& vehicle, std::vector<LidarOptions>& lidars) {
+  if (const auto headroom = vehicle.Find("headroom_m")) {
+    for (LidarOptions& lidar : lidars) lidar.segmenter.headroom_m = headroom->Number(0.5, 100);
+  }
+  if (const auto body = vehicle.Find("body")) {
+    for (const YamlValue& box : body->List(0, kMaxBodyBoxes)) {
+      for (LidarOptions& lidar : lidars) lidar.segmenter.body.push_back(ReadBodyBox(box));
+    }
+  }
+}
+
 void AddLidar(const YamlValue& value, Config& config) {
   LidarOptions lidar;
   ListenAddress listen;
@@ -72,6 +109,7 @@ void AddLidar(const YamlValue& value, Config& config) {
     if (const auto address = map.Find("listen")) listen = ReadListenAddress(*address);
     if (const auto model = map.Find("model")) lidar.decoder.model = ReadLidarModel(*model);
     if (const auto mount = map.Find("mount")) segmenter.mount = ReadMount(*mount);
+    if (const auto view = map.Find("field_of_view_deg")) lidar.field_of_view = ReadFieldOfView(*view);
     map.Read("min_range_m", segmenter.min_range_m, 0, kLongestRangeM);
     map.Read("max_range_m", segmenter.max_range_m, 1, kLongestRangeM);
   });
@@ -112,9 +150,11 @@ Config ReadConfig(const YamlDocument& document, const std::filesystem::path& def
       config.listen.clear();
       for (const YamlValue& lidar : lidars->List(1, kMaxLidars)) AddLidar(lidar, config);
     }
+    root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception.lidars); });
     root.Map("motion", [&](YamlMap& motion) {
       if (const auto source = motion.Find("source")) {
-        config.perception.motion_source = static_cast<MotionSource>(source->Choice({"fixed"}));
+        config.perception.motion_source =
+            static_cast<MotionSource>(source->Choice({"lidar", "external", "fixed"}));
       }
     });
     root.Map("publish", [&](YamlMap& publish) {

@@ -44,6 +44,20 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
       return "there is more in view than there is room for, and the nearest is kept: lower 'max_range_m'";
     case Reason::kStarting:
       return "it has not yet turned once: if this lasts, check that its motor is on";
+    case Reason::kMotionUncertain:
+      return "what it sees does not fix the vehicle's motion: set 'motion.source' to 'external', or to "
+             "'fixed' if it never moves";
+    case Reason::kOdometryStale:
+      return "no odometry arrives, so the lidar's own is used: check its publisher and the clock of its "
+             "stamps";
+    case Reason::kMountMismatch:
+      return lidar.floor ? fmt::format(
+                               "the floor lies {:.2f} m below it and {:.1f} degrees off level: check the "
+                               "sensor and its 'mount'",
+                               lidar.floor->sensor_height_m, Degrees(lidar.floor->TiltRad()))
+                         : "no floor lies below it: check which way up it is, and its 'mount'";
+    case Reason::kNoCalibration:
+      return "it needs the calibration file of this very unit: check the 'calibration' setting";
   }
   return {};
 }

@@ -1,1 +1,1 @@
-lookout_library(perception USES lookout::tracking)
+lookout_library(perception USES lookout::motion lookout::tracking)

@@ -5,9 +5,12 @@
 #include <boost/container/static_vector.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "base/time.hpp"
 #include "lidar/packet_decoder.hpp"
+#include "motion/external_odometry.hpp"
+#include "segmentation/floor_finder.hpp"
 
 namespace lookout {
 
@@ -29,8 +32,12 @@ enum class Reason : std::uint8_t {
   kOverload,           // Packets were dropped on this host in the last second.
   kCapacity,           // There were more returns or obstacles than there is room for, in the last second.
   kStarting,           // Packets arrive, but the first turn is not yet in.
+  kMotionUncertain,    // Nothing fixes the vehicle's own motion, so velocities over ground are in doubt.
+  kOdometryStale,      // The vehicle's odometry has stopped coming, and the lidars' own is used.
+  kMountMismatch,      // The floor does not lie where the configured mount puts it.
+  kNoCalibration,      // The model needs its own calibration file, and has none or one for another model.
 };
-constexpr std::size_t kReasonCount = 9;
+constexpr std::size_t kReasonCount = 13;
 
 class Reasons {
  public:
@@ -44,8 +51,8 @@ class Reasons {
   std::bitset<kReasonCount> bits_;
 };
 
-enum class Stage : std::uint8_t { kDecode, kGround, kCluster, kClassify, kTrack };
-constexpr std::size_t kStageCount = 5;
+enum class Stage : std::uint8_t { kDecode, kGround, kCluster, kClassify, kTrack, kOdometry };
+constexpr std::size_t kStageCount = 6;
 
 // Indexed by Stage.
 using StageTimes = std::array<Duration, kStageCount>;
@@ -58,6 +65,17 @@ struct HostDrops {
   bool operator==(const HostDrops&) const = default;
 };
 
+// The state of a sensor's pulse-per-second input.
+enum class PpsState : std::uint8_t { kUnknown, kAbsent, kSynchronising, kLocked, kError };
+
+// Data packets that came to a lidar's port from an address that is no configured lidar's.
+struct Strangers {
+  std::uint64_t packets = 0;
+  std::uint32_t last_address = 0;  // IPv4, in the host's byte order.
+
+  bool operator==(const Strangers&) const = default;
+};
+
 struct LidarHealth {
   Status status = Status::kBlind;
   Reasons reasons;
@@ -65,14 +83,21 @@ struct LidarHealth {
   double turn_rate_hz = 0;
   PacketCounts packets;
   HostDrops drops;
+  Strangers strangers{};
+  PpsState pps = PpsState::kUnknown;
+  std::optional<Floor> floor{};  // Null while it is out of sight.
 };
+
+enum class RecordingState : std::uint8_t { kOff, kRunning, kFailed };
 
 struct Health {
   Status status = Status::kBlind;
   Reasons reasons;
   Directions observed;
   boost::container::static_vector<LidarHealth, kMaxLidars> lidars;
-  StageTimes stage_times{};  // Spent since the snapshot before.
+  OdometryCounts odometry;
+  RecordingState recording = RecordingState::kOff;  // Set by the daemon. It has no bearing on the status.
+  StageTimes stage_times{};                         // Spent since the snapshot before.
 };
 
 }  // namespace lookout

@@ -15,6 +15,7 @@ struct Datagram {
   std::span<const std::byte> payload;
   Instant arrival;
   HostDrops drops;  // Before this one.
+  Strangers strangers{};
 };
 
 // A whole turn from a file, in the first lidar's frame.

@@ -12,19 +12,26 @@ Duration LongestWait(Duration turn_period) {
   return std::min<Duration>(turn_period, milliseconds(200)) * 11 / 10 + milliseconds(10);
 }
 
+// By default the vehicle frame is the first lidar's own, and heights in it say nothing of the floor.
+bool HasOriginOnTheGround(const PerceptionOptions& options) {
+  return options.lidars.front().segmenter.mount.position_m.z() > 0;
+}
+
 }  // namespace
 
-LidarChannel::LidarChannel(std::size_t index, const LidarOptions& options, PerceptionObserver& observer,
+LidarChannel::LidarChannel(std::size_t index, const PerceptionOptions& options, PerceptionObserver& observer,
                            Stopwatch& stopwatch)
     : index_(index),
-      options_(options),
+      options_(options.lidars[index]),
       observer_(observer),
       stopwatch_(stopwatch),
       labels_(observer.LabelSink(index)),
-      decoder_(options.decoder) {}
+      decoder_(options_.decoder),
+      mount_check_(HasOriginOnTheGround(options) ? mount().position_m.z() : 0) {}
 
 bool LidarChannel::Add(const Datagram& datagram) {
   drops_ = datagram.drops;
+  strangers_ = datagram.strangers;
   stopwatch_.Start();
   const std::span<const DecodedPacket> packets = decoder_.Decode(datagram.payload, datagram.arrival);
   stopwatch_.Lap(Stage::kDecode);
@@ -66,6 +73,7 @@ void LidarChannel::Add(const Cloud& cloud) {
 void LidarChannel::StartSegmenter(const BeamLayout& beams) {
   if (segmenter_) segmenter_->Finish();  // So that its last returns get their labels.
   beams_ = beams;
+  expected_ = ExpectedDirections(options_, beams_);
   segmenter_ = std::make_unique<Segmenter>(options_.segmenter, beams_, labels_);
 }
 
@@ -89,11 +97,13 @@ float LidarChannel::uncollected_rad() const {
   return segmenter_ ? segmenter_->uncollected().span_rad : 0;
 }
 
-std::span<const Cluster> LidarChannel::Collect(Sweep& sweep) {
+std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep& sweep) {
+  const Eigen::Vector2d sensor_mps = VelocityAt(vehicle_twist, mount().position_m.head<2>().cast<double>());
+  segmenter_->SetTwist({sensor_mps.x(), sensor_mps.y(), vehicle_twist.z()});
   const Arc arc = segmenter_->uncollected();
   sweep.lidar = index_;
   sweep.beams = &beams_;
-  sweep.mount = options_.segmenter.mount;
+  sweep.mount = mount();
   sweep.turn_period = turn_period_;
   sweep.time = newest_time_;
   sweep.from_rad = arc.from_rad;
@@ -106,6 +116,7 @@ void LidarChannel::Assess(Instant now, Health& health) {
   LidarFacts facts;
   facts.packets = decoder_.counts();
   facts.drops = drops_;
+  facts.expected = expected_;
   if (segmenter_) {
     facts.flowing = !IsSilent(now);
     facts.started = segmenter_->started();
@@ -114,9 +125,12 @@ void LidarChannel::Assess(Instant now, Health& health) {
   // A cloud stands alone; what the one before it showed is no longer known.
   const Instant since = cloud_count_ > 0 ? newest_time_ : now - LongestWait(turn_period_);
   if (facts.flowing) facts.observed = ObservedDirections(*segmenter_, since);
+  if (facts.observed.any()) facts.mount_is_wrong = mount_check_.Update(segmenter_->floor_finder(), now);
 
   LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
   own.model = model_;
+  own.strangers = strangers_;
+  if (facts.observed.any() && segmenter_->floor_finder().is_in_sight()) own.floor = segmenter_->floor();
   own.turn_rate_hz = facts.flowing ? 1 / Seconds(turn_period_) : 0;
   if (own.status != Status::kBlind) health.observed |= facts.observed;
 }

@@ -8,6 +8,7 @@
 #include "lidar/packet_decoder.hpp"
 #include "perception/inputs.hpp"
 #include "perception/lidar_monitor.hpp"
+#include "perception/mount_check.hpp"
 #include "perception/observer.hpp"
 #include "perception/options.hpp"
 #include "perception/stopwatch.hpp"
@@ -19,7 +20,7 @@ namespace lookout {
 // One lidar's way from datagrams or clouds to clusters, and its health.
 class LidarChannel {
  public:
-  LidarChannel(std::size_t index, const LidarOptions& options, PerceptionObserver& observer,
+  LidarChannel(std::size_t index, const PerceptionOptions& options, PerceptionObserver& observer,
                Stopwatch& stopwatch);
 
   // Returns whether the datagram brought any data.
@@ -34,11 +35,12 @@ class LidarChannel {
   [[nodiscard]] float uncollected_rad() const;
 
   // Describes the sweep, all but its poses and detections, and returns its clusters.
-  std::span<const Cluster> Collect(Sweep& sweep);
+  std::span<const Cluster> Collect(const Twist& vehicle_twist, Sweep& sweep);
 
   // Adds this lidar to `health`.
   void Assess(Instant now, Health& health);
 
+  [[nodiscard]] const Mount& mount() const { return options_.segmenter.mount; }
   [[nodiscard]] std::uint64_t scan_index() const { return scan_index_; }
   [[nodiscard]] Instant newest_time() const { return newest_time_; }
   [[nodiscard]] Duration turn_period() const { return turn_period_; }
@@ -58,12 +60,15 @@ class LidarChannel {
   const LidarModel* model_ = nullptr;
   BeamLayout beams_;
   std::unique_ptr<Segmenter> segmenter_;  // Made once the beams are known.
+  Directions expected_;
+  MountCheck mount_check_;
   LidarMonitor monitor_;
 
   std::size_t beams_evidence_ = 0;  // The size of the cloud that the beams were estimated from.
   std::uint64_t cloud_count_ = 0;
   std::uint64_t scan_index_ = 0;
   HostDrops drops_;
+  Strangers strangers_;
   Instant newest_time_;
   Instant newest_arrival_;
   Duration turn_period_ = std::chrono::milliseconds(100);

@@ -49,6 +49,8 @@ LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
   if (dropped_.Update(facts.drops.socket + facts.drops.queue, now) > 0) health.reasons.Add(Reason::kOverload);
   if (overflows_.Update(facts.overflows, now) > 0) health.reasons.Add(Reason::kCapacity);
 
+  if (facts.mount_is_wrong) health.reasons.Add(Reason::kMountMismatch);
+
   if (!facts.flowing) {
     const bool refused = decoded == 0 && malformed + wrong_model > 0;
     const Reason refusal = wrong_model > 0 ? Reason::kWrongModel : Reason::kBadData;
@@ -58,7 +60,7 @@ LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
   } else if (facts.observed.count() < kFewestUsefulDirections) {
     health.reasons.Add(Reason::kNoReturns);
   } else {
-    if (IsTooMuchMissing(~facts.observed)) health.reasons.Add(Reason::kDirectionsMissing);
+    if (IsTooMuchMissing(facts.expected & ~facts.observed)) health.reasons.Add(Reason::kDirectionsMissing);
     if (lost * kPacketsPerTolerableLoss > decoded) health.reasons.Add(Reason::kPacketLoss);
     health.status = health.reasons.empty() ? Status::kOk : Status::kDegraded;
   }

@@ -15,6 +15,8 @@ Directions ObservedDirections(const Segmenter& segmenter, Instant since);
 struct LidarFacts {
   bool flowing = false;
   bool started = false;  // The first turn has come in.
+  bool mount_is_wrong = false;
+  Directions expected;
   Directions observed;
   PacketCounts packets;
   HostDrops drops;

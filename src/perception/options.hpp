@@ -7,6 +7,7 @@
 #include "base/time.hpp"
 #include "classification/classifier.hpp"
 #include "lidar/packet_decoder.hpp"
+#include "motion/ego_motion.hpp"
 #include "segmentation/segmenter.hpp"
 
 namespace lookout {
@@ -14,13 +15,14 @@ namespace lookout {
 struct LidarOptions {
   DecoderOptions decoder;
   SegmenterOptions segmenter;
-};
 
-enum class MotionSource : std::uint8_t { kFixed };
+  // The azimuths that it is set to send, as it counts them: clockwise from its x.
+  Arc field_of_view{0, kFullTurn<float>};
+};
 
 struct PerceptionOptions {
   std::vector<LidarOptions> lidars{1};
-  MotionSource motion_source = MotionSource::kFixed;
+  MotionSource motion_source = MotionSource::kLidar;
   Duration snapshot_period = std::chrono::milliseconds(20);
   std::shared_ptr<const Model> model;  // Null for the built-in one.
 };

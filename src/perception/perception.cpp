@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "perception/ego_effects.hpp"
 #include "perception/lidar_channel.hpp"
 
 namespace lookout {
@@ -13,6 +14,12 @@ constexpr float kSweepRad = Radians(30.0F);
 // A snapshot may be acted on until two more should have come, and this long after for a busy host.
 constexpr Duration kValidityMargin = std::chrono::milliseconds(60);
 
+constexpr int kMotionFitsPerTurn = 6;
+
+Duration SlowestTurn(std::span<const std::unique_ptr<LidarChannel>> lidars) {
+  return (*std::ranges::max_element(lidars, {}, &LidarChannel::turn_period))->turn_period();
+}
+
 }  // namespace
 
 Perception::Perception(const PerceptionOptions& options, PerceptionObserver& observer)
@@ -20,9 +27,10 @@ Perception::Perception(const PerceptionOptions& options, PerceptionObserver& obs
       snapshot_period_(options.snapshot_period),
       stopwatch_(observer),
       classifier_(options.model),
+      motion_(options.motion_source),
       tracker_(options.lidars.size()) {
-  for (const LidarOptions& lidar : options.lidars) {
-    lidars_.push_back(std::make_unique<LidarChannel>(lidars_.size(), lidar, observer, stopwatch_));
+  for (std::size_t index = 0; index < options.lidars.size(); ++index) {
+    lidars_.push_back(std::make_unique<LidarChannel>(index, options, observer, stopwatch_));
   }
   detections_.reserve(kUsualMostClusters);
   snapshot_.tracks.reserve(kMaxTracks);
@@ -39,14 +47,20 @@ void Perception::Process(const Datagram& datagram) {
   if (datagram.arrival >= snapshot_due_) {
     Publish(lidar.newest_time());
     ScheduleAfter(datagram.arrival);
+    FitMotionIfDue();
   } else if (lidar.uncollected_rad() >= kSweepRad) {
-    Track(lidar);
+    Detect(lidar);
+    Track();
+    FitMotionIfDue();
   }
 }
 
 void Perception::Process(const Cloud& cloud) {
   LidarChannel& lidar = *lidars_.front();
   lidar.Add(cloud);
+  Detect(lidar);
+  FitMotion(cloud.time);
+  Track();
   snapshot_.received = cloud.time;
   snapshot_.valid_for = 2 * lidar.turn_period() + kValidityMargin;
   Publish(cloud.time);
@@ -56,6 +70,7 @@ void Perception::Tick(Instant now) {
   if (now < deadline()) return;
   Publish(now);
   ScheduleAfter(now);
+  FitMotionIfDue();
 }
 
 void Perception::Finish() {
@@ -68,23 +83,58 @@ void Perception::Finish() {
   if (unpublished_input_) Publish(end);
 }
 
-void Perception::Track(LidarChannel& lidar) {
+void Perception::Detect(LidarChannel& lidar) {
   stopwatch_.Start();
-  Sweep sweep;
-  const std::span<const Cluster> clusters = lidar.Collect(sweep);
+  const std::span<const Cluster> clusters = lidar.Collect(motion_.estimate().twist, sweep_);
   stopwatch_.Lap(Stage::kCluster);
 
-  sweep.sensor_pose.position_m = sweep.mount.position_m.head<2>().cast<double>();
   detections_.clear();
-  for (const Cluster& cluster : clusters) {
-    detections_.push_back({&cluster, classifier_.Classify(cluster), sweep.sensor_pose});
-  }
-  sweep.detections = detections_;
+  for (const Cluster& cluster : clusters)
+    detections_.push_back({&cluster, classifier_.Classify(cluster), {}});
+  sweep_.detections = detections_;
   stopwatch_.Lap(Stage::kClassify);
 
-  tracker_.Update(sweep);
+  for (const Detection& found : detections_)
+    motion_.Add(*found.cluster, found.kinds, sweep_.mount.position_m.head<2>());
+  stopwatch_.Lap(Stage::kOdometry);
+}
+
+void Perception::Track() {
+  stopwatch_.Start();
+  const PlanarPose sensor{.position_m = sweep_.mount.position_m.head<2>().cast<double>()};
+  sweep_.sensor_pose = motion_.estimate().PoseAt(sweep_.time) * sensor;
+  for (Detection& found : detections_)
+    found.sensor_pose = motion_.estimate().PoseAt(found.cluster->time) * sensor;
+  tracker_.Update(sweep_);
   stopwatch_.Lap(Stage::kTrack);
-  observer_.OnSweep(sweep);
+  observer_.OnSweep(sweep_);
+}
+
+void Perception::FitMotion(Instant time) {
+  stopwatch_.Start();
+  motion_fitted_ = time;
+  if (motion_.Update(time, SlowestTurn(lidars_))) tracker_.ForgetMotion();
+  stopwatch_.Lap(Stage::kOdometry);
+}
+
+// Only ever called once a snapshot is on its way or is not yet due, so that it delays none.
+void Perception::FitMotionIfDue() {
+  if (!snapshot_.received) return;
+  const Instant time = std::max(snapshot_.time, sweep_.time);
+  if (time >= motion_fitted_ + SlowestTurn(lidars_) / kMotionFitsPerTurn) FitMotion(time);
+}
+
+void Perception::Describe() {
+  const MotionEstimate& motion = motion_.estimate();
+  const PlanarPose steady_pose = motion.PoseAt(snapshot_.time);
+  snapshot_.ego = {motion_.InOdometryFrame(steady_pose), motion.twist.head<2>(), motion.twist.z()};
+  tracker_.Report(snapshot_.time, {steady_pose, motion.twist.head<2>(), motion.twist.z()}, snapshot_.tracks);
+  snapshot_.motion = {motion_.in_use(), motion_.is_known(), motion.twist_covariance, motion_.reset_count()};
+  for (std::size_t i = 0; i < lidars_.size(); ++i) {
+    if (const auto& floor = snapshot_.health.lidars[i].floor)
+      MarkCarried(lidars_[i]->mount(), floor->sensor_height_m, snapshot_);
+  }
+  AddEgoDoubt(snapshot_);
 }
 
 void Perception::Publish(Instant time) {
@@ -92,15 +142,22 @@ void Perception::Publish(Instant time) {
   Health& health = snapshot_.health = {};
   for (const auto& lidar : lidars_) {
     lidar->FinishIfSilent(snapshot_.time);
-    if (lidar->uncollected_rad() > 0) Track(*lidar);
+    if (lidar->uncollected_rad() > 0) {
+      Detect(*lidar);
+      Track();
+    }
     lidar->Assess(snapshot_.time, health);
   }
   if (tracker_overflows_.Update(tracker_.overflow_count(), snapshot_.time) > 0)
     health.reasons.Add(Reason::kCapacity);
+  const bool any_sees = health.observed.any();  // A blind lidar needs no second reason.
+  if (any_sees && !motion_.is_known()) health.reasons.Add(Reason::kMotionUncertain);
+  if (motion_.in_use() != motion_.wanted()) health.reasons.Add(Reason::kOdometryStale);
+  health.odometry = motion_.external_counts();
   SumUp(health);
 
   stopwatch_.Start();
-  tracker_.Report(snapshot_.time, snapshot_.ego, snapshot_.tracks);
+  Describe();
   stopwatch_.Lap(Stage::kTrack);
   health.stage_times = stopwatch_.Take();
   snapshot_.scan_index = lidars_.front()->scan_index();

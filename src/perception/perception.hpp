@@ -28,6 +28,8 @@ class Perception {
   // The first data packet to arrive at or after `snapshot_due()` gives a snapshot.
   void Process(const Datagram& datagram);
 
+  void Process(const OdometrySample& sample) { motion_.Add(sample); }
+
   // Gives exactly one snapshot.
   void Process(const Cloud& cloud);
 
@@ -46,7 +48,11 @@ class Perception {
   // most.
   static constexpr Duration kWaitForPacket = std::chrono::milliseconds(4);
 
-  void Track(LidarChannel& lidar);
+  void Detect(LidarChannel& lidar);
+  void Track();
+  void FitMotion(Instant time);
+  void FitMotionIfDue();
+  void Describe();
   void Publish(Instant time);
   void ScheduleAfter(Instant now);
 
@@ -56,7 +62,10 @@ class Perception {
 
   std::vector<std::unique_ptr<LidarChannel>> lidars_;
   Classifier classifier_;
+  Sweep sweep_;
   std::vector<Detection> detections_;
+  EgoMotion motion_;
+  Instant motion_fitted_ = Instant::min();
   Tracker tracker_;
   RecentCount tracker_overflows_;
 

@@ -6,10 +6,19 @@
 
 #include "base/time.hpp"
 #include "geometry/pose.hpp"
+#include "motion/ego_motion.hpp"
 #include "perception/health.hpp"
 #include "tracking/track_report.hpp"
 
 namespace lookout {
+
+// How the vehicle's own motion is known.
+struct MotionQuality {
+  MotionSource source = MotionSource::kFixed;
+  bool is_known = true;
+  Eigen::Matrix3d twist_covariance = Eigen::Matrix3d::Zero();
+  std::uint32_t reset_count = 0;
+};
 
 // All that Lookout knows at one instant.
 struct Snapshot {
@@ -20,6 +29,7 @@ struct Snapshot {
   std::optional<Instant> received;  // The arrival of the newest packet that it includes.
   Health health;
   EgoState ego;
+  MotionQuality motion;
   std::vector<TrackReport> tracks;
 };
 

@@ -14,8 +14,8 @@
 namespace lookout {
 namespace {
 
-constexpr std::array<const char*, kStageCount> kBenchStageNames{"decode", "ground", "cluster", "classify",
-                                                                "track"};
+constexpr std::array<const char*, kStageCount> kBenchStageNames{"decode",   "ground", "cluster",
+                                                                "classify", "track",  "odometry"};
 
 struct BenchArguments : PlaybackArguments {
   int runs = 5;

@@ -37,6 +37,13 @@ constexpr float kNarrowestColumnRad = Radians(0.45F);
 // What was never swept is hidden, at a depth of zero.
 DepthHistory::DepthHistory() : depths_cm_(kTurns * kColumns * kRows), sectors_(kSectors) {}
 
+void DepthHistory::Forget() {
+  std::ranges::fill(depths_cm_, 0);
+  std::ranges::fill(sectors_, Sector{});
+  swept_.reset();
+  swept_at_.reset();
+}
+
 void DepthHistory::Add(const Sweep& sweep) {
   if (sweep.beams->elevations_rad != beams_.elevations_rad) LayOutRows(sweep);
   viewpoint_ = Viewpoint(sweep.sensor_pose, sweep.mount);

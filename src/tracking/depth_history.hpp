@@ -40,6 +40,9 @@ class DepthHistory {
 
   void Add(const Sweep& sweep);
 
+  // Everything becomes as if it had never been swept.
+  void Forget();
+
   // When the beam crossed the direction of a place: 0 turns ago is the latest time.
   [[nodiscard]] std::optional<Pass> PassOver(const Eigen::Vector2d& place_m, std::size_t turns_ago) const;
 

@@ -245,6 +245,14 @@ void Track::NoticeAbsence(const DepthHistory& history, Instant until) {
   }
 }
 
+void Track::ForgetMotion() {
+  moving_ = false;
+  motion_score_ = 0;
+  sighting_count_ = 1;
+  filter_ = MotionFilter(box_.centre_m, kStillSearchSigmaM,
+                         is_compact() ? kCompactSpeedSigmaMps : kVehicleSpeedSigmaMps);
+}
+
 bool Track::IsAliveAt(Instant time) const {
   return existence_ >= kLeastExistence && time - seen_ <= patience_;
 }

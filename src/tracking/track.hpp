@@ -38,6 +38,9 @@ class Track {
   // It has turned out to be a part of another, or must make room.
   void End() { existence_ = 0; }
 
+  // The poses that it was followed by were wrong.
+  void ForgetMotion();
+
   [[nodiscard]] bool IsAliveAt(Instant time) const;
 
   // `vehicle` is the frame to report in.

@@ -61,6 +61,11 @@ class Tracker::State {
     });
   }
 
+  void ForgetMotion() {
+    for (DepthHistory& history : histories_) history.Forget();
+    for (Track& track : tracks_) track.ForgetMotion();
+  }
+
   [[nodiscard]] std::span<const Track> tracks() const { return tracks_; }
   [[nodiscard]] std::uint64_t overflow_count() const { return overflow_count_; }
 
@@ -168,6 +173,8 @@ Tracker& Tracker::operator=(Tracker&&) noexcept = default;
 Tracker::~Tracker() = default;
 
 void Tracker::Update(const Sweep& sweep) { state_->Update(sweep); }
+
+void Tracker::ForgetMotion() { state_->ForgetMotion(); }
 
 void Tracker::Report(Instant time, const EgoState& ego, std::vector<TrackReport>& reports) const {
   const Viewpoint vehicle(ego.pose, Mount{});

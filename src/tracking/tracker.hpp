@@ -22,6 +22,9 @@ class Tracker {
 
   void Update(const Sweep& sweep);
 
+  // The poses so far were wrong: nothing is known to have moved.
+  void ForgetMotion();
+
   // Replaces `reports` with every track that is alive at `time`, seen from the vehicle.
   void Report(Instant time, const EgoState& ego, std::vector<TrackReport>& reports) const;
 

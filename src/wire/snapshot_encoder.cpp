@@ -1,5 +1,6 @@
 #include "wire/snapshot_encoder.hpp"
 
+#include <arpa/inet.h>
 #include <google/protobuf/arena.h>
 #include <google/protobuf/util/json_util.h>
 
@@ -60,6 +61,25 @@ void Fill(const LidarHealth& lidar, v1::LidarHealth& out) {
   out.set_packets_lost(lidar.packets.lost);
   out.set_packets_dropped_by_socket(lidar.drops.socket);
   out.set_packets_dropped_by_queue(lidar.drops.queue);
+  out.set_packets_from_strangers(lidar.strangers.packets);
+  if (lidar.strangers.packets > 0) {
+    // At most 15 characters, which a string holds without allocating.
+    std::array<char, INET_ADDRSTRLEN> text{};
+    const in_addr address{htonl(lidar.strangers.last_address)};
+    out.mutable_stranger()->assign(inet_ntop(AF_INET, &address, text.data(), text.size()));
+  }
+  out.set_pps(static_cast<v1::PpsState>(lidar.pps));
+  if (lidar.floor) {
+    out.mutable_floor()->set_sensor_height(lidar.floor->sensor_height_m);
+    out.mutable_floor()->set_tilt(lidar.floor->TiltRad());
+  }
+}
+
+void Fill(const OdometryCounts& counts, v1::OdometryCounts& out) {
+  out.set_accepted(counts.accepted);
+  out.set_invalid(counts.invalid);
+  out.set_late(counts.late);
+  out.set_jumped(counts.jumped);
 }
 
 void Fill(const StageTimes& times, v1::StageTimes& out) {
@@ -71,6 +91,7 @@ void Fill(const StageTimes& times, v1::StageTimes& out) {
   out.set_cluster_us(microseconds(Stage::kCluster));
   out.set_classify_us(microseconds(Stage::kClassify));
   out.set_track_us(microseconds(Stage::kTrack));
+  out.set_odometry_us(microseconds(Stage::kOdometry));
 }
 
 void Fill(const Health& health, v1::Health& out) {
@@ -79,14 +100,20 @@ void Fill(const Health& health, v1::Health& out) {
   for (std::size_t i = 0; i < kDirectionCount; ++i) out.add_observed(health.observed[i]);
   for (const LidarHealth& lidar : health.lidars) Fill(lidar, *out.add_lidars());
   Fill(health.stage_times, *out.mutable_stage_times());
+  Fill(health.odometry, *out.mutable_odometry());
+  out.set_recording(static_cast<v1::RecordingState>(health.recording));
 }
 
-void Fill(const EgoState& ego, v1::Ego& out) {
+void Fill(const EgoState& ego, const MotionQuality& quality, v1::Ego& out) {
   out.mutable_position()->set_x(ego.pose.position_m.x());
   out.mutable_position()->set_y(ego.pose.position_m.y());
   out.set_heading(ego.pose.heading_rad);
   Fill(ego.velocity_mps.cast<float>(), *out.mutable_velocity());
   out.set_yaw_rate(static_cast<float>(ego.yaw_rate_radps));
+  for (const double value : quality.twist_covariance.reshaped())
+    out.add_velocity_covariance(static_cast<float>(value));
+  out.set_source(static_cast<v1::MotionSource>(static_cast<int>(quality.source) + 1));
+  out.set_reset_count(quality.reset_count);
 }
 
 void Fill(const Footprint& footprint, v1::Track::Polygon& out) {
@@ -116,6 +143,7 @@ void Fill(const TrackReport& track, v1::Track& out) {
 
   Fill(track.velocity_mps, *out.mutable_velocity());
   out.set_moving(track.moving);
+  out.set_carried(track.carried);
   // It is symmetric, so Eigen's columns serve as rows.
   out.mutable_covariance()->Add(track.covariance.data(), track.covariance.data() + track.covariance.size());
 
@@ -162,7 +190,7 @@ const v1::Snapshot& SnapshotEncoder::Build(const Snapshot& snapshot, Duration un
   out.set_valid_for_ms(WholeCount<std::chrono::milliseconds>(snapshot.valid_for));
   if (snapshot.received) out.set_received_ns((*snapshot.received + unix_offset).time_since_epoch().count());
   Fill(snapshot.health, *out.mutable_health());
-  Fill(snapshot.ego, *out.mutable_ego());
+  Fill(snapshot.ego, snapshot.motion, *out.mutable_ego());
   out.mutable_tracks()->Reserve(static_cast<int>(snapshot.tracks.size()));
   for (const TrackReport& track : snapshot.tracks) Fill(track, *out.add_tracks());
   return out;

@@ -4,6 +4,7 @@
 
 #include "capture/recording_fixture.hpp"
 #include "support/real_data.hpp"
+#include "support/simulated_robot.hpp"
 
 namespace lookout {
 namespace {
@@ -12,7 +13,7 @@ using namespace std::chrono_literals;
 
 struct Played : PerceptionObserver {
   explicit Played(const std::filesystem::path& path) {
-    Perception perception({}, *this);
+    Perception perception(FixedSensor(), *this);
     Play(*OpenRecording(path), perception);
   }
   void OnSnapshot(const Snapshot& snapshot) override {

@@ -52,7 +52,7 @@ TEST(Perception, StrayDatagramsAreCountedAndChangeNothing) {
   const auto run = [](bool with_strays) {
     SimulatedLidar lidar({.objects = {{.shape = Shape::kPerson, .motion = {.x_m = 4, .vy_mps = 1}}}});
     SnapshotLog log;
-    Perception perception({}, log);
+    Perception perception(FixedSensor(), log);
     const std::vector<std::byte> stray(1207, std::byte{0xEE});
     for (int i = 0; i < 400; ++i) {
       const SimulatedPacket& packet = lidar.NextPacket();
@@ -86,7 +86,7 @@ TEST(Perception, EachCloudGivesOneSnapshotAndAnEmptyOneIsBlind) {
   const std::vector<Point> tenfold = CastTurn(scene, beams, Radians(0.02F)).points;
 
   SnapshotLog log;
-  Perception perception({}, log);
+  Perception perception(FixedSensor(), log);
   perception.Process(Cloud{{}, Instant(0ms)});
   perception.Process(Cloud{usual, Instant(100ms)});
   perception.Process(Cloud{{}, Instant(200ms)});

@@ -8,10 +8,16 @@
 
 namespace lookout {
 
+inline PerceptionOptions FixedSensor() {
+  PerceptionOptions options;
+  options.motion_source = MotionSource::kFixed;
+  return options;
+}
+
 // A simulated lidar wired to Perception, with the scene's mount configured. It runs on the scene's clock.
 class SimulatedRobot : private PerceptionObserver {
  public:
-  explicit SimulatedRobot(const Scene& scene, PerceptionOptions options = {});
+  explicit SimulatedRobot(const Scene& scene, PerceptionOptions options = FixedSensor());
 
   // `each` hears every snapshot on the way.
   void RunFor(Duration duration, const std::function<void(const Snapshot&)>& each = {});
@@ -23,6 +29,9 @@ class SimulatedRobot : private PerceptionObserver {
   }
   void PlugLidar() { Tamper({}); }
 
+  void Send(const OdometrySample& sample) { perception_.Process(sample); }
+
+  [[nodiscard]] Instant now() const { return now_; }
   [[nodiscard]] const Snapshot& latest() const { return latest_; }
   [[nodiscard]] Truth TruthAt(Instant time) const { return lidar_.TruthAt(time); }
 

@@ -8,6 +8,7 @@
 #include "capture/play.hpp"
 #include "capture/recording.hpp"
 #include "support/real_data.hpp"
+#include "support/simulated_robot.hpp"
 
 namespace lookout {
 namespace {
@@ -16,7 +17,7 @@ class TrackedCapture : public RealDataTest, private PerceptionObserver {
  protected:
   void Replay(const std::string& input) {
     snapshots_.clear();
-    Perception perception({}, *this);
+    Perception perception(FixedSensor(), *this);
     Play(*OpenRecording(Data(input)), perception);
   }
 

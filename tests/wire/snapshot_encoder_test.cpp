@@ -34,7 +34,13 @@ Snapshot Sample() {
   health.reasons.Add(Reason::kPacketLoss);
   health.observed.set(1);
   health.lidars.push_back({Status::kOk, {}, FindLidarModel("vlp-16"), 10, {1, 2, 3, 4}, {5, 6}});
-  health.stage_times = {1us, 2us, 3us, 4us, 5us};
+  health.stage_times = {1us, 2us, 3us, 4us, 5us, 6us};
+  health.lidars[0].strangers = {7, 0xC0A801C9};
+  health.lidars[0].pps = PpsState::kLocked;
+  health.lidars[0].floor = {.sensor_height_m = 2};
+  health.odometry = {1, 2, 3, 4};
+  health.recording = RecordingState::kFailed;
+  snapshot.motion = {MotionSource::kExternal, true, Eigen::Vector3d(1, 2, 3).asDiagonal(), 4};
 
   TrackReport& track = snapshot.tracks.emplace_back();
   track.id = 9;
@@ -46,6 +52,7 @@ Snapshot Sample() {
   track.footprint = {{1, 2}, {3, 4}, {5, 6}};
   track.velocity_mps = {7, 8};
   track.moving = true;
+  track.carried = true;
   track.covariance.diagonal() << 1, 2, 3, 4;
   track.existence = 0.5;
   track.age = 2s;
@@ -63,16 +70,21 @@ TEST(SnapshotEncoder, PutsEachValueInItsField) {
       lidars {
         status: STATUS_OK model: "vlp-16" turn_rate_hz: 10 packets_decoded: 1 packets_malformed: 2
         packets_wrong_model: 3 packets_lost: 4 packets_dropped_by_socket: 5 packets_dropped_by_queue: 6
+        packets_from_strangers: 7 stranger: "192.168.1.201" pps: PPS_STATE_LOCKED floor { sensor_height: 2 }
       }
-      stage_times { decode_us: 1 ground_us: 2 cluster_us: 3 classify_us: 4 track_us: 5 }
+      stage_times { decode_us: 1 ground_us: 2 cluster_us: 3 classify_us: 4 track_us: 5 odometry_us: 6 }
+      odometry { accepted: 1 invalid: 2 late: 3 jumped: 4 } recording: RECORDING_STATE_FAILED
     }
-    ego { position { x: 1 y: 2 } heading: 3 velocity { x: 4 y: 5 } yaw_rate: 6 }
+    ego {
+      position { x: 1 y: 2 } heading: 3 velocity { x: 4 y: 5 } yaw_rate: 6
+      velocity_covariance: [1, 0, 0, 0, 2, 0, 0, 0, 3] source: MOTION_SOURCE_EXTERNAL reset_count: 4
+    }
     tracks {
       id: 9 kind: KIND_CYCLIST kind_probabilities: [0.25, 0, 0.75, 0]
       position { x: 1 y: 2 z: 0.5 } size { length: 3 width: 4 height: 3 } heading: 5
       footprint { x: [1, 3, 5] y: [2, 4, 6] } velocity { x: 7 y: 8 } moving: true
       covariance: [1, 0, 0, 0, 0, 2, 0, 0, 0, 0, 3, 0, 0, 0, 0, 4]
-      existence: 0.5 age_ms: 2000 unseen_ms: 30 point_count: 11
+      existence: 0.5 age_ms: 2000 unseen_ms: 30 point_count: 11 carried: true
     })",
                                                             &expected));
   expected.mutable_health()->mutable_observed()->Resize(kDirectionCount, false);
@@ -89,7 +101,11 @@ TEST(SnapshotEncoder, ReasonsKeepTheirNames) {
       {Reason::kPacketLoss, v1::REASON_PACKET_LOSS},
       {Reason::kOverload, v1::REASON_OVERLOAD},
       {Reason::kCapacity, v1::REASON_CAPACITY},
-      {Reason::kStarting, v1::REASON_STARTING}};
+      {Reason::kStarting, v1::REASON_STARTING},
+      {Reason::kMotionUncertain, v1::REASON_MOTION_UNCERTAIN},
+      {Reason::kOdometryStale, v1::REASON_ODOMETRY_STALE},
+      {Reason::kMountMismatch, v1::REASON_MOUNT_MISMATCH},
+      {Reason::kNoCalibration, v1::REASON_NO_CALIBRATION}};
   ASSERT_EQ(names.size(), kReasonCount);
   for (const auto& [reason, name] : names) {
     Snapshot snapshot;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <optional>
+
+#include "lidar/beam_layout.hpp"
+#include "perception/health.hpp"
+#include "perception/options.hpp"
+#include "segmentation/floor_finder.hpp"
+
+namespace lookout {
+
+// The directions that a lidar is there to watch: those in which some beam within its field of view points
+// downwards and clears the vehicle's body. Only these count as missing when nothing comes back.
+Directions ExpectedDirections(const LidarOptions& options, const BeamLayout& beams);
+
+// Notices a floor that disagrees with the configured mount for longer than a bump or the foot of a ramp
+// lasts.
+class MountCheck {
+ public:
+  // `height_m` is 0 if it is not known.
+  explicit MountCheck(float height_m) : height_m_(height_m) {}
+
+  // Returns whether the mount is wrong.
+  bool Update(const FloorFinder& floor_finder, Instant now);
+
+ private:
+  [[nodiscard]] bool Disagrees(const FloorFinder& floor_finder) const;
+
+  float height_m_;
+  std::optional<Instant> disagrees_since_;
+};
+
+}  // namespace lookout
