@@ -14,4 +14,13 @@ bool IsDataPacket(std::span<const std::byte> datagram) {
   return true;
 }
 
+bool IsPositionPacket(std::span<const std::byte> datagram) {
+  constexpr std::byte kLastPpsState{3};
+  if (datagram.size() != kPositionPacketBytes) return false;
+  std::uint32_t stamp_us = 0;
+  std::memcpy(&stamp_us, &datagram[kPositionStampOffset], sizeof stamp_us);
+  // A clock that is being steered may run a little past the hour.
+  return stamp_us < kStampsPerHour + 1'000'000 && datagram[kPpsOffset] <= kLastPpsState;
+}
+
 }  // namespace lookout

@@ -93,4 +93,13 @@ class RawPacket {
 // Whether this has the size, the flags and the azimuths of a data packet of any Velodyne.
 bool IsDataPacket(std::span<const std::byte> datagram);
 
+// A position packet tells of the sensor's GPS input. It is sent with no receiver attached too.
+constexpr std::uint16_t kPositionPort = 8308;
+constexpr std::size_t kPositionPacketBytes = 512;
+constexpr std::size_t kPositionStampOffset = 198;
+constexpr std::size_t kPpsOffset = 202;
+
+// It has no signature: this goes by its size, and by its stamp and PPS state being possible ones.
+bool IsPositionPacket(std::span<const std::byte> datagram);
+
 }  // namespace lookout
