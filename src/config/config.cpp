@@ -39,6 +39,15 @@ ListenAddress ReadListenAddress(const YamlValue& value) {
   return {host, *port};
 }
 
+std::uint32_t ReadSender(const YamlValue& value) {
+  in_addr parsed{};
+  if (inet_pton(AF_INET, value.Text().c_str(), &parsed) != 1 || parsed.s_addr == INADDR_ANY) {
+    value.Fail(
+        fmt::format("expected the sensor's IPv4 address, as in 192.168.1.201, not '{:.60}'", value.Text()));
+  }
+  return ntohl(parsed.s_addr);
+}
+
 std::string ReadEndpoint(const YamlValue& value) {
   const std::string& text = value.Text();
   // ZeroMQ itself would take port 70000 for 4464.
@@ -102,11 +111,13 @@ void ReadVehicle(YamlMap& vehicle, std::vector<LidarOptions>& lidars) {
 
 void AddLidar(const YamlValue& value, Config& config) {
   LidarOptions lidar;
-  ListenAddress listen;
+  LidarInlet inlet;
   SegmenterOptions& segmenter = lidar.segmenter;
   value.Map([&](YamlMap& map) {
     constexpr double kLongestRangeM = 300;
-    if (const auto address = map.Find("listen")) listen = ReadListenAddress(*address);
+    if (const auto address = map.Find("listen")) inlet.listen = ReadListenAddress(*address);
+    if (const auto sender = map.Find("sender")) inlet.sender = ReadSender(*sender);
+    if (const auto port = map.Find("position_port")) inlet.position_port = port->Integer(0, UINT16_MAX);
     if (const auto model = map.Find("model")) lidar.decoder.model = ReadLidarModel(*model);
     if (const auto mount = map.Find("mount")) segmenter.mount = ReadMount(*mount);
     if (const auto view = map.Find("field_of_view_deg")) lidar.field_of_view = ReadFieldOfView(*view);
@@ -117,11 +128,15 @@ void AddLidar(const YamlValue& value, Config& config) {
     value.Fail(fmt::format("nothing lies between the ranges {} m and {} m", segmenter.min_range_m,
                            segmenter.max_range_m));
   }
-  if (listen.port != 0 && std::ranges::count(config.listen, listen) != 0) {
-    value.Fail(fmt::format("another lidar listens on {}:{} already", listen.host, listen.port));
+  for (const LidarInlet& other : config.inlets) {
+    if (inlet.SharesPortWith(other) && (!inlet.sender || !other.sender || inlet.sender == other.sender)) {
+      value.Fail(
+          fmt::format("another lidar listens on {}:{} already; to share it, give each its own 'sender'",
+                      inlet.listen.host, inlet.listen.port));
+    }
   }
   config.perception.lidars.push_back(lidar);
-  config.listen.push_back(listen);
+  config.inlets.push_back(inlet);
 }
 
 // Null if the folder holds none.
@@ -141,13 +156,20 @@ std::shared_ptr<const Model> LoadModel(const std::filesystem::path& state_dir) {
 
 }  // namespace
 
+std::vector<LidarRoute> RoutesOf(const Config& config) {
+  std::vector<LidarRoute> routes(config.inlets.size());
+  std::ranges::transform(config.inlets, routes.begin(),
+                         [](const LidarInlet& inlet) { return LidarRoute{inlet.listen.port, inlet.sender}; });
+  return routes;
+}
+
 Config ReadConfig(const YamlDocument& document, const std::filesystem::path& default_state_dir) {
   Config config;
   config.state_dir = default_state_dir;
   YamlValue(document).Map([&](YamlMap& root) {
     if (const auto lidars = root.Find("lidars")) {
       config.perception.lidars.clear();
-      config.listen.clear();
+      config.inlets.clear();
       for (const YamlValue& lidar : lidars->List(1, kMaxLidars)) AddLidar(lidar, config);
     }
     root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception.lidars); });

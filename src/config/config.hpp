@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "config/lidar_router.hpp"
 #include "config/yaml_document.hpp"
 #include "perception/options.hpp"
 
@@ -19,13 +21,28 @@ struct ListenAddress {
   bool operator==(const ListenAddress&) const = default;
 };
 
+// Where one lidar's packets come in.
+struct LidarInlet {
+  ListenAddress listen;
+  std::optional<std::uint32_t> sender{};  // IPv4, in the host's byte order.
+  std::optional<std::uint16_t> position_port{};
+
+  // Lidars that name their senders may share even a port that is yet to be chosen.
+  [[nodiscard]] bool SharesPortWith(const LidarInlet& other) const {
+    return listen == other.listen && (listen.port != 0 || (sender && other.sender));
+  }
+};
+
 // All that a user can set. The defaults work.
 struct Config {
   PerceptionOptions perception;
-  std::vector<ListenAddress> listen{1};  // By lidar.
+  std::vector<LidarInlet> inlets{1};  // By lidar.
   std::string endpoint = kDefaultEndpoint;
   std::filesystem::path state_dir;  // Empty for none.
 };
+
+// By port number, as for a capture.
+std::vector<LidarRoute> RoutesOf(const Config& config);
 
 // Also loads the model in the state folder, if there is one. Throws InputError.
 Config ReadConfig(const YamlDocument& document, const std::filesystem::path& default_state_dir = {});

@@ -39,7 +39,7 @@ std::string Refusal(const std::string& text, const std::vector<std::string>& set
 TEST(Config, TheExampleShowsTheDefaults) {
   const Config example = ReadConfig(YamlDocument::FromFile(EXAMPLE_CONFIG));
   const Config defaults = Load("");
-  EXPECT_EQ(example.listen, defaults.listen);
+  EXPECT_EQ(example.inlets.at(0).listen, defaults.inlets.at(0).listen);
   EXPECT_EQ(example.endpoint, defaults.endpoint);
   EXPECT_EQ(example.perception.snapshot_period, defaults.perception.snapshot_period);
   const SegmenterOptions& shown = example.perception.lidars.at(0).segmenter;
@@ -52,6 +52,8 @@ TEST(Config, ReadsEveryKey) {
   const Config config = Load(R"(
 lidars:
   - listen: 127.0.0.1:2400
+    sender: 127.0.0.2
+    position_port: 8400
     model: hdl-32e
     mount: {x_m: 1, y_m: -2, z_m: +0.5, roll_deg: 180, pitch_deg: 10, yaw_deg: -90}
     min_range_m: 0.4
@@ -62,8 +64,10 @@ publish: {endpoint: "ipc:///run/lookout/out", rate_hz: 200}
 state_dir: /nowhere/lookout
 learning: {enabled: no}
 )");
-  EXPECT_THAT(config.listen,
-              testing::ElementsAre(ListenAddress{"127.0.0.1", 2400}, ListenAddress{"0.0.0.0", 2369}));
+  EXPECT_EQ(config.inlets.at(0).listen, (ListenAddress{"127.0.0.1", 2400}));
+  EXPECT_EQ(config.inlets.at(0).sender, 0x7F000002);
+  EXPECT_EQ(config.inlets.at(0).position_port, 8400);
+  EXPECT_EQ(config.inlets.at(1).listen, (ListenAddress{"0.0.0.0", 2369}));
   const LidarOptions& first = config.perception.lidars.at(0);
   EXPECT_EQ(first.decoder.model->name, "hdl-32e");
   EXPECT_EQ(first.segmenter.mount.position_m, Eigen::Vector3f(1, -2, 0.5));
@@ -94,6 +98,9 @@ TEST(Config, NamesThePlaceAndTheCauseOfEachMistake) {
       {"lidars: [{model: VLP16}]", "unknown value 'VLP16'; did you mean 'vlp-16'?"},
       {"lidars: [{min_range_m: 9, max_range_m: 8}]", "lidars.0: nothing lies between"},
       {"lidars: [{}, {}]", "lidars.1: another lidar listens on 0.0.0.0:2368"},
+      {"lidars: [{sender: 10.0.0.1}, {}]", "give each its own 'sender'"},
+      {"lidars: [{sender: 10.0.0.1}, {sender: 10.0.0.1}]", "give each its own 'sender'"},
+      {"lidars: [{sender: '10.0.0.1:2368'}]", "lidars.0.sender: expected the sensor's IPv4 address"},
       {"lidars: []", "lidars: expected 1 to 8 items, not 0"},
       {"lidars:\n  listen: 0.0.0.0:1", ":1: lidars: expected a list, not keys"},
       {"learning: {enabled: 2}", "expected true or false, not '2'"},
@@ -113,7 +120,7 @@ TEST(Config, SettingsOverrideTheFileAndKeepTheRest) {
                              {"publish.rate_hz=20", "lidars.1.listen=127.0.0.1:9", "state_dir=/a #b=c"});
   EXPECT_EQ(config.perception.snapshot_period, 50ms);
   EXPECT_EQ(config.perception.lidars.at(0).segmenter.max_range_m, 30);
-  EXPECT_EQ(config.listen.at(1).port, 9);
+  EXPECT_EQ(config.inlets.at(1).listen.port, 9);
   EXPECT_EQ(config.state_dir, "/a #b=c");
 }
 

@@ -68,7 +68,9 @@ void LogStart(spdlog::logger& log, const Config& config, const Receiver& receive
 void Serve(const Config& config) {
   std::signal(SIGPIPE, SIG_IGN);  // Losing the reader of the log is no reason to stop.
   const StopSignals stop;
-  Receiver receiver(config.listen);
+  std::vector<ListenAddress> addresses;
+  for (const LidarInlet& inlet : config.inlets) addresses.push_back(inlet.listen);
+  Receiver receiver(addresses);
   Publisher publisher(config.endpoint);
   Pipeline pipeline(config.perception, receiver,
                     [&](std::span<const std::byte> message) { publisher.Send(message); });

@@ -1,0 +1,43 @@
+#include "config/lidar_router.hpp"
+
+#include "lidar/packet_format.hpp"
+
+namespace lookout {
+
+LidarRouter::LidarRouter(std::span<const LidarRoute> routes) {
+  for (const LidarRoute& route : routes) lidars_.push_back({.route = route, .may_follow = !route.sender});
+}
+
+bool LidarRouter::Lidar::Takes(std::uint32_t sender, bool is_data, Instant arrival) {
+  const bool is_own = route.sender == sender;
+  if (!is_own && !(may_follow && arrival >= taken_until)) {
+    heard_a_rival |= is_data;
+    return false;
+  }
+  if (is_data) {
+    if (is_own && heard_a_rival) may_follow = false;
+    heard_a_rival = false;
+    route.sender = sender;
+    taken_until = arrival + kPatience;
+  }
+  return true;
+}
+
+std::optional<std::size_t> LidarRouter::Route(std::size_t port, std::uint32_t sender,
+                                              std::span<const std::byte> payload, Instant arrival) {
+  const bool is_data = IsDataPacket(payload);
+  for (std::size_t i = 0; i < lidars_.size(); ++i) {
+    if (lidars_[i].route.port == port && lidars_[i].Takes(sender, is_data, arrival)) return i;
+  }
+  if (IsPositionPacket(payload)) {
+    for (std::size_t i = 0; i < lidars_.size(); ++i) {
+      if (lidars_[i].route.sender == sender) return i;
+    }
+  }
+  for (Lidar& lidar : lidars_) {
+    if (lidar.route.port == port) lidar.strangers = {lidar.strangers.packets + 1, sender};
+  }
+  return std::nullopt;
+}
+
+}  // namespace lookout
