@@ -14,6 +14,7 @@ add_subdirectory(perception)
 
 # Edges
 add_subdirectory(config)
+add_subdirectory(mcap)
 add_subdirectory(capture)
 add_subdirectory(wire)
 

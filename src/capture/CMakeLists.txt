@@ -1,1 +1,1 @@
-lookout_library(capture USES lookout::perception HIDES PkgConfig::pcap fmt::fmt)
+lookout_library(capture USES lookout::mcap lookout::perception HIDES PkgConfig::pcap fmt::fmt)

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/input_error.hpp"
-#include "capture/input_file.hpp"
+#include "base/input_file.hpp"
 
 namespace lookout {
 namespace {

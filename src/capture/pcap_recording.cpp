@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/input_error.hpp"
-#include "capture/input_file.hpp"
+#include "base/input_file.hpp"
 #include "lidar/packet_format.hpp"
 
 namespace lookout {

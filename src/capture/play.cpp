@@ -13,14 +13,17 @@ void TickUntil(Instant arrival, Perception& perception) {
   if (perception.deadline() < arrival) perception.Tick(arrival);
 }
 
+void Give(const ClockTick& tick, Perception& perception) { perception.Tick(tick.now); }
+void Give(const auto& input, Perception& perception) { perception.Process(input); }
+
 }  // namespace
 
 void Play(Recording& recording, Perception& perception, const std::function<void(const Input&)>& on_input) {
   for (bool started = false; const std::optional<Input> input = recording.Next(); started = true) {
     if (on_input) on_input(*input);
     const auto* const datagram = std::get_if<Datagram>(&*input);
-    if (datagram != nullptr && started) TickUntil(datagram->arrival, perception);
-    std::visit([&](const auto& each) { perception.Process(each); }, *input);
+    if (datagram != nullptr && started && !recording.HasOwnTicks()) TickUntil(datagram->arrival, perception);
+    std::visit([&](const auto& each) { Give(each, perception); }, *input);
   }
   perception.Finish();
 }

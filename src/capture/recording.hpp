@@ -7,11 +7,17 @@
 #include <variant>
 #include <vector>
 
+#include "motion/external_odometry.hpp"
 #include "perception/inputs.hpp"
 
 namespace lookout {
 
-using Input = std::variant<Datagram, Cloud>;
+// A call of `Perception::Tick`.
+struct ClockTick {
+  Instant now;
+};
+
+using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick>;
 
 // Whatever can be replayed. Times count from the Unix epoch where the recording has any, and never run
 // backwards.
@@ -19,11 +25,16 @@ class Recording {
  public:
   virtual ~Recording() = default;
 
-  // Valid until the next call; nothing at the end. A recording gives at least one input or throws, and its
-  // first datagram is a data packet.
+  // Valid until the next call; nothing at the end. A recording gives at least one input or throws.
   virtual std::optional<Input> Next() = 0;
 
   [[nodiscard]] virtual double FractionRead() const = 0;
+
+  // Whether it gives every tick that there was, so that none is to be made up.
+  [[nodiscard]] virtual bool HasOwnTicks() const { return false; }
+
+  // The configuration that it was made with, as YAML.
+  [[nodiscard]] virtual std::optional<std::string> StoredConfiguration() const { return std::nullopt; }
 
   // At the end: what the user should know of the parts that were not played.
   [[nodiscard]] virtual std::vector<std::string> Warnings() const { return {}; }

@@ -37,12 +37,13 @@ std::vector<std::string> Playback::Run(const std::filesystem::path& input, const
       OnCloud(*cloud);
       return;
     }
-    const auto& datagram = std::get<Datagram>(next);
+    const auto* const datagram = std::get_if<Datagram>(&next);
+    if (datagram == nullptr || !IsDataPacket(datagram->payload)) return;
     if (!start) {
-      start = datagram.arrival;
-      product = RawPacket(datagram.payload.first<kPacketBytes>()).product();
+      start = datagram->arrival;
+      product = RawPacket(datagram->payload.first<kPacketBytes>()).product();
     }
-    length_ = datagram.arrival - *start;
+    length_ = datagram->arrival - *start;
   });
 
   const std::string expected = ExpectedModels(options.lidars.front().decoder);

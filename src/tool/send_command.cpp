@@ -27,8 +27,9 @@ std::vector<std::string> SendOnce(const std::string& capture, UdpSender& sender,
   std::optional<Duration> shift;
   while (const std::optional<Input> input = recording->Next()) {
     const auto* const datagram = std::get_if<Datagram>(&*input);
-    if (datagram == nullptr)
+    if (std::holds_alternative<Cloud>(*input))
       throw InputError(capture + " holds clouds, and only a capture's packets can be sent");
+    if (datagram == nullptr) continue;
     if (!shift) shift = time - datagram->arrival;
     time = datagram->arrival + *shift;
     sender.Send(datagram->payload, time);

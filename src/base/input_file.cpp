@@ -1,4 +1,4 @@
-#include "capture/input_file.hpp"
+#include "base/input_file.hpp"
 
 #include <cerrno>
 

@@ -1,0 +1,1 @@
+lookout_tests(mcap USES lookout::mcap)
