@@ -10,11 +10,17 @@ namespace {
 
 // More than one post or one car, which may be moving; less than one long wall.
 constexpr double kVotesToFix = 1.4;
+constexpr double kShortestLeverM = 0.5;
 constexpr float kLandmarkNoiseM = 0.04F;
 constexpr float kNoiseDoublesAtM = 25;
+constexpr float kNoiseDoublesAfterS = 0.06F;
 
-// Errors grow with range, because a small turn moves far things a long way.
-float Coarseness(const Landmark& landmark) { return 1 + landmark.place_m.norm() / kNoiseDoublesAtM; }
+// Errors grow with range, because a small turn moves far things a long way; and more so with age, because
+// the rate of turn is not quite steady.
+float Coarseness(const Placement& placement, const Landmark& landmark) {
+  const float age = placement.SecondsAfter(landmark) / kNoiseDoublesAfterS;
+  return 1 + (1 + age * age) * landmark.place_m.norm() / kNoiseDoublesAtM;
+}
 
 // From the landmark to its match, as far as that is known: for a wall, only across it.
 Eigen::Vector2f Misfit(const PlacedLandmark& seen, const PlacedLandmark& match, bool is_post) {
@@ -48,12 +54,13 @@ Alignment Align(const LandmarkMap& map, const Placement& placement, std::span<co
   Alignment alignment;
   Eigen::Matrix3f fitting = Eigen::Matrix3f::Zero();
   Eigen::Matrix3f all = Eigen::Matrix3f::Zero();
-  float votes_cast = 0;
-  float range_sum_m = 0;
+  Eigen::Matrix3f displacement = Eigen::Matrix3f::Zero();
   for (const Landmark& landmark : landmarks) {
     const PlacedLandmark seen = placement(landmark);
-    votes_cast += landmark.vote;
-    range_sum_m += landmark.vote * landmark.place_m.norm();
+    ForEachWay(placement, seen, Eigen::Vector2f::Zero(),
+               [&](const Eigen::Vector2f&, const Eigen::Vector3f& effect) {
+                 displacement += landmark.vote * effect * effect.transpose();
+               });
     ForEachWay(placement, seen, seen.normal, [&](const Eigen::Vector2f&, const Eigen::Vector3f& effect) {
       all += landmark.vote * effect * effect.transpose();
     });
@@ -61,7 +68,7 @@ Alignment Align(const LandmarkMap& map, const Placement& placement, std::span<co
     if (!match) continue;
 
     const Eigen::Vector2f misfit_m = Misfit(seen, *match, landmark.is_post());
-    const float coarseness = Coarseness(landmark);
+    const float coarseness = Coarseness(placement, landmark);
     const float agreement = Agreement(misfit_m, tolerance_m * coarseness);
     const float noise_m = kLandmarkNoiseM * coarseness;
     const double weight = agreement * std::sqrt(landmark.vote) / (noise_m * noise_m);
@@ -75,11 +82,14 @@ Alignment Align(const LandmarkMap& map, const Placement& placement, std::span<co
                  alignment.pull += weight * way.dot(misfit_m) * row;
                });
   }
-  if (votes_cast == 0) return alignment;
+  if (landmarks.empty()) return alignment;
 
-  // A turn is compared with a shift by what it does at a usual lever, some part of the way to the landmarks.
-  const Eigen::DiagonalMatrix<double, 3> to_metres(1, 1, votes_cast / (0.25 * range_sum_m + 1e-3));
-  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> ways;
+  // Each motion is scaled so that it moves the landmarks by a metre on average. What is left of `fitting`
+  // along it is then the number of votes that would notice it.
+  Eigen::Matrix3d per_vote = displacement.cast<double>() / displacement(0, 0);
+  per_vote(2, 2) += kShortestLeverM * kShortestLeverM;
+  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> ways(per_vote);
+  const Eigen::Matrix3d to_metres = ways.operatorInverseSqrt();
   ways.computeDirect(to_metres * all.cast<double>() * to_metres, Eigen::EigenvaluesOnly);
   alignment.is_fixable = ways.eigenvalues()[0] > 2 * kVotesToFix;
   ways.computeDirect(to_metres * fitting.cast<double>() * to_metres);
@@ -108,8 +118,8 @@ float CountVotes(const LandmarkMap& map, const Placement& placement, std::span<c
     const Landmark& landmark = landmarks[i];
     const PlacedLandmark seen = placement(landmark);
     if (const std::optional<PlacedLandmark> match = map.Match(placement, seen)) {
-      votes += landmark.vote *
-               Agreement(Misfit(seen, *match, landmark.is_post()), tolerance_m * Coarseness(landmark));
+      votes += landmark.vote * Agreement(Misfit(seen, *match, landmark.is_post()),
+                                         tolerance_m * Coarseness(placement, landmark));
     }
   }
   return votes;

@@ -17,12 +17,13 @@ using namespace std::chrono_literals;
 constexpr std::size_t kMostLandmarks = 32768;
 
 // How far the twist wanders in a second: m/s along x and y, and rad/s.
-const Eigen::Vector3d kTwistWander(0.7, 0.7, 0.5);
+const Eigen::Vector3d kTwistWander(0.7, 0.7, 1);
 
 // A motion that nothing fixes is known to within this, and slowly taken to have stopped.
 const MotionStep kGreatestSigma = (MotionStep() << 1, 1, 0.3, 3, 3, 1).finished();
 constexpr double kCoastingS = 10;
 
+constexpr float kHindsightS = 0.02F;
 constexpr Duration kFixHoldsFor = 300ms;
 constexpr double kLostBelowShare = 0.15;
 
@@ -61,7 +62,9 @@ bool LidarOdometry::Update(Instant now, Duration turn_period) {
     lost = alignment.is_fixable && alignment.least_share < kLostBelowShare;
     if (alignment.is_fixed && !lost) last_fixed_ = now;
   }
-  const bool jumped = lost && MaySearch() && Search(predicted, turn_period);
+  // The filter is given a turn to catch up by itself.
+  const bool stays_lost = lost && (!last_fixed_ || now - *last_fixed_ >= turn_period);
+  const bool jumped = stays_lost && MaySearch() && Search(predicted, turn_period);
   estimate_.twist_covariance = covariance_.bottomRightCorner<3, 3>();
   return jumped;
 }
@@ -76,8 +79,12 @@ void LidarOdometry::MapWhatIsOlderThan(Instant time) {
   const auto unmapped = landmarks_.begin() + mapped_count_;
   const auto newer =
       std::partition(unmapped, landmarks_.end(), [&](const Landmark& seen) { return seen.time <= time; });
-  const Placement best_known = placement();
-  for (auto landmark = unmapped; landmark != newer; ++landmark) map_.Add(best_known, *landmark);
+  // Each goes by the estimate of its own time: in a sharp turn the newest says little of a turn ago.
+  past_.push_back(placement());
+  for (const Landmark& landmark : std::span(unmapped, newer)) {
+    const auto is_later = [&](const Placement& then) { return then.SecondsAfter(landmark) < -kHindsightS; };
+    map_.Add(*std::find_if(past_.begin(), past_.end() - 1, is_later), landmark);
+  }
   mapped_count_ = newer - landmarks_.begin();
 }
 
@@ -104,7 +111,7 @@ Alignment LidarOdometry::Correct(double novelty) {
   MotionStep step = MotionStep::Zero();
   Alignment alignment;
   Eigen::LDLT<MotionMatrix> posterior;
-  for (const float tolerance_m : {0.2F, 0.1F, 0.06F}) {
+  for (const float tolerance_m : {0.3F, 0.15F, 0.08F, 0.06F}) {
     alignment = Align(map_, placement(), last_turn(), tolerance_m);
     posterior.compute(prior + novelty * alignment.information);
     step += posterior.solve(novelty * alignment.pull - prior * step);
@@ -141,12 +148,13 @@ bool LidarOdometry::Search(const MotionEstimate& expected, Duration turn_period)
   estimate_.pose =
       since_start ? Travel(estimate_.twist, Seconds(estimate_.time - *start_)) : expected.pose * found.shift;
   map_turn_before(map_, estimate_);
+  past_.clear();
   if (found.alignment.is_fixed) {
     covariance_ = (kGreatestSigma / 20).cwiseAbs2().asDiagonal();
     last_fixed_ = estimate_.time;
   }
-  constexpr double kJumpM = 0.05;
-  return found.shift.position_m.norm() > kJumpM || std::abs(found.shift.heading_rad) > kJumpM / 10;
+  const double jump_m = first ? 0.05 : 0.2;
+  return found.shift.position_m.norm() > jump_m || std::abs(found.shift.heading_rad) > jump_m / 10;
 }
 
 }  // namespace lookout

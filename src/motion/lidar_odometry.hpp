@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/circular_buffer.hpp>
 #include <optional>
 #include <span>
 #include <vector>
@@ -54,6 +55,7 @@ class LidarOdometry {
   LandmarkMap search_map_;
 
   MotionEstimate estimate_;
+  boost::circular_buffer<Placement> past_{16};  // Of the last estimates, in order.
   MotionMatrix covariance_;
   std::optional<Instant> start_;
   std::optional<Instant> last_fixed_;

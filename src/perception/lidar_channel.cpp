@@ -125,7 +125,7 @@ void LidarChannel::Assess(Instant now, Health& health) {
   // A cloud stands alone; what the one before it showed is no longer known.
   const Instant since = cloud_count_ > 0 ? newest_time_ : now - LongestWait(turn_period_);
   if (facts.flowing) facts.observed = ObservedDirections(*segmenter_, since);
-  if (facts.observed.any()) facts.mount_is_wrong = mount_check_.Update(segmenter_->floor_finder(), now);
+  if (facts.flowing) facts.mount_is_wrong = mount_check_.Update(segmenter_->floor_finder(), now);
 
   LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
   own.model = model_;

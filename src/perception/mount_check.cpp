@@ -70,7 +70,7 @@ bool MountCheck::Disagrees(const FloorFinder& floor_finder) const {
            (height_is_given && std::abs(floor.sensor_height_m - height_m_) > kMostHeightErrorM);
   }
   // Upside down, it gets nothing from below its own level, or walls that go on beneath the floor.
-  return floor_finder.lowest_m() >= 0 ||
+  return floor_finder.is_all_overhead() ||
          (height_is_given && floor_finder.lowest_m() < -2 * height_m_ - kMostHeightErrorM);
 }
 

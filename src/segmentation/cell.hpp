@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,7 @@ struct Cell {
   float top_m = 0;
   float ground_m = 0;
   bool low = false;  // No higher than a kerb.
+  bool may_be_ground = false;
 
   // CellLinker's union-find forest, whose roots are the oldest cells.
   struct Link {
@@ -34,7 +36,10 @@ struct Cell {
     WedgeNumber reach = 0;    // Of a root: the last wedge that could still join it.
     std::uint32_t tally = 0;  // Of a root: scratch for gathering its cells.
     Cell* adopter = nullptr;  // Of a low root: the host of one of its cells.
-    bool sprawls = false;     // Of a low root: it is too long to be adopted whole.
+    WedgeNumber release_before =
+        std::numeric_limits<WedgeNumber>::min();  // Of a root: its cells in earlier wedges need not wait for
+                                                  // the rest.
+    bool sprawls = false;                         // Of a low root: it is too long to be adopted whole.
     bool cut = false;
     bool released = false;
   } link{};

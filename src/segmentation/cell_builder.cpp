@@ -86,7 +86,8 @@ std::uint32_t CellBuilder::LayOutCells(WedgeNumber number, std::span<const Profi
                      .first_point = point_count,
                      .point_count = bin.standing_count + (crowned ? bin.overhead_count : 0),
                      .ground_m = measured.ground_m,
-                     .low = bin.standing_top_m - measured.ground_m < kKerbHeightM});
+                     .low = bin.standing_top_m - measured.ground_m < kKerbHeightM || measured.may_be_ground,
+                     .may_be_ground = measured.may_be_ground});
     bin.next_point = point_count;
     bin.least.setConstant(kUnbounded);
     bin.most.setConstant(-kUnbounded);

@@ -14,6 +14,7 @@ constexpr float kLeastRadialGrowth = 0.02F;
 constexpr float kLeastRadialToleranceM = 0.25F;
 constexpr float kLongestAdoptedM = 1.5F;
 constexpr int kFarthestReachWedges = 32;
+constexpr int kLongOpenWedges = 16;
 
 // The gap across the beam that still joins two cells: two firings at 20 Hz, and what lies between two legs.
 float SideTolerance(float range_m) { return 0.2F + 0.008F * range_m; }
@@ -82,9 +83,9 @@ void StartAfterWidestGap(CellSpan cells) {
 CellLinker::CellLinker(float beam_spacing_rad, std::size_t cell_capacity)
     : radial_growth_(std::max(beam_spacing_rad, kLeastRadialGrowth)) {
   open_.reserve(cell_capacity);
-  closing_.reserve(cell_capacity);
+  chosen_.reserve(cell_capacity);
   roots_.reserve(cell_capacity);
-  released_.reserve(cell_capacity);
+  grouped_.reserve(cell_capacity);
   components_.reserve(cell_capacity);
 }
 
@@ -160,33 +161,53 @@ void CellLinker::AdoptSmallLowThings(WedgeNumber next) {
   }
 }
 
-// A counting sort by component, which keeps the order of the sweep within each.
+std::span<const Component> CellLinker::LongOpen(WedgeNumber next) {
+  chosen_.clear();
+  for (Cell* cell : open_) {
+    const Cell& root = *Root(cell);
+    if (!cell->low && root.link.reach >= next && next - root.wedge > kLongOpenWedges) chosen_.push_back(cell);
+  }
+  return GroupChosen();
+}
+
+void CellLinker::CutBefore(const Component& open, WedgeNumber wedge) {
+  // The last cell is never the root of a component that is this long, so the way up leads to one that may be
+  // changed.
+  Cell::Link& root = Root(open.cells.back()->link.parent)->link;
+  root.release_before = wedge;
+  root.cut = true;
+}
+
 template <typename IsDone>
 std::span<const Component> CellLinker::ReleaseIf(IsDone is_done) {
-  closing_.clear();
-  roots_.clear();
+  chosen_.clear();
   std::erase_if(open_, [&](Cell* cell) {
-    Cell* root = Owner(cell);
-    if (!is_done(*root)) return false;
-    if (root->link.tally++ == 0) roots_.push_back(root);
-    closing_.push_back(cell);
+    Cell& root = *Owner(cell);
+    if (!is_done(root) && cell->wedge >= root.link.release_before) return false;
+    cell->link.released = true;
+    cell->link.cut |= root.link.cut;
+    chosen_.push_back(cell);
     return true;
   });
+  return GroupChosen();
+}
 
-  released_.resize(closing_.size());
+// A counting sort by component, which keeps the order of the sweep within each.
+std::span<const Component> CellLinker::GroupChosen() {
+  roots_.clear();
+  for (Cell* cell : chosen_) {
+    Cell* root = Owner(cell);
+    if (root->link.tally++ == 0) roots_.push_back(root);
+  }
+  grouped_.resize(chosen_.size());
   components_.clear();
   std::uint32_t start = 0;
   for (Cell* root : roots_) {
     components_.push_back(
-        {.cells = CellSpan(released_).subspan(start, root->link.tally), .cut = root->link.cut});
+        {.cells = CellSpan(grouped_).subspan(start, root->link.tally), .cut = root->link.cut});
     start += std::exchange(root->link.tally, start);
   }
-  for (Cell* cell : closing_) {
-    Cell* root = Owner(cell);
-    released_[root->link.tally++] = cell;
-    cell->link.released = true;
-    cell->link.cut |= root->link.cut;
-  }
+  for (Cell* cell : chosen_) grouped_[Owner(cell)->link.tally++] = cell;
   for (Cell* root : roots_) root->link.tally = 0;
   for (const Component& component : components_) StartAfterWidestGap(component.cells);
   return components_;

@@ -35,17 +35,24 @@ class CellLinker {
   std::span<const Component> Release(WedgeNumber next);
   std::span<const Component> ReleaseAll();
 
+  // The tall components that have been open for some time and go on, valid until the next call.
+  std::span<const Component> LongOpen(WedgeNumber next);
+
+  // Lets the next `Release` have what one of those holds before a wedge.
+  static void CutBefore(const Component& open, WedgeNumber wedge);
+
  private:
   void LinkWedges(std::span<Cell> cells, std::span<Cell> earlier, int wedges_apart) const;
   void AdoptSmallLowThings(WedgeNumber next);
+  std::span<const Component> GroupChosen();
   template <typename IsDone>
   std::span<const Component> ReleaseIf(IsDone is_done);
 
   float radial_growth_;
   std::vector<Cell*> open_;  // In the order of the sweep, as are the next two.
-  std::vector<Cell*> closing_;
+  std::vector<Cell*> chosen_;
   std::vector<Cell*> roots_;
-  std::vector<const Cell*> released_;
+  std::vector<const Cell*> grouped_;
   std::vector<Component> components_;
 };
 

@@ -34,6 +34,18 @@ HeadingSample SampleForHeading(std::span<const Point> points) {
   return sample;
 }
 
+// A lone ring that could be ground is ground if it runs on for longer than a person lies, or far out a car is
+// long.
+bool IsRingOnTheGround(const ObstacleGrid& grid, CellSpan cells) {
+  if (!std::ranges::all_of(cells, &Cell::low) ||
+      2 * std::ranges::count(cells, true, &Cell::may_be_ground) <= std::ssize(cells))
+    return false;
+  const auto place_m = [&](const Cell* cell) { return grid[cell->wedge].Place(cell->near_m, 0); };
+  const bool surrounds = WedgeSlot(cells.back()->wedge - cells.front()->wedge) > kWedgeCount / 4;
+  return surrounds || (place_m(cells.back()) - place_m(cells.front())).norm() >
+                          std::max(2.5F, 0.12F * cells.front()->near_m);
+}
+
 bool StandsClear(const ObstacleGrid& grid, const Silhouette& silhouette, float middle_m) {
   const auto is_clear = [&](const Cell& edge, WedgeNumber wedge) {
     const float sight_slope = middle_m / edge.near_m;
@@ -61,7 +73,9 @@ ClusterMaker::ClusterMaker(std::size_t point_capacity, std::size_t cell_capacity
 
 void ClusterMaker::Add(const ObstacleGrid& grid, const CellLinker& linker, const Component& component) {
   DropTaken();
-  if (PointCount(component.cells) < kFewestClusterPoints) return Label(grid, component.cells, std::nullopt);
+  if (PointCount(component.cells) < kFewestClusterPoints)
+    return Label(grid, component.cells, PointLabel::kObstacle);
+  if (IsRingOnTheGround(grid, component.cells)) return Label(grid, component.cells, PointLabel::kGround);
   pieces_.push_back(component);
   while (!pieces_.empty()) {
     const Component piece = pieces_.back();
@@ -70,11 +84,25 @@ void ClusterMaker::Add(const ObstacleGrid& grid, const CellLinker& linker, const
   }
 }
 
+std::optional<std::size_t> ClusterMaker::TraceAndFindCut(const ObstacleGrid& grid, CellSpan cells) {
+  TraceSilhouette(grid, cells, silhouette_);
+  const std::optional<std::size_t> cut = CutIfSurrounding(silhouette_);
+  return cut ? cut : CutAtHollow(silhouette_);
+}
+
+std::optional<WedgeNumber> ClusterMaker::LastHollow(const ObstacleGrid& grid, CellSpan cells) {
+  std::optional<WedgeNumber> last;
+  for (;;) {
+    const std::optional<std::size_t> cut = TraceAndFindCut(grid, cells);
+    if (!cut) return last;
+    cells = cells.subspan(silhouette_[*cut].first_cell);
+    last = cells.front()->wedge;
+  }
+}
+
 void ClusterMaker::CutOrKeep(const ObstacleGrid& grid, const CellLinker& linker, const Component& piece) {
   if (piece.cut && CutAtRangeGap(linker, piece.cells)) return;
-  TraceSilhouette(grid, piece.cells, silhouette_);
-  std::optional<std::size_t> cut = CutIfSurrounding(silhouette_);
-  if (!cut) cut = CutAtHollow(silhouette_);
+  std::optional<std::size_t> cut = TraceAndFindCut(grid, piece.cells);
   if (cut) return CutInTwo(piece.cells, silhouette_[*cut].first_cell);
 
   const std::size_t first_point = points_.size();
@@ -144,7 +172,7 @@ void ClusterMaker::Keep(const ObstacleGrid& grid, CellSpan cells, Cluster& clust
   KeepFace(cluster.time);
   clusters_.push_back(cluster);
   ends_.push_back({points_.size(), faces_.size()});
-  Label(grid, cells, cluster.number);
+  Label(grid, cells, PointLabel::kObstacle, cluster.number);
 }
 
 void ClusterMaker::KeepFace(Instant time) {
@@ -184,13 +212,13 @@ void ClusterMaker::Deskew(const ObstacleGrid& grid, CellSpan cells, std::span<Po
   MakeConvex(cluster.footprint);
 }
 
-void ClusterMaker::Label(const ObstacleGrid& grid, CellSpan cells,
+void ClusterMaker::Label(const ObstacleGrid& grid, CellSpan cells, PointLabel label,
                          std::optional<std::uint32_t> cluster) const {
   if (labels_ == nullptr) return;
   for (const Cell* cell : cells) {
     for (const std::uint64_t index :
          std::span(grid[cell->wedge].indices).subspan(cell->first_point, cell->point_count)) {
-      labels_->OnLabel(index, PointLabel::kObstacle, cluster);
+      labels_->OnLabel(index, label, cluster);
     }
   }
 }

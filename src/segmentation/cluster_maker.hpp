@@ -20,6 +20,9 @@ class ClusterMaker {
 
   void Add(const ObstacleGrid& grid, const CellLinker& linker, const Component& component);
 
+  // The wedge after the last hollow in a component that is still open. What lies before it is complete.
+  std::optional<WedgeNumber> LastHollow(const ObstacleGrid& grid, CellSpan cells);
+
   // Of the levelled frame. Points are moved to where they were at their cluster's time.
   void SetTwist(const Twist& twist) { twist_ = twist; }
 
@@ -33,13 +36,15 @@ class ClusterMaker {
     std::size_t faces = 0;
   };
 
+  std::optional<std::size_t> TraceAndFindCut(const ObstacleGrid& grid, CellSpan cells);
   void CutOrKeep(const ObstacleGrid& grid, const CellLinker& linker, const Component& piece);
   bool CutAtRangeGap(const CellLinker& linker, CellSpan cells);
   void CutInTwo(CellSpan cells, std::size_t first_count);
   void Keep(const ObstacleGrid& grid, CellSpan cells, Cluster& cluster);
   void KeepFace(Instant time);
   void Deskew(const ObstacleGrid& grid, CellSpan cells, std::span<Point> points, Cluster& cluster) const;
-  void Label(const ObstacleGrid& grid, CellSpan cells, std::optional<std::uint32_t> cluster) const;
+  void Label(const ObstacleGrid& grid, CellSpan cells, PointLabel label,
+             std::optional<std::uint32_t> cluster = {}) const;
   void DropTaken();
 
   PointLabelSink* labels_;

@@ -101,6 +101,7 @@ void FloorFinder::Fit() {
   if (best) floor_ = Refined(Refined(*best));
 
   lowest_m_ = std::min((z_m_ * taken_).minCoeff(), 0.0F);
+  is_all_overhead_ = count_ > 0 && lowest_m_ == 0;
   DropSamples();
 }
 

@@ -32,8 +32,9 @@ class FloorFinder {
   // Null if none was ever seen.
   [[nodiscard]] const std::optional<Floor>& floor() const { return floor_; }
 
-  // Whether the last samples showed it, and the lowest of them or of the sensor.
+  // Whether the last samples showed it; whether there were some and all lay above the sensor; and the lowest.
   [[nodiscard]] bool is_in_sight() const { return is_in_sight_; }
+  [[nodiscard]] bool is_all_overhead() const { return is_all_overhead_; }
   [[nodiscard]] float lowest_m() const { return lowest_m_; }
 
   // A floor that is out of sight is put well below the lowest return, so that nothing is mistaken for it.
@@ -60,6 +61,7 @@ class FloorFinder {
   int wedge_count_ = 0;
   std::optional<Floor> floor_;
   bool is_in_sight_ = false;
+  bool is_all_overhead_ = false;
   float lowest_m_ = 0;
 };
 

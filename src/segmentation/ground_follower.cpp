@@ -1,6 +1,7 @@
 #include "segmentation/ground_follower.hpp"
 
 #include <cmath>
+#include <cstdint>
 #include <ranges>
 
 namespace lookout {
@@ -12,6 +13,7 @@ constexpr float kRoughnessM = 0.04F;
 constexpr float kRampBend = 0.16F;
 constexpr float kRampReachM = 1.5F;
 constexpr float kRoadBend = 0.03F;
+constexpr float kPitchingBend = 0.08F;
 constexpr float kHiddenBend = 0.01F;
 constexpr float kPavementBend = 0.02F;
 constexpr float kSteepestGround = 0.35F;
@@ -21,6 +23,7 @@ constexpr float kHeightMemoryM = 0.3F;
 constexpr float kSlopeMemoryM = 1.5F;
 constexpr float kTrendMemoryM = 4;
 constexpr float kHighestKerbM = 0.3F;
+constexpr float kLongestLowObstacleM = 1;
 constexpr float kLowestBodyM = 0.4F;
 constexpr float kHighestBodyM = 2;
 constexpr float kFaceRiseM = 0.12F;
@@ -43,17 +46,36 @@ bool IsOnSomething(const ProfileBin& bin, std::span<const ProfileBin> beyond) {
   });
 }
 
+// Whether the returns some way beyond a raised bin stay up with it, as on a ramp or a pavement and not behind
+// a box.
+bool StaysUp(const ProfileBin& bin, std::span<const ProfileBin> beyond, float rise_m) {
+  const auto next = std::ranges::find_if(
+      beyond, [&](const ProfileBin& other) { return other.range_m > bin.range_m + kLongestLowObstacleM; });
+  if (next == beyond.end() || next->upright) return false;
+  const float onward_m = next->lowest_m - bin.lowest_m;
+  return onward_m > -rise_m / 3 && onward_m < kSteepestGround * (next->range_m - bin.range_m);
+}
+
+enum class Verdict : std::uint8_t { kObstacle, kPerhaps, kGround };
+
 // Judges the first of `onward`, which lies `rise_m` above what ground seen `distance_m` away leads one to
 // expect.
-bool MayBeGround(std::span<const ProfileBin> onward, float rise_m, float distance_m, bool behind_body) {
+Verdict Judge(std::span<const ProfileBin> onward, float rise_m, float distance_m, bool behind_body) {
+  const ProfileBin& bin = onward.front();
   // The lowest return on something upright may be well above its foot.
-  if (onward.front().upright) return false;
+  if (bin.upright) return Verdict::kObstacle;
   // Nothing solid is lost by following the ground down, but an echo from under a wet road must not lead it
   // there.
-  if (rise_m < kRoughnessM) return rise_m > -2 * AllowedBend(distance_m);
+  if (rise_m < kRoughnessM)
+    return rise_m > -2 * AllowedBend(distance_m) ? Verdict::kGround : Verdict::kObstacle;
   // What shows above a car or a hedge is far more often more of it than a ramp.
   const float allowed_m = behind_body ? kRoughnessM + kHiddenBend * distance_m : AllowedBend(distance_m);
-  return rise_m < allowed_m && !IsOnSomething(onward.front(), onward.subspan(1));
+  const float conceivable_m = behind_body ? allowed_m : allowed_m + (kPitchingBend - kRoadBend) * distance_m;
+  if (rise_m >= conceivable_m || IsOnSomething(bin, onward.subspan(1))) return Verdict::kObstacle;
+  if (rise_m >= allowed_m) return Verdict::kPerhaps;
+  // Where the rings lie far apart, one of them on a ramp looks just like one on somebody lying on the floor.
+  const bool is_borne_out = rise_m < GroundThickness(bin.range_m) || StaysUp(bin, onward.subspan(1), rise_m);
+  return is_borne_out ? Verdict::kGround : Verdict::kPerhaps;
 }
 
 }  // namespace
@@ -86,13 +108,15 @@ void GroundFollower::WalkOutwards(std::span<ProfileBin> profile, Foothold last) 
     const Expectation nearest = as_expected ? own : NearestExpectation(own, bin);
     const float rise_m = bin.lowest_m - nearest.z_m;
 
-    const bool is_ground =
-        as_expected || (surprise_m < kHighestKerbM + AllowedBend(own.distance_m) &&
-                        MayBeGround(profile.subspan(i), rise_m, nearest.distance_m, behind_body));
-    if (!is_ground) {
+    Verdict verdict =
+        as_expected ? Verdict::kGround : Judge(profile.subspan(i), rise_m, nearest.distance_m, behind_body);
+    if (verdict == Verdict::kGround && surprise_m > kHighestKerbM + AllowedBend(own.distance_m))
+      verdict = Verdict::kPerhaps;
+    if (verdict != Verdict::kGround) {
+      bin.may_be_ground = verdict == Verdict::kPerhaps;
       bin.ground_m = nearest.z_m;
       bin.ground_distance_m = nearest.distance_m;
-      behind_body |= rise_m < kHighestBodyM && (bin.upright || rise_m > kLowestBodyM);
+      behind_body |= !bin.may_be_ground && rise_m < kHighestBodyM && (bin.upright || rise_m > kLowestBodyM);
       continue;
     }
     // Height and slope follow with a lag, so that many small rises do not lead up the side of a car.

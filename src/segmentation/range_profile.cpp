@@ -48,4 +48,18 @@ void RangeProfile::Measure(const Wedge& wedge) {
   }
 }
 
+bool RangeProfile::ShowsSight() const {
+  constexpr float kCoverWithinM = 0.4F;
+  constexpr int kEnough = 3;  // One laser's noise may fall into two bins.
+  int evidence = 0;
+  bool looks_down = false;
+  for (const ProfileBin& bin : bins()) {
+    if (bin.range_m < kCoverWithinM) continue;
+    evidence += bin.upright ? kEnough : 1;
+    looks_down |= bin.lowest_m < 0;
+    if (looks_down && evidence >= kEnough) return true;
+  }
+  return false;
+}
+
 }  // namespace lookout

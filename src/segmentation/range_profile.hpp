@@ -21,6 +21,7 @@ struct ProfileBin {
 
   // Filled in by GroundFollower.
   bool is_ground = false;
+  bool may_be_ground = false;  // It is taken for an obstacle unless its ring turns out to run on and on.
   float ground_m = 0;
   float ground_distance_m = 0;  // To the nearest place where the ground was seen.
 };
@@ -35,6 +36,10 @@ class RangeProfile {
   // Outwards.
   [[nodiscard]] std::span<ProfileBin> bins() { return {bins_.data(), bin_count_}; }
   [[nodiscard]] std::span<const ProfileBin> bins() const { return {bins_.data(), bin_count_}; }
+
+  // Whether the returns show that the sensor can see this way: some from below its level, from more than one
+  // laser, and not from a cover on it.
+  [[nodiscard]] bool ShowsSight() const;
 
   // For each of the wedge's points.
   [[nodiscard]] std::span<const std::uint16_t> point_bins() const { return point_bins_; }

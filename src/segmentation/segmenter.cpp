@@ -36,7 +36,6 @@ std::size_t CellsPerWedge(const WedgeSorter& sorter) {
 Segmenter::Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels)
     : headroom_m_(options.headroom_m),
       beam_spacing_rad_(BeamSpacing(beams)),
-      most_stray_echoes_(beams.elevations_rad.size() / 8),
       sorter_(options, beams, labels),
       profile_(beam_spacing_rad_, sorter_.capacity()),
       cell_builder_(beam_spacing_rad_, sorter_.capacity(), labels),
@@ -123,6 +122,9 @@ void Segmenter::Finish() {
 
 std::span<const Cluster> Segmenter::Collect() {
   LinkWaiting();
+  for (const Component& open : linker_.LongOpen(linked_)) {
+    if (const auto wedge = cluster_maker_.LastHollow(grid_, open.cells)) linker_.CutBefore(open, *wedge);
+  }
   MakeClusters(linker_.Release(linked_));
   uncollected_wedges_ = 0;
   return cluster_maker_.Take();
@@ -163,7 +165,7 @@ void Segmenter::RemoveNextGround(Instant time) {
   ground_follower_.Follow(grounded_, wedge, floor, profile_.bins());
 
   cell_builder_.Build(grounded_, wedge, profile_, Headroom(), grid_[grounded_]);
-  if (wedge.points.size() > most_stray_echoes_) last_seen_[WedgeSlot(grounded_)] = time;
+  if (profile_.ShowsSight()) last_seen_[WedgeSlot(grounded_)] = time;
   grid_[grounded_].time = time;
   sorter_.Recycle(grounded_++, last_packet_.has_value());
 }

@@ -44,7 +44,7 @@ class Segmenter {
   // The bearings in the levelled frame, counter-clockwise, that the beam has passed since the last `Collect`.
   [[nodiscard]] Arc uncollected() const;
 
-  // When the beam last passed this bearing and more than a stray echo or two came back.
+  // When the beam last passed this bearing and could see.
   [[nodiscard]] Instant LastSeen(float bearing_rad) const { return last_seen_[sorter_.SlotAt(bearing_rad)]; }
 
   // False while the first turn is held back.
@@ -71,7 +71,6 @@ class Segmenter {
 
   std::optional<float> headroom_m_;
   float beam_spacing_rad_;
-  std::size_t most_stray_echoes_;
   WedgeSorter sorter_;
   RangeProfile profile_;
   FloorFinder floor_finder_;

@@ -54,7 +54,7 @@ void DriveWithOdometry(SimulatedRobot& robot, Duration duration) {
   }
 }
 
-TEST(LidarOdometry, StartsAtAnySpeedInAnyDirectionAndInventsNoMover) {
+TEST(LidarOdometry, StartsAtAnySpeedInAnyDirectionAndTheStreetStandsStill) {
   for (const auto& [speed_mps, mount_yaw_deg] :
        {std::pair{0.0, 0.0F}, {1.0, 0.0F}, {12.0, 130.0F}, {28.0, 0.0F}}) {
     Scene scene{.objects = Street(), .vehicle = {.motion = {.vx_mps = speed_mps}}};
@@ -63,12 +63,14 @@ TEST(LidarOdometry, StartsAtAnySpeedInAnyDirectionAndInventsNoMover) {
     SCOPED_TRACE(speed_mps);
     robot.RunFor(400ms);
     std::ptrdiff_t movers = 0;
+    std::ptrdiff_t tracks = 0;
     robot.RunFor(1s, [&](const Snapshot& snapshot) {
       EXPECT_NEAR(snapshot.ego.velocity_mps.x(), speed_mps, 0.2 + 0.02 * speed_mps);
       EXPECT_EQ(snapshot.health.status, Status::kOk);
       movers += MoverCount(snapshot);
+      tracks += std::ssize(snapshot.tracks);
     });
-    EXPECT_LT(movers, 10);
+    EXPECT_LT(movers, tracks / 50);
     const Snapshot& last = robot.latest();
     EXPECT_LT((last.ego.pose.position_m - robot.TruthAt(last.time).ego.pose.position_m).norm(),
               0.05 + 0.015 * speed_mps * 1.4);

@@ -79,6 +79,37 @@ TEST(Health, PacketsWithNoEchoesAreBlindNotClear) {
   EXPECT_TRUE(robot.latest().health.reasons.Has(Reason::kNoReturns));
 }
 
+TEST(Health, SensorThatSeesNextToNothingIsBlind) {
+  // Each gives the distance, in units of 2 mm, that a laser reports in place of the true one.
+  const std::vector<std::function<int(int laser, int distance)>> faults{
+      [](int laser, int distance) { return laser == 2 ? distance : 0; },      // One laser is left.
+      [](int laser, int distance) { return laser % 2 == 1 ? distance : 0; },  // The upward ones are.
+      [](int /*laser*/, int /*distance*/) { return 75; }};                    // A bag is over it.
+  for (const auto& fault : faults) {
+    SimulatedRobot robot({.objects = {{.length_m = 80, .width_m = 80, .height_m = 0.2F, .lift_m = 3}}});
+    robot.Tamper([&](SimulatedPacket& packet) {
+      for (int slot = 0; slot < 384; ++slot) {
+        std::byte* const bytes = &packet.bytes[100 * (slot / 32) + 4 + 3 * (slot % 32)];
+        const int distance =
+            fault(slot % 16, std::to_integer<int>(bytes[0]) + 256 * std::to_integer<int>(bytes[1]));
+        bytes[0] = static_cast<std::byte>(distance % 256);
+        bytes[1] = static_cast<std::byte>(distance / 256);
+      }
+      return true;
+    });
+    robot.RunFor(400ms);
+    EXPECT_EQ(robot.latest().health.status, Status::kBlind);
+  }
+}
+
+TEST(Health, DirectionInWhichBeamsMeetOnlyTheCeilingIsNotObserved) {
+  SimulatedRobot robot({.objects = {{.length_m = 80, .width_m = 80, .height_m = 0.2F, .lift_m = 4}},
+                        .sensor = {.mount = {{0, 0, 1.5F}, 0, Radians(40.0F)}}});
+  robot.RunFor(400ms);
+  EXPECT_TRUE(robot.latest().health.observed[0]);
+  EXPECT_FALSE(robot.latest().health.observed[180 / 5]);
+}
+
 TEST(Health, NamesTheDirectionsThatAreMissing) {
   SimulatedRobot robot(PersonAhead());
   // Clockwise, so this is the vehicle's right.

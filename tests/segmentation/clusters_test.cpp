@@ -81,6 +81,15 @@ TEST(Clusters, ComeWithinMillisecondsOfTheBeamLeaving) {
   EXPECT_LT(found[1].collected - found[1].cluster.time, 4ms);
 }
 
+TEST(Clusters, PersonByALongWallIsNotHeldBackWithIt) {
+  for (const double x_m : {-6.0, -2.0, 3.0}) {
+    const SegmentedScene seen({.objects = {PersonAt(x_m, 3.55), Wall({-15, 4}, {15, 4})}});
+    const auto found = seen.ClustersOf(0).back();
+    EXPECT_LT(found.cluster.box.length_m, 2) << x_m;
+    EXPECT_LT(found.collected - found.cluster.time, 10ms) << x_m;
+  }
+}
+
 TEST(Clusters, KerbDoesNotStringPeopleTogether) {
   Scene scene{.objects = {PersonAt(-1.5, 3.2), PersonAt(1.5, 3.2)},
               .ground = {.patches = {{.y_m = 13, .length_m = 100, .width_m = 20, .height_m = 0.15F}}}};

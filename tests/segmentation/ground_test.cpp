@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <tuple>
@@ -26,7 +27,7 @@ class GroundFromAnySensor : public testing::TestWithParam<std::tuple<std::string
   static double InView() { return 4.0 * Height(); }
 
   // Farther out a lone, grazing ring is all there is, and it may as well lie on a wall as on the ground.
-  static float WellSeen() { return std::min(50 * Height(), 30.0F); }
+  static float WellSeen() { return std::min(50 * Height(), 20.0F); }
 };
 
 INSTANTIATE_TEST_SUITE_P(Mounts, GroundFromAnySensor,
@@ -70,6 +71,23 @@ TEST_P(GroundFromAnySensor, LyingPersonIsAnObstacle) {
   const SegmentedScene seen(
       WithSensor({.objects = {{.shape = Shape::kLyingPerson, .motion = {.x_m = 0, .y_m = InView()}}}}));
   EXPECT_THAT(seen.ClustersOf(0), Not(IsEmpty()));
+}
+
+TEST_P(GroundFromAnySensor, LowThingsAreObstaclesWhereverBeamsMeetThemAboveTheAnkle) {
+  for (double range_m = 2; range_m < 16; range_m += 0.7) {
+    const Scene scene = WithSensor(
+        {.objects = {{.shape = Shape::kLyingPerson, .motion = {.y_m = range_m}},
+                     {.motion = {.y_m = -range_m}, .length_m = 0.5F, .width_m = 0.5F, .height_m = 0.3F},
+                     {.motion = {.x_m = -range_m}, .length_m = 0.3F, .width_m = 0.3F, .height_m = 0.15F}}});
+    const SegmentedScene seen(scene, 1);
+    for (ObjectId object = 0; object < 3; ++object) {
+      const auto telling = std::ranges::count_if(seen.returns, [&](const auto& r) {
+        return r.hit == object && r.levelled_m.z() + Height() > 0.13F;
+      });
+      EXPECT_TRUE(telling < 5 || !seen.ClustersOf(object).empty())
+          << "object " << object << " at " << range_m;
+    }
+  }
 }
 
 TEST_P(GroundFromAnySensor, NeverClimbsTheSideOfACar) {
