@@ -1,5 +1,7 @@
 #include "motion/ego_motion.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "motion/lidar_odometry.hpp"
@@ -9,8 +11,7 @@ namespace lookout {
 EgoMotion::EgoMotion(MotionSource wanted)
     : wanted_(wanted),
       in_use_(wanted == MotionSource::kFixed ? wanted : MotionSource::kLidar),
-      is_known_(wanted == MotionSource::kFixed),
-      was_ever_known_(is_known_) {
+      is_known_(wanted == MotionSource::kFixed) {
   if (wanted == MotionSource::kFixed) return;
   lidar_ = std::make_unique<LidarOdometry>();
   steady_ = lidar_->estimate();
@@ -45,18 +46,23 @@ bool EgoMotion::Update(Instant now, Duration turn_period) {
 
 bool EgoMotion::Adopt(MotionSource source, const MotionEstimate& estimate, bool jumped, bool is_known) {
   constexpr double kSurpriseMps = 0.5;
+  constexpr Duration kLongestBridged = std::chrono::seconds(1);
+  constexpr double kDoubtLastsS = 0.4;
   const bool switched = std::exchange(in_use_, source) != source;
   const bool surprised = jumped || (switched && (estimate.twist - steady_.twist).norm() > kSurpriseMps);
+  const PlanarPose expected = steady_.PoseAt(estimate.time);
   if (switched || jumped) {
-    const PlanarPose expected = steady_.PoseAt(estimate.time);
     if (!switched) steady_frame_ = steady_frame_ * source_frame_ * estimate.pose * expected.Inverse();
     source_frame_ = expected * estimate.pose.Inverse();
   }
-  if (surprised && was_ever_known_) ++reset_count_;
+  if (is_known && last_known_ && (surprised || estimate.time - *last_known_ > kLongestBridged)) ++reset_count_;
+  if (is_known) last_known_ = estimate.time;
+  heading_doubt_rad_ *= std::exp(-std::abs(Seconds(estimate.time - steady_.time)) / kDoubtLastsS);
   steady_ = estimate;
   steady_.pose = source_frame_ * estimate.pose;
+  // A filter mends only a part of its error at each step.
+  heading_doubt_rad_ = std::max(heading_doubt_rad_, 2 * std::abs(WrapAngle(steady_.pose.heading_rad - expected.heading_rad)));
   is_known_ = is_known;
-  was_ever_known_ |= is_known;
   return surprised;
 }
 

@@ -43,6 +43,9 @@ class EgoMotion {
   // How often the motion was lost and found again, which leaves the odometry frame somewhere else.
   [[nodiscard]] std::uint32_t reset_count() const { return reset_count_; }
 
+  // How far the heading that was guessed ahead has lately turned out to be off.
+  [[nodiscard]] float heading_doubt_rad() const { return static_cast<float>(heading_doubt_rad_); }
+
   [[nodiscard]] MotionSource wanted() const { return wanted_; }
   [[nodiscard]] MotionSource in_use() const { return in_use_; }
   [[nodiscard]] bool is_known() const { return is_known_; }
@@ -59,9 +62,10 @@ class EgoMotion {
   MotionEstimate steady_;
   PlanarPose source_frame_;  // In the steady frame.
   PlanarPose steady_frame_;  // In the odometry frame.
+  double heading_doubt_rad_ = 0;
   bool has_started_ = false;
   bool is_known_;
-  bool was_ever_known_;
+  std::optional<Instant> last_known_;
   std::uint32_t reset_count_ = 0;
 };
 

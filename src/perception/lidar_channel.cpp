@@ -99,13 +99,15 @@ float LidarChannel::uncollected_rad() const {
 
 std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep& sweep) {
   const Eigen::Vector2d sensor_mps = VelocityAt(vehicle_twist, mount().position_m.head<2>().cast<double>());
-  segmenter_->SetTwist({sensor_mps.x(), sensor_mps.y(), vehicle_twist.z()});
+  sweep.twist = {sensor_mps.x(), sensor_mps.y(), vehicle_twist.z()};
+  segmenter_->SetTwist(sweep.twist);
   const Arc arc = segmenter_->uncollected();
   sweep.lidar = index_;
   sweep.beams = &beams_;
   sweep.mount = mount();
   sweep.turn_period = turn_period_;
   sweep.time = newest_time_;
+  sweep.seconds_per_rad = cloud_count_ > 0 ? 0 : segmenter_->SweepSense() * Seconds(turn_period_) / kFullTurn<double>;
   sweep.from_rad = arc.from_rad;
   sweep.span_rad = arc.span_rad;
   just_finished_ = false;

@@ -42,6 +42,7 @@ class WedgeSorter {
     return WedgeSlot(static_cast<WedgeNumber>(std::floor(levelling_.sweep_sign * bearing_rad / kWedgeRad)));
   }
 
+  [[nodiscard]] bool fills_in_order() const { return fills_in_order_; }
   [[nodiscard]] bool clockwise() const { return levelling_.sweep_sign < 0; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
   [[nodiscard]] std::uint64_t overflow_count() const { return overflow_count_; }

@@ -53,26 +53,19 @@ void DepthHistory::Add(const Sweep& sweep) {
   std::bitset<kSectors> swept;
   for (float done_rad = 0; done_rad < sweep.span_rad + kStepRad; done_rad += kStepRad) {
     const float bearing_rad = sweep.from_rad + std::min(done_rad, sweep.span_rad);
-    swept.set(SectorOf(std::cos(bearing_rad), std::sin(bearing_rad)));
-  }
-  for (std::size_t index = 0; index < kSectors; ++index) {
-    if (!swept[index]) continue;
-    const bool continued =
-        swept_[index] && sweep.time - sectors_[index].latest().time < sweep.turn_period / 2;
-    if (!continued) Renew(index, sweep.time);
+    const std::size_t index = SectorOf(std::cos(bearing_rad), std::sin(bearing_rad));
+    if (swept[index]) continue;
+    swept.set(index);
+    const bool continued = swept_[index] && sweep.time - sectors_[index].latest().time < sweep.turn_period / 2;
+    // The first step into a sector falls a quarter of the way in on average, or at the end of the sweep.
+    if (!continued) Renew(index, sweep, sweep.TimeAt(std::min(done_rad, sweep.span_rad) + kStepRad / 2));
   }
   swept_ = swept;
   const bool resumed = !swept_at_ || sweep.time - *swept_at_ > 2 * sweep.turn_period;
   swept_at_ = sweep.time;
   if (resumed && !sweep.is_whole_turn()) HideAllBut(sweep);
 
-  for (const Detection& detection : sweep.detections) {
-    const Cluster& cluster = *detection.cluster;
-    Draw(cluster);
-    // A sweep gives only the time of its end.
-    Instant& passed = sectors_[SectorOf(cluster.box.centre_m.x(), cluster.box.centre_m.y())].latest().time;
-    passed = std::min(passed, cluster.time);
-  }
+  for (const Detection& detection : sweep.detections) Draw(*detection.cluster, sweep);
   DrawBatch();
 }
 
@@ -147,9 +140,9 @@ void DepthHistory::LayOutRows(const Sweep& sweep) {
 
 std::size_t DepthHistory::SectorOf(float x_m, float y_m) { return ColumnOf({x_m, y_m}) / kColumnsPerSector; }
 
-void DepthHistory::Renew(std::size_t index, Instant time) {
+void DepthHistory::Renew(std::size_t index, const Sweep& sweep, Instant time) {
   Sector& sector = sectors_[index];
-  sector.passes[++sector.turn_count % kTurns] = {time, viewpoint_};
+  sector.passes[++sector.turn_count % kTurns] = {time, Viewpoint(sweep.sensor_pose * Travel(sweep.twist, Seconds(time - sweep.time)), sweep.mount)};
   std::fill_n(&depths_cm_[ColumnStart(index * kColumnsPerSector, 0)], kColumnsPerSector * kRows, kNoReturn);
 }
 
@@ -165,10 +158,19 @@ void DepthHistory::HideAllBut(const Sweep& sweep) {
   }
 }
 
-void DepthHistory::Draw(const Cluster& cluster) {
+// A wide cluster's points have been brought to one instant, but each sector shows its own.
+void DepthHistory::Draw(const Cluster& cluster, const Sweep& sweep) {
+  const Eigen::Vector3f twist_per_turn = (sweep.twist * sweep.seconds_per_rad * kFullTurn<double>).cast<float>();
+  const float middle = TurnFraction(cluster.box.centre_m.x(), cluster.box.centre_m.y());
+  const auto as_measured = [&, skewed = !twist_per_turn.isZero(1e-2F)](Point point) {
+    if (!skewed) return point;
+    const float turns = TurnFraction(point.x_m, point.y_m) - middle;
+    const Eigen::Vector3f way = twist_per_turn * (turns - std::rint(turns));
+    return Point{point.x_m - way.x() + way.z() * point.y_m, point.y_m - way.y() - way.z() * point.x_m, point.z_m};
+  };
   VisitSample(cluster.points, std::min(longest_stride_, StrideFor(cluster.points, kDrawnPointsPerCluster)),
               [&](const Point& point) {
-                batch_.push_back(point);
+                batch_.push_back(as_measured(point));
                 if (batch_.size() == kBatchSize) DrawBatch();
               });
 }

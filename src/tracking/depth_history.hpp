@@ -78,9 +78,9 @@ class DepthHistory {
 
   void LayOutRows(const Sweep& sweep);
   static std::size_t SectorOf(float x_m, float y_m);
-  void Renew(std::size_t index, Instant time);
+  void Renew(std::size_t index, const Sweep& sweep, Instant time);
   void HideAllBut(const Sweep& sweep);
-  void Draw(const Cluster& cluster);
+  void Draw(const Cluster& cluster, const Sweep& sweep);
   void DrawBatch();
   static int ColumnOf(const Point& point);
   static int ElevationStepOf(const Point& point, const Eigen::Vector3f& spin_axis);

@@ -75,7 +75,7 @@ MotionEvidence WeighMotion(const DepthHistory& history, const Sighting& sighting
   const Viewpoint& now = sighting.viewpoint;
   const bool sensor_moved = (now.position_m - then->viewpoint.position_m).norm() > kReturnNoiseM;
   if (sensor_moved && MayBeSlidingRing(sighting)) return MotionEvidence::kNone;
-  const float margin_m = kReturnNoiseM + (sensor_moved ? kOdometryNoiseM : 0);
+  const float margin_m = kReturnNoiseM + std::max(sensor_moved ? kOdometryNoiseM : 0, sighting.pose_doubt_m);
   const Eigen::Vector2d way_m = velocity_mps * Seconds(sighting.time - then->time);
   const float way_doubt_m = margin_m + 0.2 * way_m.norm();
 

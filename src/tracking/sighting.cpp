@@ -35,6 +35,7 @@ Sighting::Sighting(const Sweep& sweep, const Detection& detection)
       top_m(detection.cluster->top_m + viewpoint.height_m),
       ground_m(detection.cluster->ground_m + viewpoint.height_m),
       point_count(detection.cluster->points.size()),
+      pose_doubt_m(sweep.heading_doubt_rad * detection.cluster->box.centre_m.norm()),
       kinds(detection.kinds),
       is_piece(detection.cluster->is_piece),
       points(detection.cluster->points) {

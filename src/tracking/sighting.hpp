@@ -40,6 +40,7 @@ struct Sighting {
   float top_m = 0;
   float ground_m = 0;
   std::uint32_t point_count = 0;
+  float pose_doubt_m = 0;  // How far a wrong heading of the vehicle may have put it aside.
   KindProbabilities kinds{};
   bool is_piece = false;
   bool is_share = false;  // The points and kinds are those of the whole cluster, not of this share.

@@ -35,6 +35,17 @@ struct Sweep {
 
   std::span<const Detection> detections;
 
+  // How long the beam takes to turn a radian counter-clockwise: negative if it turns the other way, zero for a cloud.
+  double seconds_per_rad = 0;
+
+  Twist twist = Twist::Zero();  // Of the levelled frame.
+  float heading_doubt_rad = 0;  // How far the poses have lately been off, as at the start of a sharp turn.
+
+  // When the beam had come this far on from `from_rad`.
+  [[nodiscard]] Instant TimeAt(float onward_rad) const {
+    return time + FromSeconds(seconds_per_rad * (seconds_per_rad > 0 ? onward_rad - span_rad : onward_rad));
+  }
+
   [[nodiscard]] bool is_whole_turn() const { return span_rad > 0.999F * kFullTurn<float>; }
 };
 

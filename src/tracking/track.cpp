@@ -123,6 +123,7 @@ void Track::Update(Sighting& sighting, const DepthHistory& history) {
 void Track::Follow(const Sighting& sighting) {
   Location location = Locate(ExpectedAt(sighting.time).box, sighting);
   if (sighting.lidar != lidar_) location.sigma_m += kOtherLidarSigmaM;
+  location.sigma_m = std::hypot(location.sigma_m, sighting.pose_doubt_m);
   const float growth = sighting.point_count / usual_point_count_;
   location.sigma_m *= std::clamp(std::max(growth, 1 / growth) / 2, 1.0F, kMostFragmentDoubt);
 
