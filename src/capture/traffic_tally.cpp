@@ -1,5 +1,7 @@
 #include "capture/traffic_tally.hpp"
 
+#include "lidar/packet_format.hpp"
+
 #include <fmt/format.h>
 
 #include <vector>

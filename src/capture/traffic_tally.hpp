@@ -10,9 +10,6 @@
 
 namespace lookout {
 
-// A Velodyne's position packets have this size.
-constexpr std::size_t kPositionPacketBytes = 512;
-
 // Counts the frames of a capture by kind, to tell a user what it holds.
 class TrafficTally {
  public:
