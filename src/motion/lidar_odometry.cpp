@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 constexpr std::size_t kMostLandmarks = 32768;
 
 // How far the twist wanders in a second: m/s along x and y, and rad/s.
-const Eigen::Vector3d kTwistWander(0.7, 0.7, 1);
+const Eigen::Vector3d kTwistWander(0.7, 0.7, 2);
 
 // A motion that nothing fixes is known to within this, and slowly taken to have stopped.
 const MotionStep kGreatestSigma = (MotionStep() << 1, 1, 0.3, 3, 3, 1).finished();
