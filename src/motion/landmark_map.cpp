@@ -13,7 +13,6 @@ constexpr Duration kYieldsAfter = 500ms;
 constexpr Duration kForgottenAfter = 5s;
 
 constexpr float kConfirmsWithinM = 0.1F;
-constexpr float kMuchNearer = 0.5F;
 
 Eigen::Vector2i SquareOf(const Eigen::Vector2f& place_m) {
   return (place_m / LandmarkMap::kSquareM).array().floor().cast<int>();
@@ -60,17 +59,16 @@ void LandmarkMap::Add(const Placement& placement, const Landmark& landmark) {
   const Eigen::Vector2i near_origin = SquareOf(seen.place_m);
   const Eigen::Vector2i index = placement.origin() + near_origin;
   seen.place_m -= near_origin.cast<float>() * kSquareM;
-  const float range_m = landmark.place_m.norm();
 
   Square& square = squares_[Slot(index)];
-  if (Holds(square, index) && range_m > kMuchNearer * square.range_m) {
+  if (Holds(square, index)) {
     const Eigen::Vector2f offset_m = seen.place_m - square.landmark.place_m;
     const float error_m = landmark.is_post() ? offset_m.norm() : std::abs(offset_m.dot(seen.normal));
     if (IsSameSort(seen, square.landmark) && error_m < kConfirmsWithinM) square.confirmed = now_;
     if (now_ - square.confirmed < kYieldsAfter) return;
   }
   square = {
-      .index = index, .landmark = seen, .confirmed = now_, .generation = generation_, .range_m = range_m};
+      .index = index, .landmark = seen, .confirmed = now_, .generation = generation_};
 }
 
 std::optional<PlacedLandmark> LandmarkMap::Match(const Placement& placement,

@@ -66,7 +66,6 @@ class LandmarkMap {
     PlacedLandmark landmark;  // From the square's corner.
     Instant confirmed;
     std::uint32_t generation = 0;
-    float range_m = 0;  // That it was seen from.
   };
 
   [[nodiscard]] static std::size_t Slot(const Eigen::Vector2i& index) {
