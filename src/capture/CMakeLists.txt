@@ -1,1 +1,2 @@
-lookout_library(capture USES lookout::mcap lookout::perception HIDES PkgConfig::pcap fmt::fmt)
+lookout_library(capture USES lookout::config lookout::mcap lookout::perception
+  HIDES PkgConfig::lzf PkgConfig::pcap PkgConfig::sqlite fmt::fmt)

@@ -8,27 +8,30 @@
 
 namespace lookout {
 
-constexpr std::size_t kMaxCloudPoints = 8'000'000;
+// Between clouds that have no timestamps.
 constexpr Duration kCloudPeriod = std::chrono::milliseconds(100);
 
-bool IsCloudFileName(const std::filesystem::path& path);
+struct CloudFile {
+  std::filesystem::path path;
+  Instant time{};
+  std::optional<OdometrySample> odometry{};
+};
 
-// In name order, without hidden files. Throws if there is none.
-std::vector<std::filesystem::path> ListCloudFiles(const std::filesystem::path& folder);
-
-// KITTI's files of float32 x, y, z and intensity, played 0.1 s apart from time zero.
+// Plays .bin and .pcd files, each after its odometry.
 class CloudFiles : public Recording {
  public:
-  // Checks the size of each, so that a bad file does not end a long run.
-  explicit CloudFiles(std::vector<std::filesystem::path> files);
+  // Checks the size of each .bin, so that a bad one does not end a long run.
+  explicit CloudFiles(std::vector<CloudFile> files, std::vector<std::string> warnings = {});
 
   std::optional<Input> Next() override;
   [[nodiscard]] double FractionRead() const override;
+  [[nodiscard]] std::vector<std::string> Warnings() const override { return warnings_; }
 
  private:
-  std::vector<std::filesystem::path> files_;
+  std::vector<CloudFile> files_;
+  std::vector<std::string> warnings_;
   std::size_t next_ = 0;
-  std::vector<Point> buffer_;  // As large as the largest cloud.
+  std::vector<Point> points_;
 };
 
 }  // namespace lookout

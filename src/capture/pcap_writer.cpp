@@ -1,22 +1,15 @@
 #include "capture/pcap_writer.hpp"
 
-#include <fmt/core.h>
 #include <net/ethernet.h>
 #include <netinet/ip.h>
 #include <netinet/udp.h>
 #include <pcap/pcap.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cerrno>
 #include <numeric>
-#include <system_error>
-#include <utility>
 #include <vector>
-
-#include "base/input_error.hpp"
 
 namespace lookout {
 namespace {
@@ -39,26 +32,11 @@ iphdr BroadcastIpHeader(std::size_t udp_bytes) {
 
 }  // namespace
 
-PcapWriter::PcapWriter(std::filesystem::path path)
-    : path_(std::move(path)), dumper_(nullptr, pcap_dump_close) {
-  std::error_code unknown;
-  const auto status = std::filesystem::status(path_, unknown);
-  if (std::filesystem::is_regular_file(status)) path_ = std::filesystem::canonical(path_);
-  if (std::filesystem::is_regular_file(status) || !std::filesystem::exists(status)) {
-    draft_path_ = fmt::format("{}.{}.part", path_.string(), getpid());
-  }
+PcapWriter::PcapWriter(const std::filesystem::path& path) : draft_(path), dumper_(nullptr, pcap_dump_close) {
   const std::unique_ptr<pcap_t, void (*)(pcap_t*)> format(pcap_open_dead(DLT_EN10MB, IP_MAXPACKET),
                                                           pcap_close);
-  dumper_.reset(pcap_dump_open(format.get(), (draft_path_.empty() ? path_ : draft_path_).c_str()));
-  if (!dumper_) {
-    throw InputError(
-        fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
-  }
-}
-
-PcapWriter::~PcapWriter() {
-  std::error_code ignored;
-  std::filesystem::remove(draft_path_, ignored);
+  dumper_.reset(pcap_dump_open(format.get(), draft_.path().c_str()));
+  if (!dumper_) draft_.ThrowCannotWrite();
 }
 
 void PcapWriter::Write(std::span<const std::byte> payload, Instant time, std::uint16_t port) {
@@ -82,17 +60,13 @@ void PcapWriter::Write(std::span<const std::byte> payload, Instant time, std::ui
   const auto size = static_cast<bpf_u_int32>(frame.size());
   const pcap_pkthdr record{.ts = {time_us / 1'000'000, time_us % 1'000'000}, .caplen = size, .len = size};
   pcap_dump(reinterpret_cast<u_char*>(dumper_.get()), &record, reinterpret_cast<const u_char*>(frame.data()));
-  if (std::ferror(pcap_dump_file(dumper_.get())) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
-  }
+  if (std::ferror(pcap_dump_file(dumper_.get())) != 0) draft_.ThrowCannotWrite();
 }
 
 void PcapWriter::Close() {
-  if (pcap_dump_flush(dumper_.get()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + path_.string());
-  }
+  if (pcap_dump_flush(dumper_.get()) != 0) draft_.ThrowCannotWrite();
   dumper_.reset();
-  if (!draft_path_.empty()) std::filesystem::rename(draft_path_, path_);
+  draft_.Commit();
 }
 
 }  // namespace lookout

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/time.hpp"
+#include "capture/draft_file.hpp"
 #include "lidar/packet_format.hpp"
 
 struct pcap_dumper;
@@ -17,10 +18,7 @@ namespace lookout {
 // already at the path stays as it is until `Close` has succeeded.
 class PcapWriter {
  public:
-  explicit PcapWriter(std::filesystem::path path);
-  PcapWriter(const PcapWriter&) = delete;
-  PcapWriter& operator=(const PcapWriter&) = delete;
-  ~PcapWriter();
+  explicit PcapWriter(const std::filesystem::path& path);
 
   // `time` counts from the Unix epoch, and is kept to the microsecond.
   void Write(std::span<const std::byte> payload, Instant time, std::uint16_t port = kDataPort);
@@ -29,8 +27,7 @@ class PcapWriter {
   void Close();
 
  private:
-  std::filesystem::path path_;
-  std::filesystem::path draft_path_;  // Empty when writing to a pipe or a device.
+  DraftFile draft_;
   std::unique_ptr<pcap_dumper, void (*)(pcap_dumper*)> dumper_;
 };
 

@@ -2,18 +2,26 @@
 
 #include <system_error>
 
+#include "capture/bag_recording.hpp"
 #include "capture/cloud_files.hpp"
+#include "capture/cloud_folder.hpp"
+#include "capture/folder_listing.hpp"
 #include "capture/pcap_recording.hpp"
 
 namespace lookout {
 
-std::unique_ptr<Recording> OpenRecording(const std::filesystem::path& path) {
+std::unique_ptr<Recording> OpenRecording(const std::filesystem::path& path, const Config& config) {
+  const Extensions bags = {".db3", ".mcap"};
   std::error_code named_on_opening;
   if (std::filesystem::is_directory(path, named_on_opening)) {
-    return std::make_unique<CloudFiles>(ListCloudFiles(path));
+    const std::vector<std::filesystem::path> parts = ListFiles(path, bags);
+    if (parts.empty()) return OpenCloudFolder(path, config.perception);
+    return std::make_unique<BagRecording>(path, parts, config.inlets.size());
   }
-  if (IsCloudFileName(path)) return std::make_unique<CloudFiles>(std::vector{path});
-  return std::make_unique<PcapRecording>(path);
+  if (HasExtension(path, bags))
+    return std::make_unique<BagRecording>(path, std::vector{path}, config.inlets.size());
+  if (HasExtension(path, {".bin", ".pcd"})) return std::make_unique<CloudFiles>(std::vector{CloudFile{path}});
+  return std::make_unique<PcapRecording>(path, RoutesOf(config));
 }
 
 }  // namespace lookout

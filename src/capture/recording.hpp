@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "config/config.hpp"
 #include "motion/external_odometry.hpp"
 #include "perception/inputs.hpp"
 
@@ -40,7 +41,8 @@ class Recording {
   [[nodiscard]] virtual std::vector<std::string> Warnings() const { return {}; }
 };
 
-// A pcap or pcapng capture, a .bin cloud or a folder of them.
-std::unique_ptr<Recording> OpenRecording(const std::filesystem::path& path);
+// Any input that docs/inputs.md lists. `config` says which of its lidars are played, and whether its poses
+// are.
+std::unique_ptr<Recording> OpenRecording(const std::filesystem::path& path, const Config& config = {});
 
 }  // namespace lookout

@@ -6,6 +6,8 @@
 
 #include <vector>
 
+#include "base/address.hpp"
+
 namespace lookout {
 
 void TrafficTally::Add(const std::optional<UdpFrame>& frame) {
@@ -14,7 +16,8 @@ void TrafficTally::Add(const std::optional<UdpFrame>& frame) {
     ++other_frames_;
     return;
   }
-  const Kind kind{frame->port, frame->sent_bytes, frame->payload.size() < frame->sent_bytes};
+  const Kind kind{frame->source_address, frame->port, frame->sent_bytes,
+                  frame->payload.size() < frame->sent_bytes};
   ++(datagrams_.size() < kMaxKinds || datagrams_.contains(kind) ? datagrams_[kind] : other_datagrams_);
 }
 
@@ -24,8 +27,8 @@ std::string TrafficTally::Describe() const {
     const char* remark =
         kind.sent_bytes == kPositionPacketBytes ? " (the size of Velodyne position packets)" : "";
     if (kind.cut_short) remark = " (cut short when captured: use tcpdump -s 0)";
-    parts.push_back(
-        fmt::format("{} x UDP of {} bytes to port {}{}", count, kind.sent_bytes, kind.port, remark));
+    parts.push_back(fmt::format("{} x UDP of {} bytes to port {} from {}{}", count, kind.sent_bytes,
+                                kind.port, Ipv4Text(kind.sender), remark));
   }
   if (other_datagrams_ > 0) parts.push_back(fmt::format("{} x other UDP", other_datagrams_));
   if (other_frames_ > 0) parts.push_back(fmt::format("{} x not UDP over IPv4", other_frames_));

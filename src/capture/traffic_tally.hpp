@@ -16,10 +16,12 @@ class TrafficTally {
   // Nothing stands for a frame that is not UDP over IPv4.
   void Add(const std::optional<UdpFrame>& frame);
 
+  [[nodiscard]] bool empty() const { return datagrams_.empty() && other_frames_ == 0; }
   [[nodiscard]] std::string Describe() const;
 
  private:
   struct Kind {
+    std::uint32_t sender;
     std::uint16_t port;
     std::size_t sent_bytes;
     bool cut_short;

@@ -25,6 +25,7 @@ constexpr auto kLinkLayers = std::to_array<LinkLayer>({
     {DLT_LINUX_SLL, SLL_HDR_LEN, offsetof(sll_header, sll_protocol)},  // tcpdump -i any
     {DLT_LINUX_SLL2, SLL2_HDR_LEN, offsetof(sll2_header, sll2_protocol)},
     {DLT_NULL, 4, std::nullopt},  // Loopback on macOS and Windows.
+    {DLT_LOOP, 4, std::nullopt},
     {DLT_RAW, 0, std::nullopt},
     {DLT_IPV4, 0, std::nullopt},
 });
@@ -73,7 +74,7 @@ std::optional<UdpFrame> ParseUdpFrame(int link_type, std::span<const std::byte> 
   if (ntohs(udp.len) < sizeof udp) return std::nullopt;
   const std::size_t sent_bytes = ntohs(udp.len) - sizeof udp;
   const auto kept = frame.subspan(*ip_offset + ip_bytes + sizeof udp);
-  return UdpFrame{.source_address = ip.saddr,
+  return UdpFrame{.source_address = ntohl(ip.saddr),
                   .port = ntohs(udp.dest),
                   .sent_bytes = sent_bytes,
                   .payload = kept.first(std::min(kept.size(), sent_bytes))};

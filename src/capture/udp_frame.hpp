@@ -8,7 +8,7 @@
 namespace lookout {
 
 struct UdpFrame {
-  std::uint32_t source_address = 0;  // In network order.
+  std::uint32_t source_address = 0;  // In the host's byte order.
   std::uint16_t port = 0;            // The destination's.
   std::size_t sent_bytes = 0;        // More than the payload has, if the capture kept only its start.
   std::span<const std::byte> payload;

@@ -4,11 +4,10 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
-#include <charconv>
-#include <cstdint>
 #include <optional>
 #include <thread>
 
+#include "base/address.hpp"
 #include "base/input_error.hpp"
 
 namespace lookout {
@@ -17,17 +16,14 @@ namespace {
 using boost::asio::ip::udp;
 
 udp::endpoint ResolveDestination(boost::asio::io_context& context, const std::string& destination) {
-  const std::size_t colon = destination.rfind(':');
-  const char* const end = destination.data() + destination.size();
-  std::uint16_t port = 0;
-  if (colon == std::string::npos || colon == 0 ||
-      std::from_chars(destination.data() + colon + 1, end, port).ptr != end || port == 0) {
+  const std::optional<HostAndPort> parts = SplitHostAndPort(destination);
+  if (!parts || parts->port == 0) {
     throw InputError(fmt::format("'{}' is not HOST:PORT with a port from 1 to 65535", destination));
   }
   boost::system::error_code error;
-  const auto found = udp::resolver(context).resolve(udp::v4(), destination.substr(0, colon), "0", error);
+  const auto found = udp::resolver(context).resolve(udp::v4(), parts->host, "0", error);
   if (error) throw InputError(fmt::format("cannot find the host of {}: {}", destination, error.message()));
-  return {found.begin()->endpoint().address(), port};
+  return {found.begin()->endpoint().address(), parts->port};
 }
 
 }  // namespace

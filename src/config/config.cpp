@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <string_view>
 
+#include "base/address.hpp"
 #include "base/input_error.hpp"
 #include "classification/model.hpp"
 #include "config/read_file.hpp"
@@ -18,25 +18,15 @@
 namespace lookout {
 namespace {
 
-// The number after the last colon.
-std::optional<std::uint16_t> PortOf(std::string_view address) {
-  const std::string_view digits = address.substr(address.rfind(':') + 1);
-  std::uint16_t port = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), port);
-  if (error != std::errc() || end != digits.end()) return std::nullopt;
-  return port;
-}
-
 ListenAddress ReadListenAddress(const YamlValue& value) {
   const std::string& text = value.Text();
-  const std::string host = text.substr(0, text.rfind(':'));
-  const std::optional<std::uint16_t> port = PortOf(text);
+  const std::optional<HostAndPort> parts = SplitHostAndPort(text);
   in_addr parsed{};
-  if (!port || inet_pton(AF_INET, host.c_str(), &parsed) != 1) {
+  if (!parts || inet_pton(AF_INET, parts->host.c_str(), &parsed) != 1) {
     value.Fail(fmt::format(
         "expected an IPv4 address and a port up to 65535, as in 0.0.0.0:2368, not '{:.60}'", text));
   }
-  return {host, *port};
+  return {parts->host, parts->port};
 }
 
 std::uint32_t ReadSender(const YamlValue& value) {
@@ -51,7 +41,7 @@ std::uint32_t ReadSender(const YamlValue& value) {
 std::string ReadEndpoint(const YamlValue& value) {
   const std::string& text = value.Text();
   // ZeroMQ itself would take port 70000 for 4464.
-  if (!text.starts_with("ipc://") && !(text.starts_with("tcp://") && PortOf(text))) {
+  if (!text.starts_with("ipc://") && !(text.starts_with("tcp://") && SplitHostAndPort(text))) {
     value.Fail(fmt::format("expected tcp://ADDRESS:PORT with a port up to 65535, or ipc://PATH, not '{:.60}'",
                            text));
   }

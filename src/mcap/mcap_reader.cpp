@@ -82,6 +82,37 @@ std::optional<McapMessage> McapReader::Next() {
   return std::nullopt;
 }
 
+void McapReader::SkipToEnd() {
+  const std::uint64_t here = offset_;
+  for (const std::uint64_t start : {FindSummary(), here}) {
+    if (start < here || start >= file_bytes_) continue;
+    Seek(start);
+    chunk_ = ByteReader();
+    ended_ = false;
+    warning_.reset();
+    while (Next()) continue;
+    if (!channels_.empty() && !warning_) return;
+  }
+}
+
+void McapReader::Seek(std::uint64_t offset) {
+  if (fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) != 0) {
+    ThrowCannotRead(path_, {errno, std::generic_category()});
+  }
+  offset_ = offset;
+}
+
+// Zero if there is none.
+std::uint64_t McapReader::FindSummary() {
+  constexpr std::uint64_t kTailBytes = 2 * sizeof(std::uint64_t) + sizeof(std::uint32_t) + kMcapMagic.size();
+  if (file_bytes_ < kTailBytes) return 0;
+  Seek(file_bytes_ - kTailBytes);
+  const std::span<const std::byte> tail = ReadBytes(kTailBytes);
+  const bool is_closed =
+      std::memcmp(tail.last(kMcapMagic.size()).data(), kMcapMagic.data(), kMcapMagic.size()) == 0;
+  return is_closed ? ByteReader(tail).Read<std::uint64_t>() : 0;
+}
+
 double McapReader::FractionRead() const {
   return static_cast<double>(offset_) / static_cast<double>(file_bytes_);
 }

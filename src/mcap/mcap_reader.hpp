@@ -47,6 +47,9 @@ class McapReader {
   [[nodiscard]] const std::map<std::uint16_t, McapChannel>& channels() const { return channels_; }
   [[nodiscard]] const std::map<std::string, McapMetadata>& metadata() const { return metadata_; }
 
+  // Instead of reading messages: meets every channel, by the summary if there is one.
+  void SkipToEnd();
+
   [[nodiscard]] double FractionRead() const;
 
   // At the end: why the file could not be read whole.
@@ -66,6 +69,8 @@ class McapReader {
 
   std::span<std::byte> Reserve(Buffer& buffer, std::uint64_t size) const;
   std::span<const std::byte> ReadBytes(std::uint64_t count);
+  void Seek(std::uint64_t offset);
+  std::uint64_t FindSummary();
   Record NextRecord();
   void OpenChunk(ByteReader fields);
   void Note(Record record);

@@ -63,17 +63,17 @@ struct BenchResult {
 };
 
 BenchResult MeasureBench(const BenchArguments& arguments) {
-  const PerceptionOptions options = arguments.config.Load().perception;
+  const Config config = arguments.config.Load();
   // This run also brings the files into memory.
   ReturnCounter counter;
-  PrintWarnings(counter.Run(arguments.input, options));
+  PrintWarnings(counter.Run(arguments.input, config));
 
   BenchResult best{.scans = counter.scan_count(), .returns = counter.returns, .length = counter.length()};
   best.stage_times.fill(Duration::max());
   for (int run = 0; run < arguments.runs; ++run) {
     StageTimer timer;
     const std::clock_t start = std::clock();
-    timer.Run(arguments.input, options);
+    timer.Run(arguments.input, config);
     const std::clock_t ticks = std::max<std::clock_t>(std::clock() - start, 1);
     best.processor_time =
         std::min(best.processor_time, FromSeconds(static_cast<double>(ticks) / CLOCKS_PER_SEC));

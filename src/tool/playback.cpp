@@ -21,52 +21,67 @@ std::string ExpectedModels(const DecoderOptions& options) {
   return fmt::format("a known model ({})", fmt::join(names, ", "));
 }
 
-}  // namespace
-
-std::vector<std::string> Playback::Run(const std::filesystem::path& input, const PerceptionOptions& options) {
-  const std::unique_ptr<Recording> recording = OpenRecording(input);
-  Perception perception(options, *this);
-  ProgressBar progress(input.filename());
-  std::optional<Instant> start;
-  std::uint8_t product = 0;
-
-  Play(*recording, perception, [&](const Input& next) {
-    progress.Show(recording->FractionRead());
-    if (const auto* const cloud = std::get_if<Cloud>(&next)) {
-      length_ += kCloudPeriod;
-      OnCloud(*cloud);
-      return;
-    }
-    const auto* const datagram = std::get_if<Datagram>(&next);
-    if (datagram == nullptr || !IsDataPacket(datagram->payload)) return;
-    if (!start) {
-      start = datagram->arrival;
-      product = RawPacket(datagram->payload.first<kPacketBytes>()).product();
-    }
-    length_ = datagram->arrival - *start;
-  });
-
-  const std::string expected = ExpectedModels(options.lidars.front().decoder);
-  const PacketCounts& packets = lidar_.packets;
-  if (start && packets.decoded == 0) {
+// `product` is that of the lidar's first data packet, if it had one.
+void JudgeLidar(const std::filesystem::path& input, const std::string& prefix, const DecoderOptions& options,
+                std::optional<std::uint8_t> product, const LidarHealth& health,
+                std::vector<std::string>& warnings) {
+  const std::string expected = ExpectedModels(options);
+  const PacketCounts& packets = health.packets;
+  if (!product) {
+    warnings.push_back(fmt::format("{}{} holds no packets of this lidar", prefix, input.string()));
+  } else if (packets.decoded == 0) {
     throw InputError(
-        fmt::format("the packets in {} are not those of {}, going by their product byte ({:#04x}) and "
+        fmt::format("{}the packets in {} are not those of {}, going by their product byte ({:#04x}) and "
                     "their spacing",
-                    input.string(), expected, product));
+                    prefix, input.string(), expected, *product));
   }
-  std::vector<std::string> warnings = recording->Warnings();
   const auto warn_of = [&](std::uint64_t count, std::string_view what) {
-    if (count > 0) warnings.push_back(fmt::format("packets {}: {}", what, count));
+    if (count > 0) warnings.push_back(fmt::format("{}packets {}: {}", prefix, what, count));
   };
   warn_of(packets.wrong_model, "skipped as not those of " + expected);
   warn_of(packets.malformed, "skipped as malformed");
   warn_of(packets.repeated, "skipped as repeated or late");
   warn_of(packets.lost, "missing from the capture");
+}
+
+}  // namespace
+
+std::vector<std::string> Playback::Run(const std::filesystem::path& input, const Config& config) {
+  const PerceptionOptions& options = config.perception;
+  const std::unique_ptr<Recording> recording = OpenRecording(input, config);
+  Perception perception(options, *this);
+  ProgressBar progress(input.filename());
+  std::optional<Instant> start;
+  bool has_packets = false;
+  std::vector<std::optional<std::uint8_t>> products(options.lidars.size());
+
+  Play(*recording, perception, [&](const Input& next) {
+    progress.Show(recording->FractionRead());
+    if (const auto* const cloud = std::get_if<Cloud>(&next)) {
+      start = start.value_or(cloud->time);
+      length_ = cloud->time + kCloudPeriod - *start;
+      OnCloud(*cloud);
+    }
+    const auto* const datagram = std::get_if<Datagram>(&next);
+    if (datagram == nullptr || !IsDataPacket(datagram->payload)) return;
+    has_packets = true;
+    start = start.value_or(datagram->arrival);
+    length_ = datagram->arrival - *start;
+    auto& product = products.at(datagram->lidar);
+    if (!product) product = RawPacket(datagram->payload.first<kPacketBytes>()).product();
+  });
+
+  std::vector<std::string> warnings = recording->Warnings();
+  lidars_.resize(products.size());
+  for (std::size_t i = 0; has_packets && i < products.size(); ++i) {
+    JudgeLidar(input, products.size() > 1 ? fmt::format("lidars.{}: ", i) : "", options.lidars[i].decoder,
+               products[i], lidars_[i], warnings);
+  }
   return warnings;
 }
 
 void Playback::OnSnapshot(const Snapshot& snapshot) {
-  if (!snapshot.health.lidars.empty()) lidar_ = snapshot.health.lidars.front();
+  lidars_.assign(snapshot.health.lidars.begin(), snapshot.health.lidars.end());
   scan_count_ = snapshot.scan_index + 1;
   ++snapshot_count_;
   OnResult(snapshot);

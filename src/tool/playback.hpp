@@ -2,12 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "capture/recording.hpp"
 #include "perception/observer.hpp"
-#include "perception/options.hpp"
 
 namespace lookout {
 
@@ -15,12 +15,12 @@ namespace lookout {
 class Playback : public PerceptionObserver {
  public:
   // Returns warnings for the user. Throws if nothing in the recording can be decoded.
-  std::vector<std::string> Run(const std::filesystem::path& input, const PerceptionOptions& options);
+  std::vector<std::string> Run(const std::filesystem::path& input, const Config& config);
 
   void OnSnapshot(const Snapshot& snapshot) final;
 
-  // Of the first lidar, in the newest snapshot.
-  [[nodiscard]] const LidarHealth& lidar() const { return lidar_; }
+  // In the newest snapshot.
+  [[nodiscard]] std::span<const LidarHealth> lidars() const { return lidars_; }
   [[nodiscard]] std::uint64_t scan_count() const { return scan_count_; }
   [[nodiscard]] std::uint64_t snapshot_count() const { return snapshot_count_; }
   // How long the sensor took to make the recording.
@@ -30,7 +30,7 @@ class Playback : public PerceptionObserver {
   virtual void OnCloud(const Cloud& /*cloud*/) {}
   virtual void OnResult(const Snapshot& /*snapshot*/) {}
 
-  LidarHealth lidar_;
+  std::vector<LidarHealth> lidars_;
   std::uint64_t scan_count_ = 0;
   std::uint64_t snapshot_count_ = 0;
   Duration length_{};

@@ -11,9 +11,9 @@ namespace lookout {
 struct PlaybackArguments {
   void AddTo(CLI::App& command) {
     command
-        .add_option(
-            "INPUT", input,
-            "A pcap or pcapng capture, a .bin cloud (float32 x, y, z, intensity) or a folder of clouds")
+        .add_option("INPUT", input,
+                    "A pcap or pcapng capture, an MCAP recording, a ROS 2 bag, a .bin or .pcd cloud, or a "
+                    "folder of clouds")
         ->type_name("PATH")
         ->required();
     config.AddTo(command);

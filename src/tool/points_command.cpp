@@ -20,11 +20,12 @@ void AddPointsCommand(CLI::App& app) {
       "  intensity  as recorded\n"
       "  ring       0 is the lowest beam; estimated for a cloud\n"
       "  label      ground, obstacle or ignored\n"
-      "  cluster    shared by the points of one cluster; empty for none\n\n"
+      "  cluster    shared by the points of one cluster; empty for none\n"
+      "  lidar      its place in the configuration, from 0; scan and index count for each lidar\n\n"
       "Example: lookout points drive.pcap > drive.csv");
   command.callback([arguments] {
     PointsTable table;
-    PrintWarnings(table.Run(arguments->input, arguments->config.Load().perception));
+    PrintWarnings(table.Run(arguments->input, arguments->config.Load()));
     table.Finish();
     FlushOutput();
   });

@@ -34,16 +34,19 @@ std::string_view LabelWord(PointLabel label) {
 }  // namespace
 
 void PointsTable::Finish() {
-  while (!waiting_.empty()) PrintOldest();
+  for (std::size_t lidar = 0; lidar < waiting_.size(); ++lidar) {
+    while (!waiting_[lidar].batches.empty()) PrintOldest(lidar);
+  }
   WriteOutput(text_);
   text_.clear();
 }
 
 void PointsTable::OnCloud(const Cloud& cloud) {
-  while (!waiting_.empty()) PrintOldest();
+  std::deque<Batch>& batches = waiting_.front().batches;
+  while (!batches.empty()) PrintOldest(0);
   if (!cloud_beams_ && std::ranges::any_of(cloud.points, IsReturn))
     cloud_beams_ = EstimateBeamLayout(cloud.points);
-  std::vector<Row>& rows = waiting_.emplace_back().rows;
+  std::vector<Row>& rows = batches.emplace_back().rows;
   rows.resize(cloud.points.size());
   for (std::size_t index = 0; index < rows.size(); ++index) {
     Row& row = rows[index];
@@ -54,14 +57,15 @@ void PointsTable::OnCloud(const Cloud& cloud) {
   ++cloud_count_;
 }
 
-void PointsTable::OnPacket(std::size_t /*lidar*/, const DecodedPacket& packet) {
+void PointsTable::OnPacket(std::size_t lidar, const DecodedPacket& packet) {
+  std::deque<Batch>& batches = waiting_.at(lidar).batches;
   // Searched from the end, where a packet's last labels are due.
   const auto is_settled = [](const Row& row) { return row.label || !IsReturn(row.point); };
-  while (!waiting_.empty() &&
-         std::all_of(waiting_.front().rows.rbegin(), waiting_.front().rows.rend(), is_settled)) {
-    PrintOldest();
+  while (!batches.empty() &&
+         std::all_of(batches.front().rows.rbegin(), batches.front().rows.rend(), is_settled)) {
+    PrintOldest(lidar);
   }
-  Batch& batch = waiting_.emplace_back();
+  Batch& batch = batches.emplace_back();
   batch.first_index = packet.number * kSlotsPerPacket;
   batch.rows.resize(kSlotsPerPacket);
   for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
@@ -72,17 +76,19 @@ void PointsTable::OnPacket(std::size_t /*lidar*/, const DecodedPacket& packet) {
   }
 }
 
-void PointsTable::OnLabel(std::uint64_t index, PointLabel label, std::optional<std::uint32_t> cluster) {
-  const auto after = std::ranges::upper_bound(waiting_, index, {}, &Batch::first_index);
-  Batch& batch = waiting_.at(after - waiting_.begin() - 1);
+void PointsTable::Waiting::OnLabel(std::uint64_t index, PointLabel label,
+                                   std::optional<std::uint32_t> cluster) {
+  const auto after = std::ranges::upper_bound(batches, index, {}, &Batch::first_index);
+  Batch& batch = batches.at(after - batches.begin() - 1);
   Row& row = batch.rows.at(index - batch.first_index);
   row.label = label;
   row.cluster = cluster;
 }
 
-void PointsTable::PrintOldest() {
+void PointsTable::PrintOldest(std::size_t lidar) {
+  std::deque<Batch>& batches = waiting_[lidar].batches;
   constexpr std::size_t kChunkBytes = 1 << 16;
-  const Batch& batch = waiting_.front();
+  const Batch& batch = batches.front();
   for (std::size_t position = 0; position < batch.rows.size(); ++position) {
     const Row& row = batch.rows[position];
     if (!IsReturn(row.point)) continue;
@@ -95,16 +101,17 @@ void PointsTable::PrintOldest() {
     text_ += LabelWord(row.label.value_or(PointLabel::kIgnored));
     text_ += ',';
     if (row.cluster) {
-      AppendNumber(text_, *row.cluster, '\n');
+      AppendNumber(text_, *row.cluster);
     } else {
-      text_ += '\n';
+      text_ += ',';
     }
+    AppendNumber(text_, lidar, '\n');
     if (text_.size() >= kChunkBytes) {
       WriteOutput(text_);
       text_.clear();
     }
   }
-  waiting_.pop_front();
+  batches.pop_front();
 }
 
 }  // namespace lookout

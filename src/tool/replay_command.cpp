@@ -25,10 +25,10 @@ struct ReplayArguments : PlaybackArguments {
 void RunReplay(const ReplayArguments& arguments) {
   const Config config = arguments.config.Load();
   if (arguments.json) {
-    PrintWarnings(JsonReplay().Run(arguments.input, config.perception));
+    PrintWarnings(JsonReplay().Run(arguments.input, config));
   } else {
     ReplaySummary summary;
-    PrintWarnings(summary.Run(arguments.input, config.perception));
+    PrintWarnings(summary.Run(arguments.input, config));
     WriteOutput(summary.Describe());
   }
   FlushOutput();

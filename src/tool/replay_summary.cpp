@@ -54,9 +54,10 @@ std::string ReplaySummary::Describe() {
   for (const auto& [id, seen] : std::exchange(alive_, {})) Retire(seen.life);
 
   std::string text = fmt::format("Scans      {} in {:.2f} s\n", scan_count(), Seconds(length()));
-  if (lidar().model != nullptr) {
-    text += fmt::format("Lidar      {} at {:.1f} Hz, {} packets\n", lidar().model->name, lidar().turn_rate_hz,
-                        lidar().packets.decoded);
+  for (const LidarHealth& lidar : lidars()) {
+    if (lidar.model == nullptr) continue;
+    text += fmt::format("Lidar      {} at {:.1f} Hz, {} packets\n", lidar.model->name, lidar.turn_rate_hz,
+                        lidar.packets.decoded);
   }
   const auto with = [&](Status status) { return snapshots_by_status_[static_cast<std::size_t>(status)]; };
   text += fmt::format("Snapshots  {}: {} ok, {} degraded, {} blind\n", snapshot_count(), with(Status::kOk),

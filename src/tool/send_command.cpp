@@ -29,7 +29,7 @@ std::vector<std::string> SendOnce(const std::string& capture, UdpSender& sender,
     const auto* const datagram = std::get_if<Datagram>(&*input);
     if (std::holds_alternative<Cloud>(*input))
       throw InputError(capture + " holds clouds, and only a capture's packets can be sent");
-    if (datagram == nullptr) continue;
+    if (datagram == nullptr || datagram->lidar > 0) continue;
     if (!shift) shift = time - datagram->arrival;
     time = datagram->arrival + *shift;
     sender.Send(datagram->payload, time);
@@ -56,7 +56,9 @@ void AddSendCommand(CLI::App& app) {
   const auto arguments = std::make_shared<SendArguments>();
   CLI::App& command =
       *app.add_subcommand("send", "Plays a capture's lidar packets as UDP, at their own pace");
-  command.add_option("CAPTURE", arguments->capture, "A pcap or pcapng file")->type_name("FILE")->required();
+  command.add_option("CAPTURE", arguments->capture, "A pcap or pcapng file, or a ROS 2 bag")
+      ->type_name("FILE")
+      ->required();
   command.add_option("--to", arguments->destination, "Where a daemon listens")
       ->type_name("HOST:PORT")
       ->capture_default_str();

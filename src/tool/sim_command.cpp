@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cerrno>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -11,6 +10,7 @@
 #include <system_error>
 
 #include "base/input_error.hpp"
+#include "capture/draft_file.hpp"
 #include "capture/pcap_writer.hpp"
 #include "capture/udp_sender.hpp"
 #include "simulation/scene_file.hpp"
@@ -36,9 +36,8 @@ struct SimArguments {
 // One row for each object at the start of each turn.
 class TruthFile {
  public:
-  TruthFile(const std::string& path, const Scene& scene) : path_(path), scene_(scene), file_(path) {
-    if (!file_)
-      throw InputError(fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
+  TruthFile(const std::string& path, const Scene& scene) : draft_(path), scene_(scene), file_(draft_.path()) {
+    if (!file_) draft_.ThrowCannotWrite();
     file_ << "scan,time_s,id,shape,kind,x,y,z,length,width,height,heading,vx,vy\n";
   }
 
@@ -56,11 +55,14 @@ class TruthFile {
     }
     ++turn_;
     // A live run ends by a signal, which would lose what is buffered.
-    if (!file_.flush()) throw std::system_error(errno, std::generic_category(), "cannot write " + path_);
+    if (!file_.flush()) draft_.ThrowCannotWrite();
   }
 
+  // Rows may still follow.
+  void Commit() { draft_.Commit(); }
+
  private:
-  std::string path_;
+  DraftFile draft_;
   const Scene& scene_;
   std::ofstream file_;
   std::int64_t turn_ = 0;
@@ -97,7 +99,8 @@ void Simulate(const SimArguments& arguments) {
   std::optional<TruthFile> truth;
   if (arguments.output) capture.emplace(*arguments.output);
   if (arguments.destination) sender.emplace(*arguments.destination);
-  if (arguments.truth) truth.emplace(*arguments.truth, scene);  // Last, as opening it empties it.
+  if (arguments.truth) truth.emplace(*arguments.truth, scene);
+  if (truth && sender) truth->Commit();  // It is read while it grows.
 
   const bool is_endless = sender && !arguments.seconds;
   ProgressBar progress("Simulating");
@@ -113,6 +116,7 @@ void Simulate(const SimArguments& arguments) {
     if (truth) truth->WriteUpTo(packet.time, lidar);
   }
   if (capture) capture->Close();
+  if (truth) truth->Commit();
 }
 
 }  // namespace

@@ -1,14 +1,11 @@
 #include <fmt/core.h>
 #include <malloc.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <memory>
-#include <system_error>
 
-#include "base/input_error.hpp"
+#include "capture/draft_file.hpp"
 #include "tool/commands.hpp"
 #include "tool/progress_bar.hpp"
 #include "training/trainer.hpp"
@@ -21,31 +18,12 @@ struct TrainArguments {
   TrainingOptions training;
 };
 
-// Asked before training, which takes a while.
-std::filesystem::path WritableModelPath(const std::filesystem::path& output) {
-  std::error_code fault;
-  std::filesystem::path path =
-      std::filesystem::weakly_canonical(std::filesystem::current_path() / output, fault);
-  if (!fault && access(path.parent_path().c_str(), W_OK) != 0) fault.assign(errno, std::generic_category());
-  if (fault) throw InputError(fmt::format("cannot write {}: {}", output.string(), fault.message()));
-  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path)) {
-    throw InputError(fmt::format("cannot write {}: it is not a file", output.string()));
-  }
-  return path;
-}
-
-// A model that is already there stays whole unless the new one is.
-void WriteModel(const std::filesystem::path& path, std::span<const std::byte> bytes) {
-  const std::filesystem::path draft = fmt::format("{}.{}.part", path.string(), getpid());
-  std::ofstream file(draft, std::ios::binary);
+void WriteModel(DraftFile& draft, std::span<const std::byte> bytes) {
+  std::ofstream file(draft.path(), std::ios::binary);
   file.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
   file.close();
-  if (!file) {
-    const int cause = errno;
-    std::filesystem::remove(draft);
-    throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
-  }
-  std::filesystem::rename(draft, path);
+  if (!file) draft.ThrowCannotWrite();
+  draft.Commit();
 }
 
 void PrintTrainingScores(const TrainingResult& result) {
@@ -63,14 +41,14 @@ void PrintTrainingScores(const TrainingResult& result) {
 }
 
 void RunTrain(const TrainArguments& arguments) {
-  const std::filesystem::path path = WritableModelPath(arguments.output);
+  DraftFile draft(arguments.output);
   // Each scene needs large buffers for a moment. Handing them back each time would cost a fifth of the run.
   mallopt(M_TOP_PAD, 64 << 20);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet.
   const TrainingResult result = [&] {
     ProgressBar bar("Training");
     return Train(arguments.training, [&](double fraction_done) { bar.Show(fraction_done); });
   }();
-  WriteModel(path, SerialiseModel(result.model));
+  WriteModel(draft, SerialiseModel(result.model));
   PrintTrainingScores(result);
 }
 
@@ -85,7 +63,8 @@ void AddTrainCommand(CLI::App& app) {
       ->required()
       ->type_name("FILE");
   train.add_option("--seed", arguments->training.seed, "Decides the scenes and the trees")
-      ->capture_default_str();
+      ->capture_default_str()
+      ->check(CLI::Range(std::int64_t{0}, std::int64_t{UINT32_MAX}));
   train.add_option("--scenes", arguments->training.scenes, "How many scenes to learn from, one scan of each")
       ->capture_default_str()
       ->check(CLI::Range(1, kMostScenes));

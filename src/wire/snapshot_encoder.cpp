@@ -1,6 +1,5 @@
 #include "wire/snapshot_encoder.hpp"
 
-#include <arpa/inet.h>
 #include <google/protobuf/arena.h>
 #include <google/protobuf/util/json_util.h>
 
@@ -11,6 +10,8 @@
 
 #include "lidar/lidar_model.hpp"
 #include "lookout/v1/snapshot.pb.h"
+
+#include "base/address.hpp"
 
 namespace lookout {
 namespace {
@@ -64,9 +65,7 @@ void Fill(const LidarHealth& lidar, v1::LidarHealth& out) {
   out.set_packets_from_strangers(lidar.strangers.packets);
   if (lidar.strangers.packets > 0) {
     // At most 15 characters, which a string holds without allocating.
-    std::array<char, INET_ADDRSTRLEN> text{};
-    const in_addr address{htonl(lidar.strangers.last_address)};
-    out.mutable_stranger()->assign(inet_ntop(AF_INET, &address, text.data(), text.size()));
+    out.mutable_stranger()->assign(Ipv4Text(lidar.strangers.last_address));
   }
   out.set_pps(static_cast<v1::PpsState>(lidar.pps));
   if (lidar.floor) {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <vector>
+
+namespace lookout {
+
+using Extensions = std::initializer_list<const char*>;
+
+// In either case.
+bool HasExtension(const std::filesystem::path& path, Extensions extensions);
+
+// In name order, with 2 before 10, and without hidden files. None if it is no folder.
+std::vector<std::filesystem::path> ListFiles(const std::filesystem::path& folder, Extensions extensions);
+
+}  // namespace lookout

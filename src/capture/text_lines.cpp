@@ -1,0 +1,65 @@
+#include "capture/text_lines.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "base/input_error.hpp"
+#include "config/read_file.hpp"
+
+namespace lookout {
+
+TextLines::TextLines(std::filesystem::path path, std::size_t max_bytes)
+    : path_(std::move(path)), content_(ReadFile(path_, max_bytes)), rest_(content_) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (rest_.starts_with(kByteOrderMark)) rest_.remove_prefix(kByteOrderMark.size());
+  if (rest_.starts_with("\xFF\xFE") || rest_.starts_with("\xFE\xFF")) {
+    throw InputError(path_.string() + " is UTF-16; save it as UTF-8");
+  }
+}
+
+bool TextLines::Next() {
+  constexpr std::size_t kMaxWords = 1 << 16;
+  const auto ends_line = [](char each) { return each == '\n' || each == '\r'; };
+  const auto is_space = [](char each) { return each == ' ' || each == '\t'; };
+  words_.clear();
+  while (words_.empty() && !rest_.empty()) {
+    ++line_number_;
+    const std::string_view line(rest_.begin(), std::ranges::find_if(rest_, ends_line));
+    rest_.remove_prefix(line.size());
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+    for (const char* at = line.begin();;) {
+      const char* const start = std::find_if_not(at, line.end(), is_space);
+      if (start == line.end() || *start == '#') break;
+      if (words_.size() == kMaxWords) Refuse(fmt::format("more than {} values", kMaxWords));
+      at = std::find_if(start, line.end(), is_space);
+      words_.emplace_back(start, at);
+    }
+  }
+  return !words_.empty();
+}
+
+double TextLines::Number(std::string_view word) const {
+  constexpr std::size_t kShown = 30;
+  if (word.starts_with('+')) word.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
+  if (error != std::errc() || end != word.end()) {
+    Refuse(fmt::format("{:?} is not a number", word.substr(0, kShown)));
+  }
+  return number;
+}
+
+void TextLines::ExpectWords(std::size_t count) const {
+  if (words_.size() != count) {
+    Refuse(fmt::format("expected {} values with spaces between them, found {}", count, words_.size()));
+  }
+}
+
+void TextLines::Refuse(std::string_view cause) const {
+  throw InputError(fmt::format("{}:{}: {}", path_.string(), line_number_, cause));
+}
+
+}  // namespace lookout
