@@ -1,1 +1,1 @@
-lookout_tests(capture USES lookout::capture)
+lookout_tests(capture USES lookout::capture PkgConfig::lzf PkgConfig::sqlite)

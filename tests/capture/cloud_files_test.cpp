@@ -1,7 +1,6 @@
-#include "capture/cloud_files.hpp"
-
 #include <cmath>
 
+#include "capture/cloud_formats.hpp"
 #include "capture/recording_fixture.hpp"
 
 namespace lookout {
@@ -24,10 +23,10 @@ std::string CloudBytes(std::size_t points, std::size_t columns = 4) {
 }
 
 TEST_F(CloudFilesTest, AFolderPlaysInNameOrderATenthOfASecondApart) {
-  folder.Write("2.bin", "");
+  folder.Write("10.bin", "");
   folder.Write("0.bin", CloudBytes(3));
   folder.Write("._0.bin", "left by macOS");
-  std::filesystem::create_symlink(folder.Write("elsewhere.dat", CloudBytes(1000)), folder.path() / "1.BIN");
+  std::filesystem::create_symlink(folder.Write("elsewhere.dat", CloudBytes(1000)), folder.path() / "2.BIN");
   const Contents contents = Read(folder.path());
   EXPECT_THAT(contents.sizes, ElementsAre(3, 1000, 0));
   EXPECT_THAT(contents.times, ElementsAre(Instant(0ms), Instant(100ms), Instant(200ms)));
@@ -55,9 +54,15 @@ TEST_F(CloudFilesTest, ACloudPastTheLimitIsRefusedUnread) {
 }
 
 TEST_F(CloudFilesTest, AnEmptyFolderAndABrokenLinkAreNamed) {
-  EXPECT_THAT(Refusal(folder.path()), HasSubstr("holds no .bin clouds"));
+  EXPECT_THAT(Refusal(folder.path()), HasSubstr("holds no .bin or .pcd clouds"));
   std::filesystem::create_symlink("nowhere", folder.path() / "gone.bin");
   EXPECT_THAT(Refusal(folder.path()), HasSubstr("gone.bin: No such file"));
+}
+
+TEST_F(CloudFilesTest, NuScenesRowsAreKnownByTheirName) {
+  const std::vector<Point> points = Read(folder.Write("a.pcd.bin", CloudBytes(1201, 5))).points;
+  EXPECT_EQ(std::string(reinterpret_cast<const char*>(points.data()), points.size() * sizeof(Point)),
+            CloudBytes(1201));
 }
 
 }  // namespace

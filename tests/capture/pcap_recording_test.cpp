@@ -40,11 +40,11 @@ TEST_F(RecordingTest, AWriterThatIsNotClosedLeavesTheOldFile) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
 }
 
-TEST_F(RecordingTest, OnlyTheFirstLidarsPortIsPlayed) {
+TEST_F(RecordingTest, ByDefaultTheFirstLidarIsPlayedOnAnyPortWithItsPositionPackets) {
   PcapWriter writer(capture);
   writer.Write(kPositionPacket, sensor.now, 8308);
   Record(writer, 1, 2400);
-  writer.Write(kPositionPacket, sensor.now, 2400);
+  writer.Write(kPositionPacket, sensor.now, 8308);
   writer.Write(std::span(kPositionPacket).first(40), sensor.now, 53);
   writer.Write(std::span(kPositionPacket).first(41), sensor.now, 2400);
   Record(writer, 3, 2401);
@@ -52,8 +52,39 @@ TEST_F(RecordingTest, OnlyTheFirstLidarsPortIsPlayed) {
   writer.Close();
 
   const Contents contents = Read(capture);
-  EXPECT_THAT(contents.sizes, ElementsAre(1206, 41, 1206));
-  EXPECT_THAT(contents.warnings, ElementsAre(HasSubstr("several lidars")));
+  EXPECT_THAT(contents.sizes, ElementsAre(1206, 512, 41, 1206));
+  EXPECT_THAT(contents.warnings,
+              ElementsAre(HasSubstr("3 x UDP of 1206 bytes to port 2401 from 192.168.1.201")));
+}
+
+TEST_F(RecordingTest, LidarsAreToldApartByPortAndSender) {
+  constexpr std::size_t kFirstSendersLastByte = 24 + 16 + 14 + 15;
+  constexpr std::size_t kRecordBytes = 16 + 42 + kPacketBytes;
+  PcapWriter writer(capture);
+  Record(writer, 1, 2369);
+  Record(writer, 3);
+  writer.Close();
+  std::string bytes = Slurp(capture);
+  bytes[kFirstSendersLastByte + 2 * kRecordBytes] = 7;
+  folder.Write(capture, bytes);
+
+  EXPECT_THAT(Read(capture).lidars, ElementsAre(0, 0));
+  EXPECT_THAT(Read(capture).warnings, ElementsAre(HasSubstr("port 2368 from 192.168.1.7")));
+
+  config.inlets = {
+      {.listen = {}, .sender = 0xC0A80107}, {.listen = {}, .sender = 0xC0A801C9}, {.listen = {.port = 2369}}};
+  EXPECT_THAT(Read(capture).lidars, ElementsAre(2, 1, 0, 1));
+  EXPECT_THAT(Read(capture).warnings, IsEmpty());
+
+  config.inlets = {{.listen = {.port = 2400}}};
+  EXPECT_THAT(Refusal(capture), AllOf(HasSubstr("to port 2400, as configured"), HasSubstr("to port 2369")));
+}
+
+TEST_F(RecordingTest, ADamagedCaptureIsSurvived) {
+  PcapWriter writer(capture);
+  Record(writer, 3);
+  writer.Close();
+  ExpectDamageIsSurvived(capture, capture);
 }
 
 TEST_F(RecordingTest, ATruncatedCapturePlaysUpToTheCutAndSaysSo) {

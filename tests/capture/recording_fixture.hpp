@@ -2,14 +2,18 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <sstream>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "base/input_error.hpp"
 #include "capture/pcap_writer.hpp"
 #include "capture/recording.hpp"
 #include "support/packet_source.hpp"
+#include "support/property.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace lookout {
@@ -19,29 +23,60 @@ class RecordingTest : public testing::Test {
   struct Contents {
     std::vector<std::size_t> sizes;  // Bytes of a datagram, points of a cloud.
     std::vector<Instant> times;
+    std::vector<std::size_t> lidars;
+    std::vector<Point> points;
+    std::vector<OdometrySample> odometry;
     std::vector<std::string> warnings;
   };
 
-  static Contents Read(const std::filesystem::path& path) {
+  [[nodiscard]] Contents Read(const std::filesystem::path& path) const {
     Contents contents;
-    const auto recording = OpenRecording(path);
+    const auto recording = OpenRecording(path, config);
     while (const auto input = recording->Next()) {
-      const auto* const cloud = std::get_if<Cloud>(&*input);
-      contents.sizes.push_back(cloud != nullptr ? cloud->points.size()
-                                                : std::get<Datagram>(*input).payload.size());
-      contents.times.push_back(cloud != nullptr ? cloud->time : std::get<Datagram>(*input).arrival);
+      if (const auto* const cloud = std::get_if<Cloud>(&*input)) {
+        contents.sizes.push_back(cloud->points.size());
+        contents.times.push_back(cloud->time);
+        contents.points.insert(contents.points.end(), cloud->points.begin(), cloud->points.end());
+      } else if (const auto* const datagram = std::get_if<Datagram>(&*input)) {
+        contents.sizes.push_back(datagram->payload.size());
+        contents.times.push_back(datagram->arrival);
+        contents.lidars.push_back(datagram->lidar);
+      } else {
+        contents.odometry.push_back(std::get<OdometrySample>(*input));
+      }
     }
     contents.warnings = recording->Warnings();
     return contents;
   }
 
-  static std::string Refusal(const std::filesystem::path& path) {
+  [[nodiscard]] std::string Refusal(const std::filesystem::path& path) const {
     try {
-      Read(path);
+      std::ignore = Read(path);
     } catch (const InputError& error) {
       return error.what();
     }
     return "accepted";
+  }
+
+  static std::string Slurp(const std::filesystem::path& path) {
+    return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+  }
+
+  // Cuts `file` or changes bytes of it, more often near its start. Reading `input` must then give times in
+  // order or an InputError.
+  void ExpectDamageIsSurvived(const std::filesystem::path& file, const std::filesystem::path& input) const {
+    const std::string whole = Slurp(file);
+    const auto survives = [&] {
+      const auto position = rc::gen::inRange<std::size_t>(0, whole.size());
+      std::string bytes = whole;
+      for (int i = 0; i < 3; ++i)
+        bytes[*position] = static_cast<char>(*rc::gen::resize(100, rc::gen::inRange(0, 256)));
+      if (*rc::gen::arbitrary<bool>()) bytes.resize(*rc::gen::resize(100, position));
+      folder.Write(file, bytes);
+      RC_ASSERT(Refusal(input) != "accepted" || std::ranges::is_sorted(Read(input).times));
+    };
+    ExpectProperty(survives, 200);
+    folder.Write(file, whole);
   }
 
   void Record(PcapWriter& writer, int packets, std::uint16_t port = kDataPort) {
@@ -54,6 +89,7 @@ class RecordingTest : public testing::Test {
   ScratchFolder folder;
   std::filesystem::path capture = folder.path() / "drive.pcap";
   PacketSource sensor;
+  Config config;
 };
 
 }  // namespace lookout

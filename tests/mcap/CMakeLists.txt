@@ -1,1 +1,1 @@
-lookout_tests(mcap USES lookout::mcap)
+lookout_tests(mcap USES lookout::mcap PkgConfig::lz4)

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <lz4frame.h>
 
 #include <fstream>
 #include <sstream>
@@ -92,6 +93,29 @@ TEST_F(Mcap, AChunkThatClaimsAnAbsurdSizeIsRefused) {
 TEST_F(Mcap, AFileThatIsThereIsNotOverwritten) {
   EXPECT_THROW(McapWriter(path_, "test"), std::system_error);
   EXPECT_EQ(std::filesystem::file_size(path_), bytes_.size());
+}
+
+TEST_F(Mcap, ChannelsAreListedWithOrWithoutASummary) {
+  for (const std::size_t size : {bytes_.size(), first_chunk_end_}) {
+    McapReader reader(folder_.Write("copy.mcap", bytes_.substr(0, size)));
+    reader.SkipToEnd();
+    EXPECT_EQ(reader.channels().size(), 2);
+  }
+}
+
+TEST_F(Mcap, PlainAndLz4ChunksAreRead) {
+  const auto sized = [](const std::string& bytes, std::size_t length_bytes = 8) {
+    return static_cast<char>(bytes.size()) + std::string(length_bytes - 1, '\0') + bytes;
+  };
+  const std::string message = '\x05' + sized('\x01' + std::string(21, '\0') + "four");
+  std::string lz4(LZ4F_compressFrameBound(message.size(), nullptr), '\0');
+  lz4.resize(LZ4F_compressFrame(lz4.data(), lz4.size(), message.data(), message.size(), nullptr));
+  const std::string times_size_and_crc =
+      std::string(16, '\0') + sized(message).substr(0, 8) + std::string(4, '\0');
+  for (const auto& [name, records] : {std::pair{"", message}, {"lz4", lz4}}) {
+    const std::string chunk = '\x06' + sized(times_size_and_crc + sized(name, 4) + sized(records));
+    EXPECT_EQ(Read(bytes_.substr(0, first_chunk_end_) + chunk).back(), "/left 0 four");
+  }
 }
 
 }  // namespace

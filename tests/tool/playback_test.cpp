@@ -60,7 +60,7 @@ TEST_F(PlaybackTest, PointsListsEveryReturnOfACaptureInOrder) {
   std::istringstream table(Lookout("points a.pcap").out);
   std::string row;
   std::getline(table, row);
-  EXPECT_EQ(row, "scan,index,x,y,z,intensity,ring,label,cluster");
+  EXPECT_EQ(row, "scan,index,x,y,z,intensity,ring,label,cluster,lidar");
   int index = 0;
   for (; std::getline(table, row); ++index) {
     const int scan = static_cast<int>(std::floor(index / 32.0) * 110.592 / 100'000);
@@ -75,8 +75,8 @@ TEST_F(PlaybackTest, PointsOfCloudsKeepTheirPositionsAndSkipNaN) {
   folder.Write("0.bin", "");
   folder.Write("1.bin", {reinterpret_cast<const char*>(cloud.data()), cloud.size() * sizeof(Point)});
   EXPECT_THAT(Lookout("points .").out, MatchesRegex("scan[a-z,]*\n"
-                                                    "1,1,5,0.25,-1,0.5,[0-9]+,(ground|obstacle),[0-9]*\n"
-                                                    "1,3,900,0,0,1,[0-9]+,ignored,\n"));
+                                                    "1,1,5,0.25,-1,0.5,[0-9]+,(ground|obstacle),[0-9]*,0\n"
+                                                    "1,3,900,0,0,1,[0-9]+,ignored,,0\n"));
   EXPECT_EQ(std::ranges::count(Lookout("replay . --json").out, '\n'), 2);
 }
 
@@ -84,6 +84,24 @@ TEST_F(PlaybackTest, BenchCountsWhatItTimed) {
   RecordCapture("a.pcap", 100);
   EXPECT_THAT(Lookout("bench a.pcap --json --runs 1").out,
               AllOf(StartsWith(R"({"scans":2,"points":38400,)"), HasSubstr(R"("decode":)")));
+}
+
+TEST_F(PlaybackTest, PointsOfSeveralLidarsAreNumberedApart) {
+  PcapWriter writer(folder.path() / "a.pcap");
+  for (int i = 0; i < 20; ++i) {
+    const RawPacket packet = sensor.Next();
+    writer.Write(packet.bytes(), sensor.now);
+    if (i < 10) writer.Write(packet.bytes(), sensor.now, 2369);
+  }
+  writer.Close();
+  const Outcome outcome =
+      Lookout("points a.pcap --set lidars.1.listen=0.0.0.0:2369 --set lidars.2.listen=0.0.0.0:2370");
+  EXPECT_THAT(outcome.err, HasSubstr("lidars.2: a.pcap holds no packets"));
+  std::istringstream table(outcome.out);
+  std::string lidars;
+  for (std::string row; std::getline(table, row);) lidars += row.back();
+  EXPECT_EQ(std::ranges::count(lidars, '0'), 20 * 384);
+  EXPECT_EQ(std::ranges::count(lidars, '1'), 10 * 384);
 }
 
 }  // namespace

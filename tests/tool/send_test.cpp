@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "support/running_program.hpp"
 #include "tool/tool_fixture.hpp"
 
 namespace lookout {
@@ -20,13 +21,15 @@ class SendTest : public ToolFixture {
     socklen_t size = sizeof address;
     ASSERT_EQ(bind(listener, reinterpret_cast<sockaddr*>(&address), size), 0);
     ASSERT_EQ(getsockname(listener, reinterpret_cast<sockaddr*>(&address), &size), 0);
-    to_listener = " --to 127.0.0.1:" + std::to_string(ntohs(address.sin_port));
+    listener_address = "127.0.0.1:" + std::to_string(ntohs(address.sin_port));
+    to_listener = " --to " + listener_address;
     const timeval patience{.tv_sec = 10, .tv_usec = 0};
     ASSERT_EQ(setsockopt(listener, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience), 0);
   }
   void TearDown() override { close(listener); }
 
   int listener = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+  std::string listener_address;
   std::string to_listener;
 };
 
@@ -56,6 +59,15 @@ TEST_F(SendTest, RefusesCloudsAndBadDestinations) {
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, testing::HasSubstr("is not HOST:PORT"));
   }
+}
+
+TEST_F(SendTest, LoopStartsAgainAtTheEnd) {
+  RecordCapture("a.pcap", 2);
+  const RunningProgram sender(
+      {LOOKOUT_TOOL, "send", folder.path() / "a.pcap", "--loop", "--to", listener_address});
+  std::array<std::array<std::byte, kPacketBytes>, 6> received{};
+  for (auto& packet : received) ASSERT_EQ(recv(listener, packet.data(), packet.size(), 0), kPacketBytes);
+  EXPECT_TRUE(received[0] != received[1] && received[4] == received[0] && received[5] == received[1]);
 }
 
 }  // namespace
