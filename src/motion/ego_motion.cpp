@@ -55,13 +55,15 @@ bool EgoMotion::Adopt(MotionSource source, const MotionEstimate& estimate, bool 
     if (!switched) steady_frame_ = steady_frame_ * source_frame_ * estimate.pose * expected.Inverse();
     source_frame_ = expected * estimate.pose.Inverse();
   }
-  if (is_known && last_known_ && (surprised || estimate.time - *last_known_ > kLongestBridged)) ++reset_count_;
+  if (is_known && last_known_ && (surprised || estimate.time - *last_known_ > kLongestBridged))
+    ++reset_count_;
   if (is_known) last_known_ = estimate.time;
   heading_doubt_rad_ *= std::exp(-std::abs(Seconds(estimate.time - steady_.time)) / kDoubtLastsS);
   steady_ = estimate;
   steady_.pose = source_frame_ * estimate.pose;
   // A filter mends only a part of its error at each step.
-  heading_doubt_rad_ = std::max(heading_doubt_rad_, 2 * std::abs(WrapAngle(steady_.pose.heading_rad - expected.heading_rad)));
+  heading_doubt_rad_ =
+      std::max(heading_doubt_rad_, 2 * std::abs(WrapAngle(steady_.pose.heading_rad - expected.heading_rad)));
   is_known_ = is_known;
   return surprised;
 }

@@ -67,8 +67,7 @@ void LandmarkMap::Add(const Placement& placement, const Landmark& landmark) {
     if (IsSameSort(seen, square.landmark) && error_m < kConfirmsWithinM) square.confirmed = now_;
     if (now_ - square.confirmed < kYieldsAfter) return;
   }
-  square = {
-      .index = index, .landmark = seen, .confirmed = now_, .generation = generation_};
+  square = {.index = index, .landmark = seen, .confirmed = now_, .generation = generation_};
 }
 
 std::optional<PlacedLandmark> LandmarkMap::Match(const Placement& placement,

@@ -143,7 +143,8 @@ bool LidarOdometry::Search(const MotionEstimate& expected, Duration turn_period)
 
   const double period_s = Seconds(turn_period);
   estimate_.twist = TwistTo(Travel(expected.twist, period_s) * found.shift, period_s);
-  // The first to succeed tells how the vehicle has moved ever since the start; a later one, for one turn only.
+  // The first to succeed tells how the vehicle has moved ever since the start; a later one, for one turn
+  // only.
   const bool since_start = !last_fixed_ && estimate_.time - *start_ < 5 * turn_period;
   estimate_.pose =
       since_start ? Travel(estimate_.twist, Seconds(estimate_.time - *start_)) : expected.pose * found.shift;

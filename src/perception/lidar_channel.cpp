@@ -107,7 +107,8 @@ std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep
   sweep.mount = mount();
   sweep.turn_period = turn_period_;
   sweep.time = newest_time_;
-  sweep.seconds_per_rad = cloud_count_ > 0 ? 0 : segmenter_->SweepSense() * Seconds(turn_period_) / kFullTurn<double>;
+  sweep.seconds_per_rad =
+      cloud_count_ > 0 ? 0 : segmenter_->SweepSense() * Seconds(turn_period_) / kFullTurn<double>;
   sweep.from_rad = arc.from_rad;
   sweep.span_rad = arc.span_rad;
   just_finished_ = false;

@@ -106,7 +106,8 @@ void Perception::Track() {
   for (Detection& found : detections_)
     found.sensor_pose = motion_.estimate().PoseAt(found.cluster->time) * sensor;
   // A cloud is fitted before it is tracked, so none of its poses is a guess ahead.
-  sweep_.heading_doubt_rad = sweep_.time == motion_fitted_ && sweep_.is_whole_turn() ? 0 : motion_.heading_doubt_rad();
+  sweep_.heading_doubt_rad =
+      sweep_.time == motion_fitted_ && sweep_.is_whole_turn() ? 0 : motion_.heading_doubt_rad();
   tracker_.Update(sweep_);
   stopwatch_.Lap(Stage::kTrack);
   observer_.OnSweep(sweep_);

@@ -48,7 +48,9 @@ class Segmenter {
   [[nodiscard]] Instant LastSeen(float bearing_rad) const { return last_seen_[sorter_.SlotAt(bearing_rad)]; }
 
   // 1 if the beam moves counter-clockwise, -1 if clockwise, and 0 if each turn is taken as one instant.
-  [[nodiscard]] int SweepSense() const { return !sorter_.fills_in_order() ? 0 : sorter_.clockwise() ? -1 : 1; }
+  [[nodiscard]] int SweepSense() const {
+    return !sorter_.fills_in_order() ? 0 : sorter_.clockwise() ? -1 : 1;
+  }
 
   // False while the first turn is held back.
   [[nodiscard]] bool started() const { return started_; }

@@ -24,6 +24,7 @@ constexpr std::size_t kMostRivalsOfYoung = 16;
 constexpr double kMismatchCost = 3;  // For sizes, or kinds, as different as can be.
 constexpr float kHeightGapM = 0.5F;  // Things further above each other than this are not the same.
 constexpr double kMostGrowthOfPersonM = 1.2;
+constexpr float kMostPointGrowth = 30;
 constexpr double kFragmentMarginM = 0.35;
 constexpr double kGuestMarginM = 0.1;
 
@@ -41,8 +42,13 @@ double KindMismatch(const KindProbabilities& first, const KindProbabilities& sec
 }
 
 // A person does not turn into the wall that they come up to, nor a wall into the person who leaves it.
-bool CouldBecome(const Track& track, const Box& expected, const Box& seen) {
+bool CouldBecome(const Track& track, const Box& expected, const Sighting& sighting) {
   if (!track.is_established()) return true;
+  // Nor does a speck turn into the shelf beside it, or the shelf into the speck.
+  const float growth = sighting.point_count / track.usual_point_count();
+  if (!track.awaits_bulk() && !track.is_vehicle() && std::max(growth, 1 / growth) > kMostPointGrowth)
+    return false;
+  const Box& seen = sighting.box;
   if (track.may_be_person()) return seen.length_m() < expected.length_m() + kMostGrowthOfPersonM;
   return track.is_compact() || track.is_moving() || expected.Holds(seen.centre_m, kFragmentMarginM) ||
          seen.Holds(expected.centre_m, kFragmentMarginM);
@@ -50,7 +56,7 @@ bool CouldBecome(const Track& track, const Box& expected, const Box& seen) {
 
 // The cost is d^2 + ln det S, and more for a change of size or kind. Outside the gate nothing is gained.
 double MatchGain(const Track& track, const Expectation& expected, const Sighting& sighting) {
-  if (!CouldBecome(track, expected.box, sighting.box)) return 0;
+  if (!CouldBecome(track, expected.box, sighting)) return 0;
   const Location location = Locate(expected.box, sighting);
   const double least_variance_m2 = kRecuttingSigmaM * kRecuttingSigmaM;
   const double variance_m2 = expected.sigma_m * expected.sigma_m + least_variance_m2 +

@@ -56,7 +56,8 @@ void DepthHistory::Add(const Sweep& sweep) {
     const std::size_t index = SectorOf(std::cos(bearing_rad), std::sin(bearing_rad));
     if (swept[index]) continue;
     swept.set(index);
-    const bool continued = swept_[index] && sweep.time - sectors_[index].latest().time < sweep.turn_period / 2;
+    const bool continued =
+        swept_[index] && sweep.time - sectors_[index].latest().time < sweep.turn_period / 2;
     // The first step into a sector falls a quarter of the way in on average, or at the end of the sweep.
     if (!continued) Renew(index, sweep, sweep.TimeAt(std::min(done_rad, sweep.span_rad) + kStepRad / 2));
   }
@@ -142,7 +143,8 @@ std::size_t DepthHistory::SectorOf(float x_m, float y_m) { return ColumnOf({x_m,
 
 void DepthHistory::Renew(std::size_t index, const Sweep& sweep, Instant time) {
   Sector& sector = sectors_[index];
-  sector.passes[++sector.turn_count % kTurns] = {time, Viewpoint(sweep.sensor_pose * Travel(sweep.twist, Seconds(time - sweep.time)), sweep.mount)};
+  sector.passes[++sector.turn_count % kTurns] = {
+      time, Viewpoint(sweep.sensor_pose * Travel(sweep.twist, Seconds(time - sweep.time)), sweep.mount)};
   std::fill_n(&depths_cm_[ColumnStart(index * kColumnsPerSector, 0)], kColumnsPerSector * kRows, kNoReturn);
 }
 
@@ -160,13 +162,15 @@ void DepthHistory::HideAllBut(const Sweep& sweep) {
 
 // A wide cluster's points have been brought to one instant, but each sector shows its own.
 void DepthHistory::Draw(const Cluster& cluster, const Sweep& sweep) {
-  const Eigen::Vector3f twist_per_turn = (sweep.twist * sweep.seconds_per_rad * kFullTurn<double>).cast<float>();
+  const Eigen::Vector3f twist_per_turn =
+      (sweep.twist * sweep.seconds_per_rad * kFullTurn<double>).cast<float>();
   const float middle = TurnFraction(cluster.box.centre_m.x(), cluster.box.centre_m.y());
   const auto as_measured = [&, skewed = !twist_per_turn.isZero(1e-2F)](Point point) {
     if (!skewed) return point;
     const float turns = TurnFraction(point.x_m, point.y_m) - middle;
     const Eigen::Vector3f way = twist_per_turn * (turns - std::rint(turns));
-    return Point{point.x_m - way.x() + way.z() * point.y_m, point.y_m - way.y() - way.z() * point.x_m, point.z_m};
+    return Point{point.x_m - way.x() + way.z() * point.y_m, point.y_m - way.y() - way.z() * point.x_m,
+                 point.z_m};
   };
   VisitSample(cluster.points, std::min(longest_stride_, StrideFor(cluster.points, kDrawnPointsPerCluster)),
               [&](const Point& point) {

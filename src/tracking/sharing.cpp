@@ -6,6 +6,8 @@
 namespace lookout {
 namespace {
 
+constexpr float kBackdropNoiseM = 0.08F;
+
 struct ShareSum {
   Enclosure enclosure;
   Eigen::Vector2d places_m = Eigen::Vector2d::Zero();
@@ -16,7 +18,10 @@ struct ShareSum {
 
 }  // namespace
 
-Shares Share(const Sighting& whole, std::span<const Eigen::Vector2d> places_m, double reach_m) {
+Shares Share(const Sighting& whole, std::span<const Eigen::Vector2d> places_m, double reach_m,
+             const DepthHistory* backdrop) {
+  const auto earliest =
+      backdrop != nullptr ? backdrop->PassOver(places_m.front(), DepthHistory::kTurns - 1) : std::nullopt;
   boost::container::static_vector<ShareSum, Shares::static_capacity> sums(
       places_m.size() + 1, ShareSum{.enclosure = Enclosure(whole.box.axis)});
   for (const Point& point : whole.points) {
@@ -28,6 +33,11 @@ Shares Share(const Sighting& whole, std::span<const Eigen::Vector2d> places_m, d
       if (distance_m2 >= least_m2) continue;
       least_m2 = distance_m2;
       nearest = &sums[i];
+    }
+    if (earliest && nearest != &sums.back() &&
+        backdrop->Look(*earliest, place_m, point.z_m + whole.viewpoint.height_m, kBackdropNoiseM) ==
+            Sight::kOccupied) {
+      nearest = &sums.back();
     }
     nearest->enclosure.Add(place_m);
     nearest->places_m += place_m;

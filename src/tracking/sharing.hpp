@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <span>
 
+#include "tracking/depth_history.hpp"
 #include "tracking/sighting.hpp"
 
 namespace lookout {
@@ -16,6 +17,8 @@ using Shares = boost::container::static_vector<Sighting, kMaxSharers + 1>;
 // Parts a cluster in which people have run together with each other or with something else. Each point goes
 // to the nearest of `places_m`, if that is within `reach_m`. The shares come in the same order, followed by
 // the rest of the cluster; those without points have a `point_count` of zero.
-Shares Share(const Sighting& whole, std::span<const Eigen::Vector2d> places_m, double reach_m);
+// Given a `backdrop`, what was there all along is in no share, so that nobody walks on into a wall.
+Shares Share(const Sighting& whole, std::span<const Eigen::Vector2d> places_m, double reach_m,
+             const DepthHistory* backdrop = nullptr);
 
 }  // namespace lookout

@@ -35,7 +35,8 @@ struct Sweep {
 
   std::span<const Detection> detections;
 
-  // How long the beam takes to turn a radian counter-clockwise: negative if it turns the other way, zero for a cloud.
+  // How long the beam takes to turn a radian counter-clockwise: negative if it turns the other way, zero for
+  // a cloud.
   double seconds_per_rad = 0;
 
   Twist twist = Twist::Zero();  // Of the levelled frame.

@@ -142,8 +142,9 @@ class Tracker::State {
     }
     if (guests.empty()) return;
 
-    Shares shares = Share(sighting, {places_m.data(), places_m.size()},
-                          among_compact ? 2 * kPersonReachM : kPersonReachM);
+    Shares shares =
+        Share(sighting, {places_m.data(), places_m.size()}, among_compact ? 2 * kPersonReachM : kPersonReachM,
+              !among_compact && std::ranges::all_of(guests, &Track::is_moving) ? &history : nullptr);
     for (std::size_t i = 0; i < guests.size(); ++i) {
       Sighting& share = shares[i + (owner_shares ? 1 : 0)];
       if (share.point_count > 0) guests[i]->Update(share, history);
