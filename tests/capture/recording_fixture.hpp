@@ -73,7 +73,7 @@ class RecordingTest : public testing::Test {
         bytes[*position] = static_cast<char>(*rc::gen::resize(100, rc::gen::inRange(0, 256)));
       if (*rc::gen::arbitrary<bool>()) bytes.resize(*rc::gen::resize(100, position));
       folder.Write(file, bytes);
-      RC_ASSERT(Refusal(input) != "accepted" || std::ranges::is_sorted(Read(input).times));
+      if (Refusal(input) == "accepted") RC_ASSERT(std::ranges::is_sorted(Read(input).times));
     };
     ExpectProperty(survives, 200);
     folder.Write(file, whole);
