@@ -4,6 +4,7 @@
 lidars:
   - listen: 0.0.0.0:2368  # Where its UDP packets arrive. Only 0.0.0.0 hears broadcasts.
     model: auto           # Recognised from the packets; or name it, as in vlp-16 or hdl-32e.
+    # calibration: unit.xml  # ROS YAML or VeloView XML. Only an HDL-64E needs one.
     mount:                # Its place in the vehicle frame: x forward, y left, z up.
       x_m: 0
       y_m: 0

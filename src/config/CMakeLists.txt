@@ -1,1 +1,1 @@
-lookout_library(config USES lookout::perception HIDES fmt::fmt yaml-cpp)
+lookout_library(config USES lookout::perception HIDES fmt::fmt pugixml::pugixml yaml-cpp)

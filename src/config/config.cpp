@@ -10,6 +10,7 @@
 #include "base/address.hpp"
 #include "base/input_error.hpp"
 #include "classification/model.hpp"
+#include "config/calibration_file.hpp"
 #include "config/read_file.hpp"
 #include "config/yaml_reader.hpp"
 #include "lidar/lidar_model.hpp"
@@ -56,10 +57,26 @@ std::filesystem::path ReadFolder(const YamlValue& value) {
   return folder;
 }
 
-const LidarModel* ReadLidarModel(const YamlValue& value) {
-  std::vector<std::string_view> names{"auto"};
-  for (const LidarModel& model : LidarModels()) names.push_back(model.name);
-  return FindLidarModel(names[value.Choice(names)]);
+DecoderOptions ReadDecoder(YamlMap& lidar) {
+  DecoderOptions decoder;
+  const auto model = lidar.Find("model");
+  if (model) {
+    std::vector<std::string_view> names = LidarModelNames();
+    names.insert(names.begin(), "auto");
+    decoder.model = FindLidarModel(names[model->Choice(names)]);
+  }
+  if (const auto file = lidar.Find("calibration")) {
+    decoder.calibration = std::make_shared<Calibration>(ReadCalibration(file->Path()));
+    const LidarModel& calibrated = *decoder.calibration->model;
+    if (decoder.model != nullptr && decoder.model->family() != calibrated.family()) {
+      file->Fail(fmt::format("{} is for the {}, not for the configured model ({})", file->Path().string(),
+                             calibrated.name, decoder.model->name));
+    }
+  } else if (model && decoder.model != nullptr && decoder.model->needs_calibration()) {
+    model->Fail(fmt::format("the {} needs the calibration file of that very unit: name it in 'calibration'",
+                            decoder.model->name));
+  }
+  return decoder;
 }
 
 // As on the sensor's own settings page, where 270 to 90 is the front half and 0 to 360 is all.
@@ -108,7 +125,7 @@ void AddLidar(const YamlValue& value, Config& config) {
     if (const auto address = map.Find("listen")) inlet.listen = ReadListenAddress(*address);
     if (const auto sender = map.Find("sender")) inlet.sender = ReadSender(*sender);
     if (const auto port = map.Find("position_port")) inlet.position_port = port->Integer(0, UINT16_MAX);
-    if (const auto model = map.Find("model")) lidar.decoder.model = ReadLidarModel(*model);
+    lidar.decoder = ReadDecoder(map);
     if (const auto mount = map.Find("mount")) segmenter.mount = ReadMount(*mount);
     if (const auto view = map.Find("field_of_view_deg")) lidar.field_of_view = ReadFieldOfView(*view);
     map.Read("min_range_m", segmenter.min_range_m, 0, kLongestRangeM);

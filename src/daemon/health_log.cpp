@@ -29,7 +29,8 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
       return fmt::format("what arrives is not Velodyne data ({} datagrams): check that this is its data port",
                          lidar.packets.malformed);
     case Reason::kWrongModel:
-      return "its packets are of an unsupported model, or not the configured one: check the 'model' setting";
+    case Reason::kNoCalibration:
+      return "its packets are " + lidar.refusal.InWords();
     case Reason::kNoReturns:
       return "next to no beam comes back: check that it is uncovered and that its laser is on";
     case Reason::kDirectionsMissing:
@@ -56,8 +57,6 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
                                "sensor and its 'mount'",
                                lidar.floor->sensor_height_m, Degrees(lidar.floor->TiltRad()))
                          : "no floor lies below it: check which way up it is, and its 'mount'";
-    case Reason::kNoCalibration:
-      return "it needs the calibration file of this very unit: check the 'calibration' setting";
   }
   return {};
 }

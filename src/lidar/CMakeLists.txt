@@ -1,1 +1,1 @@
-lookout_library(lidar USES lookout::geometry HIDES PkgConfig::highway)
+lookout_library(lidar USES lookout::geometry HIDES fmt::fmt PkgConfig::highway)

@@ -3,16 +3,19 @@
 namespace lookout {
 
 ArrivedPacket::ArrivedPacket(std::span<const std::byte, kPacketBytes> payload, Instant arrival_time)
-    : raw(payload), arrival(arrival_time), dual_return(raw.return_mode() == ReturnMode::kDual) {
-  for (std::size_t block = 0; block < kBlocksPerPacket; block += 2) {
-    one_bank = one_bank && raw.flag(block) == kFirstBankFlag && raw.flag(block + 1) == kFirstBankFlag;
-    // Early HDL-32E firmware has something else in the place of the return mode.
-    dual_return = dual_return && raw.azimuth(block) == raw.azimuth(block + 1);
-  }
+    : raw(payload),
+      arrival(arrival_time),
+      layout(LayoutOf(raw)),
+      used_blocks(layout.used_blocks()),
+      product(layout.has_product() ? raw.product() : 0),
+      stamp_us(layout.has_stamp()
+                   ? raw.stamp_us()
+                   : arrival.time_since_epoch() / std::chrono::microseconds(1) % kStampsPerHour) {
+  const std::size_t stride = layout.blocks_per_step();
   int steps = 0;
   int stepped_units = 0;
-  for (std::size_t block = blocks_per_step(); block < kBlocksPerPacket; block += blocks_per_step()) {
-    const int step = UnitsAhead(raw.azimuth(block - blocks_per_step()), raw.azimuth(block));
+  for (std::size_t block = stride; block < used_blocks; block += stride) {
+    const int step = UnitsAhead(raw.azimuth(block - stride), raw.azimuth(block));
     if (step > kMaxStepUnits) {
       ++jump_count;
       jump_units += step;

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "base/time.hpp"
 #include "lidar/packet_format.hpp"
+#include "lidar/packet_layout.hpp"
 
 namespace lookout {
 
@@ -30,14 +32,18 @@ constexpr int kMaxStepUnits = 160;
 struct ArrivedPacket {
   ArrivedPacket(std::span<const std::byte, kPacketBytes> payload, Instant arrival_time);
 
-  [[nodiscard]] std::size_t blocks_per_step() const { return dual_return ? 2 : 1; }
-  [[nodiscard]] std::size_t step_count() const { return kBlocksPerPacket / blocks_per_step(); }
+  // Within [0, a turn). An unused block has that of the last used one.
+  [[nodiscard]] int azimuth(std::size_t block) const {
+    return UnitsAhead(0, raw.azimuth(std::min(block, used_blocks - 1)));
+  }
 
   RawPacket raw;
   Instant arrival;
+  PacketLayout layout;
+  std::size_t used_blocks;
+  std::uint8_t product;    // 0 if it has none.
+  std::uint32_t stamp_us;  // Made from the arrival if it has none.
   std::uint64_t number = 0;
-  bool one_bank = true;  // It has no block of lasers beyond the first 32.
-  bool dual_return = false;
   float usual_step_units = 0;  // The mean, leaving out jumps.
   int jump_count = 0;
   int jump_units = 0;

@@ -13,7 +13,7 @@ std::uint64_t LossCounter::Add(const ArrivedPacket& packet, double period_us, do
   constexpr std::uint32_t kTurnsToLearn = 3;
 
   for (std::size_t block = 0; block < kBlocksPerPacket; ++block) {
-    sent_until_turn_[packet.raw.azimuth(block) / kAzimuthUnitsPerDegree % kDegrees] = turn + kTurnsRemembered;
+    sent_until_turn_[packet.azimuth(block) / kAzimuthUnitsPerDegree] = turn + kTurnsRemembered;
   }
   const bool gap = NoteGap(packet, period_us, units_per_us);
   last_.emplace(packet);
@@ -38,8 +38,12 @@ bool LossCounter::NoteGap(const ArrivedPacket& packet, double period_us, double 
   constexpr double kOutageUs = 500'000;  // Longer silence is reported as such, and not as loss.
   constexpr double kRateWander = 0.05;
 
-  if (!last_ || last_->dual_return != packet.dual_return) return false;
-  const auto gap_us = static_cast<double>(StampGapUs(last_->stamp_us, packet.raw.stamp_us()));
+  if (!last_ || last_->layout != packet.layout) return false;
+  auto gap_us = static_cast<double>(StampGapUs(last_->stamp_us, packet.stamp_us));
+  // Arrivals jitter, so without stamps the azimuth tells the time. Whole turns that are lost go uncounted.
+  if (!packet.layout.has_stamp() && gap_us <= kOutageUs) {
+    gap_us = UnitsAhead(last_->azimuth, packet.raw.azimuth(0)) / units_per_us;
+  }
   if (gap_us < 1.5 * period_us || gap_us > kOutageUs) return false;
 
   // If the head has not turned as far as the stamps say, the sensor's clock was set.

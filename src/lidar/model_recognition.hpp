@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "lidar/arrived_packet.hpp"
 #include "lidar/lidar_model.hpp"
 
@@ -17,7 +15,7 @@ struct PacketMark {
   std::uint32_t stamp_us;
   std::uint16_t azimuth;  // Of the first block.
   std::uint8_t product;
-  bool dual_return;
+  PacketLayout layout;
 };
 
 bool CouldHaveSent(const LidarModel& model, const ArrivedPacket& packet);
@@ -28,11 +26,10 @@ bool Follows(const LidarModel& model, const PacketMark& earlier, const ArrivedPa
 // Whether `packet` is `newest` again, or was overtaken by it on the way.
 bool IsRepeated(const PacketMark& newest, const ArrivedPacket& packet);
 
-// The one candidate for which `packet` follows `earlier`; null if there is none or there are several.
-const LidarModel* RecogniseModel(std::span<const LidarModel> candidates, const PacketMark& earlier,
-                                 const ArrivedPacket& packet);
+// The one model for which `packet` follows `earlier`; null if there is none or there are several.
+const LidarModel* RecogniseModel(const PacketMark& earlier, const ArrivedPacket& packet);
 
-// The best that can be said of a packet with no neighbour; null if no candidate could have sent it.
-const LidarModel* GuessModel(std::span<const LidarModel> candidates, const ArrivedPacket& packet);
+// The best that can be said of a packet with no neighbour; null if no model could have sent it.
+const LidarModel* GuessModel(const ArrivedPacket& packet);
 
 }  // namespace lookout

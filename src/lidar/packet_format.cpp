@@ -1,15 +1,21 @@
 #include "lidar/packet_format.hpp"
 
+#include <algorithm>
+
+#include "lidar/packet_layout.hpp"
+
 namespace lookout {
 
 bool IsDataPacket(std::span<const std::byte> datagram) {
   if (datagram.size() != kPacketBytes) return false;
   const RawPacket packet(datagram.first<kPacketBytes>());
   for (std::size_t block = 0; block < kBlocksPerPacket; ++block) {
-    const auto below_first = static_cast<std::uint16_t>(kFirstBankFlag - packet.flag(block));
-    if (below_first % kBankFlagStep != 0 || below_first / kBankFlagStep >= int{kMaxBanks}) return false;
+    const std::size_t bank = packet.bank(block);
     // Real sensors do send exactly one turn.
-    if (packet.azimuth(block) > kAzimuthUnitsPerTurn) return false;
+    if (bank >= kMaxBanks || packet.flag(block) != BankFlag(bank) ||
+        packet.azimuth(block) > kAzimuthUnitsPerTurn) {
+      return block >= LayoutOf(packet).used_blocks();
+    }
   }
   return true;
 }
@@ -20,7 +26,8 @@ bool IsPositionPacket(std::span<const std::byte> datagram) {
   std::uint32_t stamp_us = 0;
   std::memcpy(&stamp_us, &datagram[kPositionStampOffset], sizeof stamp_us);
   // A clock that is being steered may run a little past the hour.
-  return stamp_us < kStampsPerHour + 1'000'000 && datagram[kPpsOffset] <= kLastPpsState;
+  return stamp_us < kStampsPerHour + 1'000'000 && datagram[kPpsOffset] <= kLastPpsState &&
+         std::ranges::any_of(datagram, [](std::byte each) { return each != std::byte{0}; });
 }
 
 }  // namespace lookout

@@ -29,12 +29,13 @@ constexpr std::size_t kProductOffset = 1205;
 constexpr std::uint16_t kFirstBankFlag = 0xEEFF;
 constexpr std::uint16_t kBankFlagStep = 0x1100;
 constexpr std::size_t kMaxBanks = 4;
+constexpr std::uint16_t BankFlag(std::size_t bank) { return kFirstBankFlag - bank * kBankFlagStep; }
 
 constexpr int kAzimuthUnitsPerTurn = 36000;  // Hundredths of a degree, clockwise seen from above.
 constexpr int kAzimuthUnitsPerDegree = 100;
 constexpr std::int64_t kStampsPerHour = 3'600'000'000;  // The stamp is in microseconds past the hour.
 
-// In dual return, blocks come in pairs with one azimuth: the last echo, then the strongest.
+// In dual return, each firing is sent twice with one azimuth: the last echo, then the strongest.
 enum class ReturnMode : std::uint8_t { kStrongest = 0x37, kLast = 0x38, kDual = 0x39 };
 
 // The bytes of one data packet, by field.
@@ -52,6 +53,9 @@ class RawPacket {
 
   [[nodiscard]] std::uint16_t flag(std::size_t block) const {
     return Get<std::uint16_t>(block * kBlockBytes);
+  }
+  [[nodiscard]] std::size_t bank(std::size_t block) const {
+    return static_cast<std::uint16_t>(kFirstBankFlag - flag(block)) / kBankFlagStep;
   }
   [[nodiscard]] std::uint16_t azimuth(std::size_t block) const {
     return Get<std::uint16_t>(block * kBlockBytes + kAzimuthOffset);
@@ -99,7 +103,7 @@ constexpr std::size_t kPositionPacketBytes = 512;
 constexpr std::size_t kPositionStampOffset = 198;
 constexpr std::size_t kPpsOffset = 202;
 
-// It has no signature: this goes by its size, and by its stamp and PPS state being possible ones.
+// It has no signature: this goes by its size, a possible stamp and PPS state, and its not being blank.
 bool IsPositionPacket(std::span<const std::byte> datagram);
 
 }  // namespace lookout

@@ -21,8 +21,8 @@ class PacketUnpacker {
 
  private:
   std::array<BlockAim, kAzimuthUnitsPerTurn / kAzimuthUnitsPerDegree> whole_degrees_;
-  ChannelTable channels_;
-  std::array<std::uint8_t, kSlotsPerPacket> rings_{};
+  ChannelTables tables_;
+  std::array<std::array<std::uint8_t, kChannelsPerBlock>, kMaxBanks> rings_{};
 };
 
 }  // namespace lookout

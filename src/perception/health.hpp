@@ -65,9 +65,6 @@ struct HostDrops {
   bool operator==(const HostDrops&) const = default;
 };
 
-// The state of a sensor's pulse-per-second input.
-enum class PpsState : std::uint8_t { kUnknown, kAbsent, kSynchronising, kLocked, kError };
-
 // Data packets that came to a lidar's port from an address that is no configured lidar's.
 struct Strangers {
   std::uint64_t packets = 0;
@@ -86,6 +83,7 @@ struct LidarHealth {
   Strangers strangers{};
   PpsState pps = PpsState::kUnknown;
   std::optional<Floor> floor{};  // Null while it is out of sight.
+  RefusedSender refusal{};       // Of the packets last counted as of a wrong model.
 };
 
 enum class RecordingState : std::uint8_t { kOff, kRunning, kFailed };

@@ -118,6 +118,7 @@ std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep
 void LidarChannel::Assess(Instant now, Health& health) {
   LidarFacts facts;
   facts.packets = decoder_.counts();
+  facts.refusal = decoder_.refusal();
   facts.drops = drops_;
   facts.expected = expected_;
   if (segmenter_) {
@@ -132,6 +133,7 @@ void LidarChannel::Assess(Instant now, Health& health) {
 
   LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
   own.model = model_;
+  own.pps = decoder_.Pps(now);
   own.strangers = strangers_;
   if (facts.observed.any() && segmenter_->floor_finder().is_in_sight()) own.floor = segmenter_->floor();
   own.turn_rate_hz = facts.flowing ? 1 / Seconds(turn_period_) : 0;

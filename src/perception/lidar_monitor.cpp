@@ -45,6 +45,7 @@ LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
 
   LidarHealth health;
   health.packets = facts.packets;
+  health.refusal = facts.refusal;
   health.drops = facts.drops;
   if (dropped_.Update(facts.drops.socket + facts.drops.queue, now) > 0) health.reasons.Add(Reason::kOverload);
   if (overflows_.Update(facts.overflows, now) > 0) health.reasons.Add(Reason::kCapacity);
@@ -53,7 +54,8 @@ LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
 
   if (!facts.flowing) {
     const bool refused = decoded == 0 && malformed + wrong_model > 0;
-    const Reason refusal = wrong_model > 0 ? Reason::kWrongModel : Reason::kBadData;
+    const Reason misfit = facts.refusal.is_for_calibration() ? Reason::kNoCalibration : Reason::kWrongModel;
+    const Reason refusal = wrong_model > 0 ? misfit : Reason::kBadData;
     health.reasons.Add(refused ? refusal : Reason::kNoData);
   } else if (!facts.started) {
     health.reasons.Add(Reason::kStarting);

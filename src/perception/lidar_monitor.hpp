@@ -19,6 +19,7 @@ struct LidarFacts {
   Directions expected;
   Directions observed;
   PacketCounts packets;
+  RefusedSender refusal;
   HostDrops drops;
   std::uint64_t overflows = 0;
 };

@@ -21,6 +21,10 @@ constexpr Material kPaving{.reflectivity = 0.12F};
 // The weakest echo that is heard, as a reflectivity at the sensor's full range.
 constexpr float kFaintestEcho = 0.05F;
 
+bool LetsLightThrough(const Material& material) {
+  return material.free_path_m > 0 || material.transparency > 0;
+}
+
 }  // namespace
 
 RayCaster::RayCaster(const Scene& scene, std::uint64_t noise_stream)
@@ -116,6 +120,7 @@ void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& neare
         across.cwiseAbs().dot(solid.half_extent_m.head<2>()) + kRoundingM) {
       continue;
     }
+    if (nearest.opaque_only && LetsLightThrough(solid.material)) continue;
     const RaySpan span = solid.Crossing(local);
     if (span.is_empty() || span.enter >= nearest.range_m) continue;
     float range_m = span.enter;
@@ -124,7 +129,11 @@ void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& neare
     }
     if (range_m <= 0 || range_m > span.leave || range_m >= nearest.range_m) continue;
     if (solid.material.transparency > 0 && dice_.Uniform() < solid.material.transparency) continue;
-    nearest = {.range_m = range_m, .id = target.id, .solid = &solid, .ray = local};
+    nearest = {.range_m = range_m,
+               .id = target.id,
+               .solid = &solid,
+               .opaque_only = nearest.opaque_only,
+               .ray = local};
   }
 }
 
@@ -148,10 +157,20 @@ Echo RayCaster::Measure(const Hit& hit) {
   if (reflectivity < kFaintestEcho * reach * reach) return {};
   const float range_m = hit.range_m + sensor_.range_noise_m * dice_.Normal();
   if (range_m <= 0) return {};
-  return {.hit = hit.id, .range_m = range_m, .reflectivity = reflectivity};
+  return {.hit = hit.id,
+          .range_m = range_m,
+          .reflectivity = reflectivity,
+          .is_partial = LetsLightThrough(material)};
 }
 
-Echo RayCaster::Cast(const Ray& beam, double time_s) {
+Echo RayCaster::CastLast(const Ray& beam, double time_s, const Echo& first) {
+  constexpr float kLeastApartM = 1;  // Closer echoes merge.
+  if (!first.is_partial) return first;
+  const Echo last = Trace(beam, time_s, true);
+  return last.range_m > first.range_m + kLeastApartM ? last : first;
+}
+
+Echo RayCaster::Trace(const Ray& beam, double time_s, bool opaque_only) {
   if (std::abs(time_s - sensor_posed_s_) > kSensorPoseLifeS) {
     sensor_pose_ = world_.SensorAt(time_s);
     sensor_posed_s_ = time_s;
@@ -164,7 +183,7 @@ Echo RayCaster::Cast(const Ray& beam, double time_s) {
     Reindex(ray.origin, time_s);
   }
 
-  Hit nearest{.range_m = sensor_.max_range_m, .ray = ray};
+  Hit nearest{.range_m = sensor_.max_range_m, .opaque_only = opaque_only, .ray = ray};
   const float descent = -ground_normal_.dot(ray.direction);
   const float height_m = ground_normal_.dot(ray.origin);
   if (height_m > 0 && height_m < descent * nearest.range_m) {

@@ -16,7 +16,8 @@ namespace lookout {
 struct Echo {
   ObjectId hit = kHitNothing;
   float range_m = 0;
-  float reflectivity = 0;  // As measured: 1 is matt white, face on.
+  float reflectivity = 0;   // As measured: 1 is matt white, face on.
+  bool is_partial = false;  // Some of the beam went on, as through leaves or glass.
 };
 
 // Fires single laser shots into a scene. It is quickest when their times come in order.
@@ -26,7 +27,10 @@ class RayCaster {
   RayCaster(const Scene& scene, std::uint64_t noise_stream);
 
   // `beam` is in the sensor's frame, with a direction of length 1.
-  Echo Cast(const Ray& beam, double time_s);
+  Echo Cast(const Ray& beam, double time_s) { return Trace(beam, time_s, false); }
+
+  // The last echo of the shot for which `Cast` gave `first`. Mostly they are one.
+  Echo CastLast(const Ray& beam, double time_s, const Echo& first);
 
   [[nodiscard]] const World& world() const { return world_; }
 
@@ -46,13 +50,15 @@ class RayCaster {
     float range_m = 0;
     ObjectId id = kHitNothing;
     const Solid* solid = nullptr;  // Null for the ground's plane.
-    Ray ray;                       // In the solid's frame.
+    bool opaque_only = false;
+    Ray ray;  // In the solid's frame.
   };
 
   void Pose(Target& target, double time_s) const;
   [[nodiscard]] Envelope EnvelopeOf(std::uint32_t item, double time_s) const;
   void Reindex(const Eigen::Vector3f& viewpoint_m, double time_s);
   void Strike(Target& target, const Ray& ray, double time_s, Hit& nearest);
+  Echo Trace(const Ray& beam, double time_s, bool opaque_only);
   Echo Measure(const Hit& hit);
 
   World world_;

@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "geometry/pose.hpp"
+#include "lidar/packet_format.hpp"
 
 // A world to simulate, in a fixed frame with z up. Every member has a working default:
 //
 //   Scene scene{.objects = {{.shape = Shape::kPerson, .motion = {.x_m = 5, .vy_mps = 1.4}},
 //                           Wall({8, -5}, {8, 5})}};
+
 namespace lookout {
 
 struct Waypoint {
@@ -107,6 +109,7 @@ struct Sensor {
   float range_noise_m = 0.01F;  // One standard deviation.
   float dropout = 0.005F;       // The share of echoes that are lost at random.
   float max_range_m = 100;
+  ReturnMode return_mode = ReturnMode::kStrongest;
 };
 
 struct Scene {

@@ -119,14 +119,17 @@ void ReadItems(YamlMap& map, std::string_view key, std::size_t most, Item (*read
 
 void ReadSensor(YamlMap& map, Sensor& sensor) {
   if (const auto model = map.Find("model")) {
-    std::vector<std::string_view> names;
-    for (const LidarModel& known : LidarModels()) names.push_back(known.name);
+    const std::vector<std::string_view> names = LidarModelNames();
     sensor.model = names[model->Choice(names)];
   }
   if (const auto mount = map.Find("mount")) {
     sensor.mount = ReadMount(*mount, sensor.mount);
     if (sensor.mount.position_m.z() <= 0)
       mount->Fail("z_m is the height above the ground, and must be over 0");
+  }
+  if (const auto mode = map.Find("return_mode")) {
+    sensor.return_mode = std::array{ReturnMode::kStrongest, ReturnMode::kLast,
+                                    ReturnMode::kDual}[mode->Choice({"strongest", "last", "dual"})];
   }
   map.Read("turn_rate_hz", sensor.turn_rate_hz, 5, 20);
   map.Read("range_noise_m", sensor.range_noise_m, 0, 1);

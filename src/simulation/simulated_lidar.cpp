@@ -16,6 +16,9 @@ namespace {
 const LidarModel& ModelNamed(const std::string& name) {
   const LidarModel* model = FindLidarModel(name);
   if (model == nullptr) throw InputError("there is no lidar model '" + name + "'");
+  if (model->needs_calibration()) {
+    throw InputError("the " + name + " cannot be simulated: each unit has its own beams");
+  }
   return *model;
 }
 
@@ -36,8 +39,12 @@ float IntensityByte(const Echo& echo) { return std::min(std::rint(100 * echo.ref
 class SimulatedLidar::Head {
  public:
   explicit Head(const Scene& scene)
-      : model_(ModelNamed(scene.sensor.model)), turn_rate_hz_(scene.sensor.turn_rate_hz), caster_(scene, 0) {
-    for (std::size_t channel = 0; channel < kChannelsPerBlock; ++channel) {
+      : model_(ModelNamed(scene.sensor.model)),
+        mode_(scene.sensor.return_mode),
+        layout_{model_.framing, mode_ == ReturnMode::kDual},
+        turn_rate_hz_(scene.sensor.turn_rate_hz),
+        caster_(scene, 0) {
+    for (std::size_t channel = 0; channel < model_.channel_count(); ++channel) {
       const Laser& laser = model_.LaserOf(channel);
       const double turned_rad = kFullTurn<double> * turn_rate_hz_ * model_.firing_times_us[channel] * 1e-6;
       beams_[channel] = {.origin = {0, 0, laser.vertical_offset_m},
@@ -48,10 +55,11 @@ class SimulatedLidar::Head {
 
   const SimulatedPacket& NextPacket() {
     RawPacket raw;
-    raw.set_stamp_us(std::llround(BlockStartS() * 1e6) % kStampsPerHour);
-    raw.set_return_mode(ReturnMode::kStrongest);
+    raw.set_stamp_us(std::llround(StepStartS() * 1e6) % kStampsPerHour);
+    raw.set_return_mode(mode_);
     raw.set_product(model_.product);
-    for (std::size_t block = 0; block < kBlocksPerPacket; ++block, ++blocks_fired_) FireBlock(block, raw);
+    packet_.hits.fill(kHitNothing);
+    for (std::size_t step = 0; step < layout_.step_count(); ++step, ++steps_fired_) FireStep(step, raw);
     std::ranges::copy(raw.bytes(), packet_.bytes.begin());
     return packet_;
   }
@@ -59,31 +67,50 @@ class SimulatedLidar::Head {
   [[nodiscard]] const World& world() const { return caster_.world(); }
 
  private:
-  [[nodiscard]] double BlockStartS() const { return blocks_fired_ * model_.block_period_us * 1e-6; }
+  [[nodiscard]] double StepStartS() const { return steps_fired_ * model_.step_period_us * 1e-6; }
 
-  void FireBlock(std::size_t block, RawPacket& raw) {
-    const double start_s = BlockStartS();
+  void FireStep(std::size_t step, RawPacket& raw) {
+    const double start_s = StepStartS();
     // The beams leave at the very azimuth that is reported, so a noiseless scene decodes exactly.
     const auto azimuth = std::llround(start_s * turn_rate_hz_ * kAzimuthUnitsPerTurn) % kAzimuthUnitsPerTurn;
-    raw.set_azimuth(block, azimuth);
     const Eigen::Matrix3f rotation = HeadRotation(azimuth * kFullTurn<double> / kAzimuthUnitsPerTurn);
-    for (std::size_t channel = 0; channel < kChannelsPerBlock; ++channel) {
-      const Ray& beam = beams_[channel];
-      const Echo echo = caster_.Cast({beam.origin, rotation * beam.direction},
-                                     start_s + model_.firing_times_us[channel] * 1e-6);
-      const float distance = std::rint(echo.range_m / model_.distance_unit_m);
-      const bool is_sent = distance > 0 && distance <= std::numeric_limits<std::uint16_t>::max();
-      packet_.hits[block * kChannelsPerBlock + channel] = is_sent ? echo.hit : kHitNothing;
-      if (is_sent) raw.set_return(block, channel, distance, IntensityByte(echo));
+    const std::size_t stride = layout_.blocks_per_step();
+    for (std::size_t block = step * stride; block < (step + 1) * stride; ++block) {
+      raw.set_flag(block, BankFlag(layout_.BankOf(block)));
+      raw.set_azimuth(block, azimuth);
+      if (layout_.EchoLag(block) == 0) FireBank(block, rotation, raw);
     }
     packet_.time = Instant{FromSeconds(start_s + model_.firing_times_us.back() * 1e-6)};
   }
 
+  // In dual return it also fills the next block.
+  void FireBank(std::size_t block, const Eigen::Matrix3f& rotation, RawPacket& raw) {
+    const std::size_t first_channel = layout_.BankOf(block) * kChannelsPerBlock;
+    for (std::size_t channel = 0; channel < kChannelsPerBlock; ++channel) {
+      const Ray& ahead = beams_[first_channel + channel];
+      const Ray beam{ahead.origin, rotation * ahead.direction};
+      const double time_s = StepStartS() + model_.firing_times_us[first_channel + channel] * 1e-6;
+      const Echo first = caster_.Cast(beam, time_s);
+      Write(block, channel, mode_ == ReturnMode::kStrongest ? first : caster_.CastLast(beam, time_s, first),
+            raw);
+      if (layout_.dual_return) Write(block + 1, channel, first, raw);
+    }
+  }
+
+  void Write(std::size_t block, std::size_t channel, const Echo& echo, RawPacket& raw) {
+    const float distance = std::rint(echo.range_m / model_.distance_unit_m);
+    if (distance <= 0 || distance > std::numeric_limits<std::uint16_t>::max()) return;
+    packet_.hits[block * kChannelsPerBlock + channel] = echo.hit;
+    raw.set_return(block, channel, distance, IntensityByte(echo));
+  }
+
   const LidarModel& model_;
+  ReturnMode mode_;
+  PacketLayout layout_;
   double turn_rate_hz_;
   RayCaster caster_;
-  std::array<Ray, kChannelsPerBlock> beams_;  // Of a block that begins at azimuth 0.
-  std::int64_t blocks_fired_ = 0;
+  std::array<Ray, kMaxRings> beams_;  // Of a step that begins at azimuth 0.
+  std::int64_t steps_fired_ = 0;
   SimulatedPacket packet_;
 };
 

@@ -22,7 +22,7 @@ struct SimulatedPacket {
 // A Velodyne in a scene. Each laser is cast at its own instant; the same scene gives the same bytes.
 class SimulatedLidar {
  public:
-  // Throws InputError if the scene names an unknown model.
+  // Throws InputError if the scene names an unknown model, or one that needs a calibration.
   explicit SimulatedLidar(const Scene& scene);
   SimulatedLidar(SimulatedLidar&&) noexcept;
   SimulatedLidar& operator=(SimulatedLidar&&) noexcept;

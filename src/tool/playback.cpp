@@ -7,38 +7,25 @@
 #include "base/input_error.hpp"
 #include "capture/cloud_files.hpp"
 #include "capture/play.hpp"
-#include "lidar/lidar_model.hpp"
 #include "lidar/packet_format.hpp"
 #include "tool/progress_bar.hpp"
 
 namespace lookout {
 namespace {
 
-std::string ExpectedModels(const DecoderOptions& options) {
-  if (options.model != nullptr) return fmt::format("the configured model ({})", options.model->name);
-  std::vector<std::string_view> names;
-  for (const LidarModel& model : LidarModels()) names.push_back(model.name);
-  return fmt::format("a known model ({})", fmt::join(names, ", "));
-}
-
-// `product` is that of the lidar's first data packet, if it had one.
-void JudgeLidar(const std::filesystem::path& input, const std::string& prefix, const DecoderOptions& options,
-                std::optional<std::uint8_t> product, const LidarHealth& health,
-                std::vector<std::string>& warnings) {
-  const std::string expected = ExpectedModels(options);
+void JudgeLidar(const std::filesystem::path& input, const std::string& prefix, bool was_heard,
+                const LidarHealth& health, std::vector<std::string>& warnings) {
   const PacketCounts& packets = health.packets;
-  if (!product) {
+  if (!was_heard) {
     warnings.push_back(fmt::format("{}{} holds no packets of this lidar", prefix, input.string()));
   } else if (packets.decoded == 0) {
     throw InputError(
-        fmt::format("{}the packets in {} are not those of {}, going by their product byte ({:#04x}) and "
-                    "their spacing",
-                    prefix, input.string(), expected, *product));
+        fmt::format("{}the packets in {} are {}", prefix, input.string(), health.refusal.InWords()));
   }
   const auto warn_of = [&](std::uint64_t count, std::string_view what) {
     if (count > 0) warnings.push_back(fmt::format("{}packets {}: {}", prefix, what, count));
   };
-  warn_of(packets.wrong_model, "skipped as not those of " + expected);
+  warn_of(packets.wrong_model, fmt::format("skipped ({})", health.refusal.InWords()));
   warn_of(packets.malformed, "skipped as malformed");
   warn_of(packets.repeated, "skipped as repeated or late");
   warn_of(packets.lost, "missing from the capture");
@@ -53,7 +40,7 @@ std::vector<std::string> Playback::Run(const std::filesystem::path& input, const
   ProgressBar progress(input.filename());
   std::optional<Instant> start;
   bool has_packets = false;
-  std::vector<std::optional<std::uint8_t>> products(options.lidars.size());
+  std::vector<bool> heard(options.lidars.size());
 
   Play(*recording, perception, [&](const Input& next) {
     progress.Show(recording->FractionRead());
@@ -67,15 +54,13 @@ std::vector<std::string> Playback::Run(const std::filesystem::path& input, const
     has_packets = true;
     start = start.value_or(datagram->arrival);
     length_ = datagram->arrival - *start;
-    auto& product = products.at(datagram->lidar);
-    if (!product) product = RawPacket(datagram->payload.first<kPacketBytes>()).product();
+    heard.at(datagram->lidar) = true;
   });
 
   std::vector<std::string> warnings = recording->Warnings();
-  lidars_.resize(products.size());
-  for (std::size_t i = 0; has_packets && i < products.size(); ++i) {
-    JudgeLidar(input, products.size() > 1 ? fmt::format("lidars.{}: ", i) : "", options.lidars[i].decoder,
-               products[i], lidars_[i], warnings);
+  lidars_.resize(heard.size());
+  for (std::size_t i = 0; has_packets && i < heard.size(); ++i) {
+    JudgeLidar(input, heard.size() > 1 ? fmt::format("lidars.{}: ", i) : "", heard[i], lidars_[i], warnings);
   }
   return warnings;
 }

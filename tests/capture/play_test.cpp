@@ -67,22 +67,26 @@ TEST_F(RealCaptures, EveryReturnIsDecodedAsTheRightModel) {
                                                            {"vlp16_corridor_oldbyte", 700400},
                                                            {"vlp16_driving_gps", 87529},
                                                            {"vlp16_office", 203034},
-                                                           {"vlp16_room_dual", 118863}}) {
+                                                           {"vlp16_room_dual", 118863},
+                                                           {"vlp32c_halffov", 131305},
+                                                           {"vls128_junction", 867490}}) {
     SCOPED_TRACE(name);
     const Played played(Data("velodyne") / (name + ".pcap"));
     EXPECT_EQ(played.returns, returns);
-    EXPECT_EQ(played.lidar.model, FindLidarModel(name.starts_with("vlp16") ? "vlp-16" : "hdl-32e"));
+    ASSERT_NE(played.lidar.model, nullptr);
+    std::string model(played.lidar.model->name);
+    std::erase(model, '-');
+    EXPECT_TRUE(name.starts_with(model)) << model;
     const PacketCounts& packets = played.lidar.packets;
     EXPECT_EQ(packets.lost + packets.malformed + packets.wrong_model + packets.repeated, 0);
   }
 }
 
-TEST_F(RealCaptures, OtherModelsAreCountedAndNotDecoded) {
-  for (const std::string name : {"vlp32c_halffov", "vls128_junction", "hdl64e_yard_legacy"}) {
-    const Played played(Data("velodyne") / (name + ".pcap"));
-    EXPECT_EQ(played.returns, 0) << name;
-    EXPECT_GT(played.lidar.packets.wrong_model, 0) << name;
-  }
+TEST_F(RealCaptures, AnHdl64eIsBlindWithoutItsCalibration) {
+  const Played played(Data("velodyne") / "hdl64e_yard_legacy.pcap");
+  EXPECT_EQ(played.returns, 0);
+  EXPECT_EQ(played.lidar.status, Status::kBlind);
+  EXPECT_TRUE(played.lidar.reasons.Has(Reason::kNoCalibration));
 }
 
 }  // namespace

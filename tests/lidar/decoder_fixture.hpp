@@ -3,15 +3,41 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
+#include "lidar/calibration.hpp"
 #include "lidar/packet_decoder.hpp"
 #include "support/packet_source.hpp"
 
 namespace lookout {
 
+// Made up, with values of the size that real units have.
+inline Lasers Hdl64eLasers() {
+  Lasers lasers;
+  for (int laser = 0; laser < 64; ++laser) {
+    lasers.push_back({.elevation_rad = 0.03F - 0.007F * laser,
+                      .azimuth_correction_rad = 0.045F * (laser % 8 - 3.5F),
+                      .vertical_offset_m = 0.2F - 0.001F * laser,
+                      .leftward_offset_m = laser % 2 == 0 ? 0.026F : -0.026F,
+                      .range_correction_m = 1.2F + 0.005F * laser});
+  }
+  return lasers;
+}
+
+inline DecoderOptions WithCalibration(const Lasers& lasers) {
+  return {.calibration = std::make_shared<Calibration>(Calibration{ModelWithLasers(lasers), lasers})};
+}
+
 // A sensor wired to a decoder.
 struct DecoderRig {
+  DecoderRig() = default;
+  // With no setting that the model does not need.
+  explicit DecoderRig(const LidarModel& model)
+      : sensor(model),
+        decoder(model.needs_calibration() ? WithCalibration(Hdl64eLasers())
+                                          : DecoderOptions{.model = model.twin.empty() ? nullptr : &model}) {}
+
   void Give(const RawPacket& packet) { Keep(decoder.Decode(packet.bytes(), sensor.now)); }
   void Send(int packets) {
     for (int i = 0; i < packets; ++i) Give(sensor.Next());

@@ -1,7 +1,12 @@
+#include <gmock/gmock.h>
+
 #include "lidar/decoder_fixture.hpp"
 
 namespace lookout {
 namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
 
 using RecognitionTest = DecoderTest;
 
@@ -9,12 +14,11 @@ TEST(Recognition, KnowsEveryModelInEveryModeFromItsFirstPacket) {
   for (const LidarModel& model : LidarModels()) {
     for (const ReturnMode mode : {ReturnMode::kStrongest, ReturnMode::kLast, ReturnMode::kDual}) {
       for (const std::uint8_t product : {model.product, model.old_firmware_product}) {
-        DecoderRig rig;
-        rig.sensor = PacketSource(model.name);
+        DecoderRig rig(model);
         rig.sensor.mode = mode;
         rig.sensor.product = product;
         rig.Send(2);
-        EXPECT_EQ(rig.model_name(), model.name);
+        EXPECT_EQ(rig.decoder.model(), &model) << model.name;
         EXPECT_EQ(rig.decoded.size(), 2);
       }
     }
@@ -23,8 +27,7 @@ TEST(Recognition, KnowsEveryModelInEveryModeFromItsFirstPacket) {
 
 TEST(Recognition, ARecordingOfOnePacketIsDecoded) {
   for (const LidarModel& model : LidarModels()) {
-    DecoderRig rig;
-    rig.sensor = PacketSource(model.name);
+    DecoderRig rig(model);
     rig.sensor.product = model.old_firmware_product;
     rig.Send(1);
     rig.Finish();
@@ -92,7 +95,7 @@ TEST_F(RecognitionTest, AnUnknownProductIsNotDecoded) {
 
 TEST_F(RecognitionTest, AKnownProductWithAnotherSpacingIsNotDecoded) {
   LidarModel other = *sensor.model;
-  other.block_period_us /= 2;
+  other.step_period_us /= 2;
   sensor.model = &other;
   Send(10);
   Finish();
@@ -114,6 +117,43 @@ TEST_F(RecognitionTest, AConfiguredModelRefusesOthers) {
   Finish();
   EXPECT_TRUE(decoded.empty());
   EXPECT_EQ(counts().wrong_model, 10);
+}
+
+TEST(Recognition, EveryOtherConfiguredModelIsRefusedAndBothAreNamed) {
+  for (const LidarModel& sender : LidarModels()) {
+    for (const LidarModel& configured : LidarModels()) {
+      if (configured.family() == sender.family()) continue;
+      for (const std::uint8_t product : {sender.product, sender.old_firmware_product}) {
+        DecoderRig rig(sender);
+        rig.decoder = PacketDecoder({.model = &configured});
+        rig.sensor.product = product;
+        rig.Send(11);
+        rig.Finish();
+        EXPECT_EQ(rig.counts().wrong_model, 11);
+        EXPECT_THAT(rig.decoder.refusal().InWords(),
+                    AllOf(HasSubstr(std::string(sender.family())), HasSubstr(std::string(configured.name))));
+      }
+    }
+  }
+}
+
+TEST(Recognition, AnHdl64eNeedsItsCalibration) {
+  for (const LidarModel& model : LidarModels()) {
+    DecoderRig rig;
+    rig.sensor = PacketSource(model);
+    rig.Send(5);
+    EXPECT_EQ(rig.decoded.empty(), model.name == "hdl-64e");
+    EXPECT_EQ(rig.decoder.refusal().cause() == RefusedSender::Cause::kNoCalibration, model.name == "hdl-64e");
+  }
+}
+
+TEST_F(RecognitionTest, ACalibrationForAnotherModelIsRefusedEvenWithItsProductByte) {
+  decoder = PacketDecoder(WithCalibration(FindLidarModel("hdl-32e")->lasers));
+  sensor.product = 0x21;
+  Send(11);
+  Finish();
+  EXPECT_TRUE(decoded.empty());
+  EXPECT_THAT(decoder.refusal().InWords(), AllOf(HasSubstr("vlp-16"), HasSubstr("is for the hdl-32e")));
 }
 
 TEST_F(RecognitionTest, ASecondSensorOnThePortIsNotMixedIn) {

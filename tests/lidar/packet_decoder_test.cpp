@@ -11,31 +11,44 @@ using namespace std::chrono_literals;
 
 TEST(PacketDecoder, PointsFollowTheManualsFormula) {
   ExpectProperty([] {
-    DecoderRig rig;
-    PacketSource& sensor = rig.sensor = PacketSource(*rc::gen::element("vlp-16", "hdl-32e"));
+    const LidarModel& row =
+        LidarModels()[*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, LidarModels().size()))];
+    const LidarModel model = row.needs_calibration() ? Calibrated(row, Hdl64eLasers()) : row;
+    DecoderRig rig(row);
+    PacketSource& sensor = rig.sensor;
     sensor.azimuth_deg = *rc::gen::resize(100, rc::gen::inRange(0, 36000)) / 100.0;
     sensor.turn_rate_hz = *rc::gen::resize(100, rc::gen::inRange(5, 21));
     sensor.distance = *rc::gen::resize(100, rc::gen::inRange(1, 65536));
-    sensor.mode = *rc::gen::element(ReturnMode::kStrongest, ReturnMode::kLast);
+    sensor.mode = *rc::gen::element(ReturnMode::kStrongest, ReturnMode::kLast, ReturnMode::kDual);
+    rig.Send(1);
     const double start_deg = sensor.azimuth_deg;
-    rig.Send(2);
+    rig.Send(1);
 
-    const LidarModel& model = *sensor.model;
-    const double range_m = sensor.distance * 0.002;
+    const DecodedPacket& packet = rig.decoded.at(1);
+    const PacketLayout layout{model.framing,
+                              sensor.mode == ReturnMode::kDual && model.framing != Framing::kUnevenBanks};
     for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
       const std::size_t block = slot / kChannelsPerBlock;
-      const std::size_t channel = slot % kChannelsPerBlock;
-      const double fired_us = block * model.block_period_us + model.firing_times_us[channel];
-      const double azimuth_rad = Radians(start_deg + 360e-6 * sensor.turn_rate_hz * fired_us);
+      const Point& point = packet.points[slot];
+      if (block >= layout.used_blocks() || layout.EchoLag(block) != 0) {
+        RC_ASSERT(!IsReturn(point));
+        continue;
+      }
+      const std::size_t channel = layout.BankOf(block) * kChannelsPerBlock + slot % kChannelsPerBlock;
+      const std::size_t step = block / layout.blocks_per_step();
+      const double fired_us = step * model.step_period_us + model.firing_times_us[channel];
       const Laser& laser = model.LaserOf(channel);
+      const double azimuth_rad =
+          Radians(start_deg + 360e-6 * sensor.turn_rate_hz * fired_us) - laser.azimuth_correction_rad;
+      const double range_m = sensor.distance * model.distance_unit_m + laser.range_correction_m;
       const double level_m = range_m * std::cos(laser.elevation_rad);
-      const Point& point = rig.decoded.at(0).points[slot];
-      const double error_m =
-          std::hypot(point.x_m - level_m * std::cos(azimuth_rad), point.y_m + level_m * std::sin(azimuth_rad),
-                     point.z_m - range_m * std::sin(laser.elevation_rad) - laser.vertical_offset_m);
-      RC_ASSERT(error_m < 1e-6 + range_m * Radians(0.012));  // The wire has hundredths of a degree.
-      RC_ASSERT(point.intensity == static_cast<float>(channel));
-      RC_ASSERT(rig.decoder.beams().elevations_rad[rig.decoded[0].rings[slot]] == laser.elevation_rad);
+      const double error_m = std::hypot(
+          point.x_m - level_m * std::cos(azimuth_rad) - laser.leftward_offset_m * std::sin(azimuth_rad),
+          point.y_m + level_m * std::sin(azimuth_rad) - laser.leftward_offset_m * std::cos(azimuth_rad),
+          point.z_m - range_m * std::sin(laser.elevation_rad) - laser.vertical_offset_m);
+      RC_ASSERT(error_m < 1e-5 + range_m * Radians(0.02));  // The wire has hundredths of a degree.
+      RC_ASSERT(point.intensity == static_cast<float>(slot % kChannelsPerBlock));
+      RC_ASSERT(rig.decoder.beams().elevations_rad[packet.rings[slot]] == laser.elevation_rad);
     }
   });
 }

@@ -17,7 +17,7 @@ namespace {
 template <typename Visit>
 void ForEachDecodedSlot(const Scene& scene, Visit visit) {
   SimulatedLidar lidar(scene);
-  PacketDecoder decoder({});
+  PacketDecoder decoder({.model = FindLidarModel(scene.sensor.model)});
   std::vector<SimulatedPacket> sent;
   while (sent.empty() || sent.back().time < Instant{FromSeconds(0.15)}) {
     sent.push_back(lidar.NextPacket());
@@ -33,10 +33,40 @@ void ForEachDecodedSlot(const Scene& scene, Visit visit) {
   EXPECT_EQ(decoder.counts().lost, 0);
 }
 
+TEST(SimulatedLidar, AModelWithNoUsualBeamsIsRefusedByName) {
+  EXPECT_THAT([] { SimulatedLidar({.sensor = {.model = "hdl-64e"}}); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("hdl-64e")));
+}
+
+TEST(SimulatedLidar, LastEchoesComeFromBehindLeavesAndSolidsAreNotDoubled) {
+  for (const char* model : {"vlp-16", "vls-128"}) {
+    const auto count_hits = [&](ReturnMode mode) {
+      const Scene scene{
+          .objects = {Wall({7, -1}, {7, 1}),
+                      {.shape = Shape::kBush, .motion = {.x_m = 3}},
+                      Wall({-5, -1}, {-5, 1})},
+          .sensor = {
+              .model = model, .mount = {.position_m = {0, 0, 0.5F}}, .dropout = 0, .return_mode = mode}};
+      std::array<double, 3> hits{};
+      ForEachDecodedSlot(scene, [&](const Point& point, ObjectId hit, double time_s) {
+        if (IsReturn(point) && hit != kHitGround && time_s < 0.13) ++hits.at(hit);
+      });
+      return hits;
+    };
+    const auto strongest = count_hits(ReturnMode::kStrongest);
+    const auto dual = count_hits(ReturnMode::kDual);
+    EXPECT_GT(dual[0], 1.1 * strongest[0]);
+    EXPECT_NEAR(dual[1] / strongest[1], 1, 0.1);
+    EXPECT_NEAR(dual[2] / strongest[2], 1, 0.05);
+    EXPECT_NEAR(count_hits(ReturnMode::kLast)[0] / dual[0], 1, 0.05);
+  }
+}
+
 TEST(SimulatedLidar, PacketsOfEveryModelDecodeOntoTheScenesSurfaces) {
   const Mount mount{.position_m = {0.5F, -0.2F, 1.4F}, .roll_rad = 0.1F, .pitch_rad = 0.2F, .yaw_rad = 2};
   const Eigen::Matrix3f rotation = mount.Rotation();
   for (const LidarModel& model : LidarModels()) {
+    if (model.needs_calibration()) continue;
     for (const double rate_hz : {5, 20}) {
       SCOPED_TRACE(testing::Message() << model.name << " at " << rate_hz);
       const Scene scene{
