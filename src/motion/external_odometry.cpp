@@ -50,7 +50,9 @@ void ExternalOdometry::Add(const OdometrySample& sample) {
   // two.
   const std::optional<OdometrySample> before = std::exchange(last_, sample);
   if (!before || sample.time - before->time > kStaleAfter) {
-    if (sample.twist) Accept(sample, {}, *sample.twist);
+    if (sample.twist)
+      Accept(sample, Travel(*sample.twist, Seconds(sample.time - before.value_or(sample).time)),
+             *sample.twist);
     return;
   }
   const double seconds = Seconds(sample.time - before->time);

@@ -51,5 +51,15 @@ TEST(ExternalOdometry, BadSamplesAreCountedAndLeaveThePathAsItWas) {
   EXPECT_EQ(odometry.Fresh(Instant(2300ms)), nullptr);
 }
 
+TEST(ExternalOdometry, TheWayGoneInAGapIsKept) {
+  ExternalOdometry odometry;
+  for (const int step : {0, 1, 25}) {
+    OdometrySample sample = Rolling(step);
+    sample.twist = Twist(2, 0, 0);
+    odometry.Add(sample);
+  }
+  EXPECT_NEAR(odometry.Fresh(Instant(500ms))->pose.position_m.x(), 1, 1e-6);
+}
+
 }  // namespace
 }  // namespace lookout
