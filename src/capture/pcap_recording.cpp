@@ -66,6 +66,7 @@ bool PcapRecording::SoonUsesFactoryPort(Instant from) const {
 
 void PcapRecording::Refuse() const {
   std::vector<std::string> wanted;
+  wanted.reserve(routes_.size());
   for (const LidarRoute& route : routes_) {
     wanted.push_back(
         fmt::format("{}to port {}", route.sender ? "from " + Ipv4Text(*route.sender) + " " : "", route.port));

@@ -156,7 +156,7 @@ void McapReader::OpenChunk(ByteReader fields) {
   std::span<const std::byte> records = fields.Bytes(fields.Read<std::uint64_t>());
   if (!compression.empty()) {
     if (compression != "zstd" && compression != "lz4") {
-      throw InputError(path_.string() + " has a chunk that is compressed with neither zstd nor lz4");
+      throw Damaged("a chunk is compressed with neither zstd nor lz4");
     }
     const std::span<std::byte> unpacked = Reserve(unpacked_, unpacked_bytes);
     if (!(compression == "zstd" ? UnpackZstd : UnpackLz4)(records, unpacked)) {

@@ -35,8 +35,7 @@ class McapReader {
  public:
   explicit McapReader(std::filesystem::path path);
 
-  // Valid until the next call; nothing at the end. Throws for an unknown compression or a size past the
-  // limit.
+  // Valid until the next call; nothing at the end. Throws for a size past the limit.
   std::optional<McapMessage> Next();
 
   // From the header.
