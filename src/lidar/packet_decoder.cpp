@@ -20,7 +20,7 @@ namespace lookout {
 
 class PacketDecoder::Stream {
  public:
-  explicit Stream(const DecoderOptions& options) : options_(options) {
+  explicit Stream(DecoderOptions options) : options_(std::move(options)) {
     refusal = RefusalOf(nullptr, 0);
     for (const LidarModel& each : LidarModels()) {
       if (Admits(each)) admitted_.push_back(&each);
