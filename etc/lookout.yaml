@@ -3,6 +3,8 @@
 
 lidars:
   - listen: 0.0.0.0:2368  # Where its UDP packets arrive. Only 0.0.0.0 hears broadcasts.
+    # sender: 192.168.1.201  # The sensor's address, if several share the port. Else the first that sends.
+    # position_port: 8308 # Where its position packets arrive.
     model: auto           # Recognised from the packets; or name it, as in vlp-16 or hdl-32e.
     # calibration: unit.xml  # ROS YAML or VeloView XML. Only an HDL-64E needs one.
     mount:                # Its place in the vehicle frame: x forward, y left, z up.
@@ -23,6 +25,11 @@ lidars:
 
 motion:
   source: lidar           # Its own odometry; or external, or fixed if the sensor never moves.
+  endpoint: tcp://127.0.0.1:7401  # Where external odometry is taken.
+
+recording:
+  # folder: /var/lib/lookout/recordings  # Nothing is recorded without it.
+  max_mb: 4000            # Past this, the folder's oldest recordings are deleted.
 
 publish:
   endpoint: tcp://127.0.0.1:7400  # Or ipc://PATH. Whoever can reach it can listen.

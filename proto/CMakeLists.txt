@@ -1,9 +1,11 @@
-add_library(lookout_proto STATIC lookout/v1/snapshot.proto)
+set(protos lookout/v1/odometry.proto lookout/v1/recording.proto lookout/v1/snapshot.proto)
+
+add_library(lookout_proto STATIC ${protos})
 protobuf_generate(TARGET lookout_proto)
 target_include_directories(lookout_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(lookout_proto PUBLIC protobuf::libprotobuf)
 add_library(lookout::proto ALIAS lookout_proto)
 
-# For Python subscribers: lookout.v1.snapshot_pb2, with this build folder on PYTHONPATH.
-protobuf_generate(LANGUAGE python OUT_VAR python_modules PROTOS lookout/v1/snapshot.proto)
+# For Python programs: lookout.v1.snapshot_pb2 and the others, with this build folder on PYTHONPATH.
+protobuf_generate(LANGUAGE python OUT_VAR python_modules PROTOS ${protos})
 add_custom_target(lookout_proto_python ALL DEPENDS ${python_modules})

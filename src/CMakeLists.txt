@@ -17,6 +17,7 @@ add_subdirectory(config)
 add_subdirectory(mcap)
 add_subdirectory(capture)
 add_subdirectory(wire)
+add_subdirectory(record)
 
 # Desk only
 add_subdirectory(simulation)

@@ -6,11 +6,13 @@
 #include "capture/cloud_files.hpp"
 #include "capture/cloud_folder.hpp"
 #include "capture/folder_listing.hpp"
+#include "capture/own_recording.hpp"
 #include "capture/pcap_recording.hpp"
 
 namespace lookout {
 
 std::unique_ptr<Recording> OpenRecording(const std::filesystem::path& path, const Config& config) {
+  if (IsOwnRecording(path)) return OpenOwnRecording(path, config.inlets.size());
   const Extensions bags = {".db3", ".mcap"};
   std::error_code named_on_opening;
   if (std::filesystem::is_directory(path, named_on_opening)) {

@@ -34,9 +34,6 @@ class Recording {
   // Whether it gives every tick that there was, so that none is to be made up.
   [[nodiscard]] virtual bool HasOwnTicks() const { return false; }
 
-  // The configuration that it was made with, as YAML.
-  [[nodiscard]] virtual std::optional<std::string> StoredConfiguration() const { return std::nullopt; }
-
   // At the end: what the user should know of the parts that were not played.
   [[nodiscard]] virtual std::vector<std::string> Warnings() const { return {}; }
 };

@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "base/input_error.hpp"
-#include "config/read_file.hpp"
 
 namespace lookout {
 
@@ -14,8 +13,7 @@ void SetNearCorrections(Laser& laser, float velodyne_x_m, float velodyne_y_m) {
   laser.near_y_correction_m = velodyne_x_m - laser.range_correction_m;
 }
 
-Calibration ReadCalibration(const std::filesystem::path& file) {
-  const std::string text = ReadFile(file, kMaxCalibrationBytes);
+Calibration ParseCalibration(const std::string& text, const std::filesystem::path& file) {
   const bool is_xml = strcasecmp(file.extension().c_str(), ".xml") == 0;
   const NumberedLasers numbered = is_xml ? ParseXmlCalibration(text, file) : ParseYamlCalibration(text, file);
 

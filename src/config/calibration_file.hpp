@@ -12,9 +12,9 @@ namespace lookout {
 constexpr std::size_t kMaxCalibrationBytes = 1 << 20;
 
 // Reads VeloView's XML if the name ends in .xml, and otherwise the ROS driver's YAML. Throws InputError.
-Calibration ReadCalibration(const std::filesystem::path& file);
+Calibration ParseCalibration(const std::string& text, const std::filesystem::path& file);
 
-// The two formats, for `ReadCalibration`. Each gives the lasers that exist, by their numbers.
+// The two formats, for `ParseCalibration`. Each gives the lasers that exist, by their numbers.
 using NumberedLasers = std::multimap<std::size_t, Laser>;
 NumberedLasers ParseYamlCalibration(const std::string& text, const std::filesystem::path& name);
 NumberedLasers ParseXmlCalibration(const std::string& text, const std::filesystem::path& name);

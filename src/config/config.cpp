@@ -66,7 +66,8 @@ DecoderOptions ReadDecoder(YamlMap& lidar) {
     decoder.model = FindLidarModel(names[model->Choice(names)]);
   }
   if (const auto file = lidar.Find("calibration")) {
-    decoder.calibration = std::make_shared<Calibration>(ReadCalibration(file->Path()));
+    decoder.calibration = std::make_shared<Calibration>(
+        ParseCalibration(file->FileContent(kMaxCalibrationBytes), file->Path()));
     const LidarModel& calibrated = *decoder.calibration->model;
     if (decoder.model != nullptr && decoder.model->family() != calibrated.family()) {
       file->Fail(fmt::format("{} is for the {}, not for the configured model ({})", file->Path().string(),
@@ -146,6 +147,13 @@ void AddLidar(const YamlValue& value, Config& config) {
   config.inlets.push_back(inlet);
 }
 
+void ReadRecording(YamlMap& map, RecordingOptions& recording) {
+  constexpr std::int64_t kBytesPerMb = 1'000'000;
+  constexpr std::int64_t kMostMb = 10'000'000;
+  if (const auto folder = map.Find("folder")) recording.path = ReadFolder(*folder);
+  if (const auto cap = map.Find("max_mb")) recording.max_bytes = cap->Integer(4, kMostMb) * kBytesPerMb;
+}
+
 // Null if the folder holds none.
 std::shared_ptr<const Model> LoadModel(const std::filesystem::path& state_dir) {
   constexpr std::size_t kMaxModelBytes = 64 << 20;
@@ -159,6 +167,22 @@ std::shared_ptr<const Model> LoadModel(const std::filesystem::path& state_dir) {
   } catch (const InputError& refusal) {
     throw InputError(fmt::format("{}: {}", file.string(), refusal.what()));
   }
+}
+
+// A stored document holds its model, which is empty for the built-in one. Its state folder was another
+// computer's, and is left alone.
+void ReadAndStoreModel(Config& config) {
+  const auto [stored, is_new] = config.stored.files.try_emplace("state_dir");
+  std::string& bytes = stored->second;
+  if (!is_new) {
+    config.state_dir.clear();
+    if (!bytes.empty()) config.perception.model = ParseModel(std::as_bytes(std::span(bytes)));
+    return;
+  }
+  if (!config.state_dir.empty()) config.perception.model = LoadModel(config.state_dir);
+  if (!config.perception.model) return;
+  const std::vector<std::byte> model = SerialiseModel(*config.perception.model);
+  bytes.assign(reinterpret_cast<const char*>(model.data()), model.size());
 }
 
 }  // namespace
@@ -180,7 +204,9 @@ Config ReadConfig(const YamlDocument& document, const std::filesystem::path& def
       for (const YamlValue& lidar : lidars->List(1, kMaxLidars)) AddLidar(lidar, config);
     }
     root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception.lidars); });
+    root.Map("recording", [&](YamlMap& recording) { ReadRecording(recording, config.recording); });
     root.Map("motion", [&](YamlMap& motion) {
+      if (const auto endpoint = motion.Find("endpoint")) config.odometry_endpoint = ReadEndpoint(*endpoint);
       if (const auto source = motion.Find("source")) {
         config.perception.motion_source =
             static_cast<MotionSource>(source->Choice({"lidar", "external", "fixed"}));
@@ -198,7 +224,8 @@ Config ReadConfig(const YamlDocument& document, const std::filesystem::path& def
       learning.Read("enabled", enabled);
     });
   });
-  if (!config.state_dir.empty()) config.perception.model = LoadModel(config.state_dir);
+  config.stored = document.Store();
+  ReadAndStoreModel(config);
   return config;
 }
 

@@ -33,12 +33,23 @@ struct LidarInlet {
   }
 };
 
+struct RecordingOptions {
+  std::filesystem::path path;               // Empty for no recording.
+  bool is_one_file = false;                 // Else a folder of rotated files.
+  std::uint64_t max_bytes = 4'000'000'000;  // Of a folder's files together.
+};
+
 // All that a user can set. The defaults work.
 struct Config {
   PerceptionOptions perception;
   std::vector<LidarInlet> inlets{1};  // By lidar.
   std::string endpoint = kDefaultEndpoint;
+  std::string odometry_endpoint = "tcp://127.0.0.1:7401";
   std::filesystem::path state_dir;  // Empty for none.
+  RecordingOptions recording;
+
+  // From which all of the above can be read again, on any computer.
+  StoredYaml stored;
 };
 
 // By port number, as for a capture.

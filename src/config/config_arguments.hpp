@@ -21,12 +21,21 @@ class ConfigArguments {
   }
 
   [[nodiscard]] Config Load(const std::filesystem::path& default_state_dir = {}) const {
-    YamlDocument document = file_ ? YamlDocument::FromFile(*file_) : YamlDocument();
+    return Apply(file_ ? YamlDocument::FromFile(*file_) : YamlDocument(), default_state_dir);
+  }
+
+  // What was stored in `recording` takes the place of --config, unless that is given.
+  [[nodiscard]] Config LoadOver(const std::optional<StoredYaml>& stored,
+                                const std::filesystem::path& recording) const {
+    return stored && !file_ ? Apply(YamlDocument::FromStored(*stored, recording), {}) : Load();
+  }
+
+ private:
+  [[nodiscard]] Config Apply(YamlDocument document, const std::filesystem::path& default_state_dir) const {
     for (const std::string& setting : settings_) document.Set(setting);
     return ReadConfig(document, default_state_dir);
   }
 
- private:
   std::optional<std::string> file_;
   std::vector<std::string> settings_;
 };

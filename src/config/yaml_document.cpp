@@ -1,6 +1,7 @@
 #include "config/yaml_document.hpp"
 
 #include <fmt/format.h>
+#include <yaml-cpp/emitter.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
@@ -131,6 +132,22 @@ YamlNode* Descend(YamlNode& parent, std::string_view part) {
   return &parent.children.back();
 }
 
+void Emit(const YamlNode& node, YAML::Emitter& out) {
+  if (node.type == YamlNode::Type::kEmpty) {
+    out << YAML::Null;
+  } else if (node.type == YamlNode::Type::kScalar) {
+    out << node.text;
+  } else {
+    const bool is_map = node.type == YamlNode::Type::kMap;
+    out << (is_map ? YAML::BeginMap : YAML::BeginSeq);
+    for (const YamlNode& child : node.children) {
+      if (is_map) out << child.key;
+      Emit(child, out);
+    }
+    out << (is_map ? YAML::EndMap : YAML::EndSeq);
+  }
+}
+
 }  // namespace
 
 YamlDocument::YamlDocument(const std::string& text, std::filesystem::path name) : name_(std::move(name)) {
@@ -157,6 +174,21 @@ YamlDocument YamlDocument::FromFile(const std::filesystem::path& file) {
   return {ReadFile(file, kMaxYamlBytes), file};
 }
 
+YamlDocument YamlDocument::FromStored(StoredYaml stored, std::filesystem::path name) {
+  if (stored.text.size() > kMaxYamlBytes)
+    throw InputError(name.string() + ": its configuration is too large");
+  YamlDocument document(stored.text, std::move(name));
+  document.files_ = std::move(stored.files);
+  return document;
+}
+
+StoredYaml YamlDocument::Store() const {
+  YAML::Emitter out;
+  out.SetOutputCharset(YAML::EscapeNonAscii);  // A path need not be UTF-8.
+  Emit(root_, out);
+  return {out.c_str(), files_};
+}
+
 void YamlDocument::Set(std::string_view setting) {
   const auto refusal = [&](std::string_view why) {
     return InputError(fmt::format("--set {:.200}: {}", setting, why));
@@ -181,6 +213,7 @@ void YamlDocument::Set(std::string_view setting) {
   node->type = node->text.empty() ? YamlNode::Type::kEmpty : YamlNode::Type::kScalar;
   node->children.clear();
   node->line = 0;
+  files_.erase(std::string(key));
 }
 
 }  // namespace lookout

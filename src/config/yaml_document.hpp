@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,13 @@ struct YamlNode {
   int line = 0;  // From 1; 0 if it is not from the file.
 };
 
+// A document that stands alone: its text with the settings applied, and by dotted key the files that it
+// names.
+struct StoredYaml {
+  std::string text;
+  std::map<std::string, std::string> files;
+};
+
 // One YAML file, with any settings laid over it. YamlValue reads it. Everything here throws InputError.
 class YamlDocument {
  public:
@@ -36,6 +44,11 @@ class YamlDocument {
   // Also refuses a file larger than kMaxYamlBytes.
   static YamlDocument FromFile(const std::filesystem::path& file);
 
+  static YamlDocument FromStored(StoredYaml stored, std::filesystem::path name);
+
+  // With the files that have been read through it.
+  [[nodiscard]] StoredYaml Store() const;
+
   // Takes `dotted.key=value`, where a number picks an item of a list. The value is plain text, not YAML.
   void Set(std::string_view setting);
 
@@ -43,8 +56,11 @@ class YamlDocument {
   [[nodiscard]] const std::filesystem::path& name() const { return name_; }
 
  private:
+  friend class YamlValue;
+
   std::filesystem::path name_;
   YamlNode root_;
+  mutable std::map<std::string, std::string> files_;  // Each is read once.
 };
 
 }  // namespace lookout

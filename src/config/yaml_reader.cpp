@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/input_error.hpp"
+#include "config/read_file.hpp"
 
 namespace lookout {
 namespace {
@@ -83,6 +84,12 @@ std::filesystem::path YamlValue::Path() const {
     Fail("expected a path, written out: ~ and $ are not expanded");
   }
   return node_->line == 0 ? std::filesystem::path(text) : document_->name().parent_path() / text;
+}
+
+const std::string& YamlValue::FileContent(std::size_t max_bytes) const {
+  auto& files = document_->files_;
+  if (!files.contains(dotted_key_)) files.emplace(dotted_key_, ReadFile(Path(), max_bytes));
+  return files.at(dotted_key_);
 }
 
 std::size_t YamlValue::Choice(const std::vector<std::string_view>& names) const {

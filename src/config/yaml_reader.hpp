@@ -41,6 +41,9 @@ class YamlValue {
   // A relative path in a file starts from that file's folder.
   [[nodiscard]] std::filesystem::path Path() const;
 
+  // Of the file at Path(), or the copy of it in a stored document.
+  [[nodiscard]] const std::string& FileContent(std::size_t max_bytes) const;
+
   // Which of `names` it is.
   [[nodiscard]] std::size_t Choice(const std::vector<std::string_view>& names) const;
 

@@ -31,7 +31,7 @@ class FreshQueue {
   }
 
   // For the reader alone: the oldest item, valid until the next call, or null.
-  const T* Pop() {
+  T* Pop() {
     for (;;) {
       std::atomic<std::uint64_t>& cell = cells_[reader_.passed % cells_.size()];
       std::uint64_t seen = cell.load(std::memory_order_acquire);

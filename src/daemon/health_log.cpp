@@ -18,9 +18,15 @@ std::string_view InWords(Status status) {
   return status == Status::kOk ? "OK" : status == Status::kDegraded ? "DEGRADED" : "BLIND";
 }
 
+std::string Dotted(std::uint32_t address) {
+  return fmt::format("{}.{}.{}.{}", address >> 24, address >> 16 & 0xFF, address >> 8 & 0xFF, address & 0xFF);
+}
+
 std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress& address) {
   switch (reason) {
     case Reason::kNoData:
+      if (lidar.strangers.packets > 0)
+        return "none of its own packets arrive: check its power, cable and address";
       return fmt::format(
           "nothing arrives: check its power and cable, the address and port that it sends to, and the "
           "firewall{}",
@@ -70,7 +76,9 @@ std::optional<std::string> HealthLog::Update(const Health& health, Instant now) 
   if (told_.empty() && health.status != Status::kOk && now < start_ + kStartUpGrace) return std::nullopt;
 
   std::vector<Verdict> verdicts{{health.status, health.reasons}};
-  for (const LidarHealth& lidar : health.lidars) verdicts.push_back({lidar.status, lidar.reasons});
+  for (const LidarHealth& lidar : health.lidars) {
+    verdicts.push_back({lidar.status, lidar.reasons, lidar.strangers.packets > 0});
+  }
   if (verdicts == told_ || paid_until_ > now + (kBurst - 1) * kSustainedInterval) return std::nullopt;
 
   paid_until_ = std::max(paid_until_, now) + kSustainedInterval;
@@ -87,6 +95,7 @@ std::string HealthLog::Describe(const Health& health) const {
     const LidarHealth& lidar = health.lidars[i];
     const ListenAddress& address = ports_[i].address;
     line += fmt::format(". Lidar {} on {}:{}", i, address.host, address.port);
+    if (const auto& sender = ports_[i].sender) line += " from " + Dotted(*sender);
     if (lidar.model != nullptr) line += fmt::format(", {}", lidar.model->name);
     if (lidar.status != Status::kBlind) line += fmt::format(" at {:.1f} Hz", lidar.turn_rate_hz);
     for (std::size_t number = 0; number < kReasonCount; ++number) {
@@ -94,6 +103,11 @@ std::string HealthLog::Describe(const Health& health) const {
       if (lidar.reasons.Has(reason) || (health.reasons.Has(reason) && !of_some_lidar.Has(reason))) {
         line += "; " + Advice(reason, lidar, address);
       }
+    }
+    if (lidar.strangers.packets > 0) {
+      line += fmt::format(
+          "; packets from another sender, {}, were left out ({} so far): check the 'sender' setting",
+          Dotted(lidar.strangers.last_address), lidar.strangers.packets);
     }
   }
   return line;

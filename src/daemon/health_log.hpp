@@ -26,6 +26,7 @@ class HealthLog {
   struct Verdict {
     Status status;
     Reasons reasons;
+    bool has_strangers = false;
     bool operator==(const Verdict&) const = default;
   };
 

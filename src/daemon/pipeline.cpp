@@ -1,23 +1,27 @@
 #include "daemon/pipeline.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
-#include <random>
 #include <utility>
 
 #include "daemon/clock.hpp"
+#include "daemon/named_thread.hpp"
+#include "daemon/recorder.hpp"
+#include "wire/odometry_inlet.hpp"
+#include "wire/odometry_message.hpp"
 #include "wire/snapshot_encoder.hpp"
 
 namespace lookout {
 namespace {
 
-// Half a second of an HDL-32E, and more than kMaxDatagramAge of any model in single return.
-constexpr std::size_t kQueuedDatagramsPerLidar = 1024;
+// More than kMaxDatagramAge of any model, up to a VLS-128 in dual return.
+constexpr std::size_t kQueuedDatagramsPerLidar = 2048;
+
+constexpr std::uint16_t kQueuedOdometrySamples = 256;
 
 // Waking a thread and warming its caches costs more than perceiving a packet, so packets are handed over in
-// batches. This is short enough for the kernel's default buffer.
+// batches. These are small enough for the kernel's default buffer, which holds 92.
 constexpr Duration kLongestGathering = std::chrono::milliseconds(10);
+constexpr int kLargestGathering = 48;
 
 // One batch comes this long before a snapshot is due, which leaves little to do when it is.
 constexpr Duration kLastBatchLead = std::chrono::milliseconds(2);
@@ -28,28 +32,20 @@ Snapshot LargestSnapshot() {
   return snapshot;
 }
 
-std::uint64_t NewRunId() {
-  std::random_device entropy;
-  return std::uniform_int_distribution<std::uint64_t>(1)(entropy);
-}
-
-template <typename Work>
-std::jthread StartThread(const char* name, Work work) {
-  return std::jthread([name, work] {
-    pthread_setname_np(pthread_self(), name);
-    work();
-  });
-}
-
 }  // namespace
 
-Pipeline::Pipeline(const PerceptionOptions& options, Receiver& receiver, Send send)
+Pipeline::Pipeline(const PerceptionOptions& options, Receiver& receiver, Send send,
+                   const PipelineLinks& links)
     : datagrams_(kQueuedDatagramsPerLidar * options.lidars.size()),
+      odometry_(kQueuedOdometrySamples),
       snapshots_(1, LargestSnapshot()),
       snapshot_period_(options.snapshot_period),
       receiver_(receiver),
       send_(std::move(send)),
+      links_(links),
       perception_(options, *this),
+      odometry_thread_(links.odometry != nullptr ? StartThread("odometry", [this] { ReceiveOdometry(); })
+                                                 : std::jthread()),
       publish_thread_(StartThread("publish", [this] { Publish(); })),
       perceive_thread_(StartThread("perceive", [this] { Perceive(); })),
       receive_thread_(StartThread(
@@ -69,19 +65,39 @@ Instant Pipeline::Enqueue(Receiver::Batch batch) {
   datagrams_waiting_.Ring();
 
   const Instant newest = batch.back()->arrival;
+  const Duration spacing = (newest - std::exchange(last_batch_end_, newest)) / std::ssize(batch);
+  const Duration gathering = std::min(kLongestGathering, kLargestGathering * spacing);
   if (newest >= due) due += snapshot_period_;
   const Instant last_batch = due - kLastBatchLead;
-  return newest + kLastBatchLead < last_batch ? std::min(last_batch, newest + kLongestGathering) : due;
+  return newest + kLastBatchLead < last_batch ? std::min(last_batch, newest + gathering) : due;
+}
+
+void Pipeline::Give(const auto& input) {
+  if (links_.recorder != nullptr) links_.recorder->Add(input);
+  perception_.Process(input);
+}
+
+// An earlier tick does nothing, so it need not be recorded.
+void Pipeline::Tick(Instant now) {
+  if (now < perception_.deadline()) return;
+  if (links_.recorder != nullptr) links_.recorder->AddTick(now);
+  perception_.Tick(now);
 }
 
 void Pipeline::Perceive() {
   while (!stopping_) {
+    // Odometry wakes nobody: it matters only to what comes next. A flood of it must not keep packets waiting.
+    for (int taken = 0; taken < kQueuedOdometrySamples; ++taken) {
+      const OdometrySample* sample = odometry_.Pop();
+      if (sample == nullptr) break;
+      Give(*sample);
+    }
     const Instant now = Now();
     const ReceivedDatagram* datagram = datagrams_.Pop();
     if (datagram != nullptr) {
       Process(*datagram, now);
     } else {
-      perception_.Tick(now);
+      Tick(now);
     }
     snapshot_due_.store(perception_.snapshot_due(), std::memory_order_relaxed);
     if (datagram == nullptr) datagrams_waiting_.WaitUntil(perception_.deadline());
@@ -93,20 +109,37 @@ void Pipeline::Process(const ReceivedDatagram& datagram, Instant now) {
   if (datagram.arrival >= oldest_wanted) {
     const HostDrops drops{.socket = datagram.socket_drops,
                           .queue = datagram.number - processed_[datagram.lidar]++};
-    perception_.Process(Datagram{datagram.lidar, datagram.payload(), datagram.arrival, drops});
+    Give(Datagram{datagram.lidar, datagram.payload(), datagram.arrival, drops});
   }
   // In a flood the queue is never empty, and snapshots must still come.
-  perception_.Tick(std::max(datagram.arrival, oldest_wanted));
+  Tick(std::max(datagram.arrival, oldest_wanted));
 }
 
 void Pipeline::Publish() {
-  SnapshotEncoder encoder(NewRunId());
+  SnapshotEncoder encoder(links_.run_id);
   while (!stopping_) {
-    if (const Snapshot* snapshot = snapshots_.Pop()) {
-      send_(encoder.Encode(*snapshot, UnixOffset()));
-      health_.Push(snapshot->health);
+    if (Snapshot* snapshot = snapshots_.Pop()) {
+      // Perception knows of neither: a stranger's packets never reach it.
+      Health& health = snapshot->health;
+      for (std::size_t i = 0; i < health.lidars.size(); ++i)
+        health.lidars[i].strangers = receiver_.strangers(i);
+      if (links_.recorder != nullptr) health.recording = links_.recorder->state();
+
+      const std::span<const std::byte> message = encoder.Encode(*snapshot, UnixOffset());
+      send_(message);
+      if (links_.recorder != nullptr) links_.recorder->AddSnapshot(message, snapshot->time);
+      health_.Push(health);
     }
     snapshot_waiting_.Wait();
+  }
+}
+
+void Pipeline::ReceiveOdometry() {
+  constexpr std::chrono::milliseconds kLongestDelayOfAStop{100};
+  while (!stopping_) {
+    if (const auto message = links_.odometry->Receive(kLongestDelayOfAStop)) {
+      odometry_.Push(ToSample(*message, Now(), UnixOffset()));
+    }
   }
 }
 

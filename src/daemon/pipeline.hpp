@@ -15,11 +15,22 @@
 
 namespace lookout {
 
+class OdometryInlet;
+class Recorder;
+
+// What a pipeline may have besides its lidars. They must outlive it.
+struct PipelineLinks {
+  std::uint64_t run_id = 1;
+  OdometryInlet* odometry = nullptr;
+  Recorder* recorder = nullptr;
+};
+
 // The daemon's threads, which run for as long as it exists:
 //
 //   receive =datagrams=> perceive =snapshots=> publish =health=> whoever calls NewHealth()
+//   odometry =samples===^    '=inputs=> Recorder <='
 //
-// None waits for the next, and once warm none allocates.
+// None waits for the next, and once warm none allocates between a packet and its snapshot.
 class Pipeline final : private PerceptionObserver {
  public:
   // By then the head has turned, and newer packets show the same place.
@@ -28,7 +39,7 @@ class Pipeline final : private PerceptionObserver {
   // Takes each encoded snapshot, on the publishing thread.
   using Send = std::function<void(std::span<const std::byte>)>;
 
-  Pipeline(const PerceptionOptions& options, Receiver& receiver, Send send);
+  Pipeline(const PerceptionOptions& options, Receiver& receiver, Send send, const PipelineLinks& links = {});
   ~Pipeline() override;
 
   // Of the last snapshot sent, or null if none was sent since the call before. For one thread.
@@ -38,12 +49,16 @@ class Pipeline final : private PerceptionObserver {
   Instant Enqueue(Receiver::Batch batch);
   void Perceive();
   void Process(const ReceivedDatagram& datagram, Instant now);
+  void Tick(Instant now);
+  void Give(const auto& input);
   void Publish();
+  void ReceiveOdometry();
 
   void OnSnapshot(const Snapshot& snapshot) override;
   Instant StopwatchTime() override;
 
   FreshQueue<ReceivedDatagram> datagrams_;
+  FreshQueue<OdometrySample> odometry_;
   FreshQueue<Snapshot> snapshots_;
   FreshQueue<Health> health_{1};
   Doorbell datagrams_waiting_;
@@ -54,9 +69,13 @@ class Pipeline final : private PerceptionObserver {
   const Duration snapshot_period_;
   Receiver& receiver_;
   const Send send_;
+  const PipelineLinks links_;
   Perception perception_;
   std::array<std::uint64_t, kMaxLidars> processed_{};  // Datagrams, by lidar.
 
+  Instant last_batch_end_;  // The receiving thread's.
+
+  std::jthread odometry_thread_;
   std::jthread publish_thread_;
   std::jthread perceive_thread_;
   std::jthread receive_thread_;

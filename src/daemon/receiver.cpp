@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <atomic>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/udp.hpp>
 #include <cstring>
@@ -14,6 +15,7 @@
 
 #include "base/input_error.hpp"
 #include "daemon/clock.hpp"
+#include "lidar/packet_format.hpp"
 
 namespace lookout {
 namespace {
@@ -33,13 +35,19 @@ std::optional<T> ControlValue(msghdr& message, int type) {
   return std::nullopt;
 }
 
+// A sensor that sends its data to the usual port is taken to be at its factory settings. None is on loopback.
+std::optional<std::uint16_t> PositionPortOf(const LidarInlet& inlet) {
+  if (inlet.position_port) return inlet.position_port;
+  if (inlet.listen.port == kDataPort && !inlet.listen.host.starts_with("127.")) return kPositionPort;
+  return std::nullopt;
+}
+
 }  // namespace
 
-// One lidar's port. Asio's own reads return neither stamps nor drop counts, so it only waits.
+// One UDP port. Asio's own reads return neither stamps nor drop counts, so it only waits.
 class LidarSocket {
  public:
-  LidarSocket(boost::asio::io_context& io, std::size_t lidar, const ListenAddress& address)
-      : socket_(io, udp::v4()) {
+  LidarSocket(boost::asio::io_context& io, const ListenAddress& address) : socket_(io, udp::v4()) {
     // Where one of these is refused, as under emulation, the time of reading and no count have to do.
     TrySet(SO_TIMESTAMPNS, 1);
     TrySet(SO_RXQ_OVFL, 1);
@@ -52,7 +60,7 @@ class LidarSocket {
           fmt::format("cannot listen on UDP {}:{}: {}", address.host, address.port, error.message()));
     }
     for (std::size_t i = 0; i < kDatagramsPerRead; ++i) {
-      datagrams_[i].lidar = lidar;
+      messages_[i].msg_hdr.msg_name = &senders_[i];
       buffers_[i] = {datagrams_[i].bytes.data(), datagrams_[i].bytes.size()};
       messages_[i].msg_hdr.msg_iov = &buffers_[i];
       messages_[i].msg_hdr.msg_iovlen = 1;
@@ -73,8 +81,11 @@ class LidarSocket {
   }
 
   // What has arrived, valid until the next call.
-  std::span<const ReceivedDatagram> Read() {
-    for (mmsghdr& message : messages_) message.msg_hdr.msg_controllen = sizeof(Control);
+  std::span<ReceivedDatagram> Read() {
+    for (mmsghdr& message : messages_) {
+      message.msg_hdr.msg_controllen = sizeof(Control);
+      message.msg_hdr.msg_namelen = sizeof(sockaddr_in);
+    }
     const int count =
         recvmmsg(socket_.native_handle(), messages_.data(), messages_.size(), MSG_DONTWAIT, nullptr);
     if (count <= 0) return {};
@@ -93,7 +104,7 @@ class LidarSocket {
         drops_ += *drops - static_cast<std::uint32_t>(drops_);  // The kernel's count wraps.
       }
       ReceivedDatagram& datagram = datagrams_[i];
-      datagram.number = read_++;
+      datagram.sender = ntohl(senders_[i].sin_addr.s_addr);
       datagram.socket_drops = drops_;
       datagram.arrival = last_arrival_;
       datagram.size = messages_[i].msg_len;
@@ -112,20 +123,33 @@ class LidarSocket {
 
   udp::socket socket_;
   std::array<ReceivedDatagram, kDatagramsPerRead> datagrams_{};
+  std::array<sockaddr_in, kDatagramsPerRead> senders_{};
   std::array<iovec, kDatagramsPerRead> buffers_{};
   std::array<Control, kDatagramsPerRead> controls_{};
   std::array<mmsghdr, kDatagramsPerRead> messages_{};
   Instant last_arrival_ = Now();
-  std::uint64_t read_ = 0;
   std::uint64_t drops_ = 0;
 };
 
 class Receiver::Sockets {
  public:
-  BoundPort Open(const ListenAddress& address) {
-    const LidarSocket& socket = sockets_.emplace_back(io_, sockets_.size(), address);
+  // Returns the socket's number.
+  std::size_t Open(const ListenAddress& address) {
+    sockets_.emplace_back(io_, address);
     batch_.reserve(sockets_.size() * kDatagramsPerRead);
-    return socket.Port();
+    return sockets_.size() - 1;
+  }
+
+  [[nodiscard]] BoundPort Port(std::size_t socket) const { return sockets_[socket].Port(); }
+
+  // Their ports are the numbers of sockets.
+  void SetRoutes(std::vector<LidarRoute> routes) {
+    routes_ = std::move(routes);
+    router_ = LidarRouter(routes_);
+  }
+
+  [[nodiscard]] Strangers strangers(std::size_t lidar) const {
+    return {lidars_[lidar].stranger_packets, lidars_[lidar].last_stranger};
   }
 
   void Run(const Deliver& deliver) {
@@ -136,6 +160,13 @@ class Receiver::Sockets {
   void Stop() { io_.stop(); }
 
  private:
+  struct Tally {
+    std::uint64_t datagrams = 0;
+    std::uint64_t socket_drops = 0;
+    std::atomic<std::uint64_t> stranger_packets = 0;
+    std::atomic<std::uint32_t> last_stranger = 0;
+  };
+
   void Watch(LidarSocket& socket, const Deliver& deliver) {
     socket.WhenReadable([this, &socket, &deliver](const boost::system::error_code& /*error*/) {
       ReadAll(deliver);
@@ -146,32 +177,83 @@ class Receiver::Sockets {
   void ReadAll(const Deliver& deliver) {
     batch_.clear();
     bool more_waits = false;
-    for (LidarSocket& socket : sockets_) {
-      const std::span<const ReceivedDatagram> datagrams = socket.Read();
-      for (const ReceivedDatagram& datagram : datagrams) batch_.push_back(&datagram);
+    for (std::size_t socket = 0; socket < sockets_.size(); ++socket) {
+      const std::span<ReceivedDatagram> datagrams = sockets_[socket].Read();
+      for (ReceivedDatagram& datagram : datagrams) Route(socket, datagram);
       more_waits |= datagrams.size() == kDatagramsPerRead;
+    }
+    for (std::size_t lidar = 0; lidar < routes_.size(); ++lidar) {
+      lidars_[lidar].last_stranger = router_.strangers(lidar).last_address;
+      lidars_[lidar].stranger_packets = router_.strangers(lidar).packets;
     }
     if (batch_.empty()) return;
     std::ranges::sort(batch_, {}, [](const ReceivedDatagram* datagram) {
       return std::tuple(datagram->arrival, datagram->lidar, datagram->number);
     });
+    // A lidar may have two ports, so its datagrams are numbered only now that they are in order.
+    for (ReceivedDatagram* datagram : batch_) datagram->number = lidars_[datagram->lidar].datagrams++;
     const Instant rest_until = deliver(batch_);
     // Not an Asio timer: while it waited for one, Asio would still be woken by every packet.
     if (!more_waits) std::this_thread::sleep_until(rest_until);
   }
 
+  void Route(std::size_t socket, ReceivedDatagram& datagram) {
+    const auto lidar = router_.Route(socket, datagram.sender, datagram.payload(), datagram.arrival);
+    if (!lidar) return;
+    if (socket == routes_[*lidar].port) lidars_[*lidar].socket_drops = datagram.socket_drops;
+    datagram.lidar = *lidar;
+    datagram.number = batch_.size();
+    datagram.socket_drops = lidars_[*lidar].socket_drops;
+    batch_.push_back(&datagram);
+  }
+
   boost::asio::io_context io_{1};
   std::deque<LidarSocket> sockets_;
-  std::vector<const ReceivedDatagram*> batch_;
+  std::vector<LidarRoute> routes_;
+  LidarRouter router_{routes_};
+  std::array<Tally, kMaxLidars> lidars_;
+  std::vector<ReceivedDatagram*> batch_;
 };
 
-Receiver::Receiver(std::span<const ListenAddress> addresses) : sockets_(std::make_unique<Sockets>()) {
-  for (const ListenAddress& address : addresses) ports_.push_back(sockets_->Open(address));
+Receiver::Receiver(std::span<const LidarInlet> inlets) : sockets_(std::make_unique<Sockets>()) {
+  std::vector<LidarRoute> routes;
+  for (const LidarInlet& inlet : inlets) {
+    const auto earlier = inlets.first(routes.size());
+    const auto sharer =
+        std::ranges::find_if(earlier, [&](const LidarInlet& other) { return inlet.SharesPortWith(other); });
+    const std::size_t socket =
+        sharer == earlier.end() ? sockets_->Open(inlet.listen) : routes[sharer - earlier.begin()].port;
+    routes.push_back({socket, inlet.sender});
+    ports_.push_back(sockets_->Port(socket));
+    ports_.back().sender = inlet.sender;
+  }
+  sockets_->SetRoutes(std::move(routes));
+  OpenPositionPorts(inlets);
+}
+
+void Receiver::OpenPositionPorts(std::span<const LidarInlet> inlets) {
+  std::vector<ListenAddress> heard;
+  for (const BoundPort& port : ports_) heard.push_back(port.address);
+  for (const LidarInlet& inlet : inlets) {
+    const std::optional<std::uint16_t> port = PositionPortOf(inlet);
+    if (!port || std::ranges::count(heard, ListenAddress{inlet.listen.host, *port}) != 0) continue;
+    try {
+      const ListenAddress bound = sockets_->Port(sockets_->Open({inlet.listen.host, *port})).address;
+      heard.push_back(bound);
+      position_notes_.push_back(
+          fmt::format("position packets are heard on UDP {}:{}", bound.host, bound.port));
+    } catch (const InputError& refusal) {
+      if (inlet.position_port) throw;
+      position_notes_.push_back(fmt::format("the PPS state stays unknown: {}", refusal.what()));
+    }
+  }
 }
 
 Receiver::~Receiver() = default;
 
 void Receiver::Run(const Deliver& deliver) { sockets_->Run(deliver); }
+
+Strangers Receiver::strangers(std::size_t lidar) const { return sockets_->strangers(lidar); }
 
 void Receiver::Stop() { sockets_->Stop(); }
 

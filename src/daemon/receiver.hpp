@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "base/time.hpp"
@@ -16,9 +18,10 @@ namespace lookout {
 
 struct ReceivedDatagram {
   std::size_t lidar = 0;
-  std::uint64_t number = 0;        // Counts what was read from this lidar's socket, from 0.
-  std::uint64_t socket_drops = 0;  // Before this one, in all.
-  Instant arrival;                 // By the kernel's stamp. For one lidar it never runs backwards.
+  std::uint64_t number = 0;        // Counts this lidar's datagrams, from 0.
+  std::uint64_t socket_drops = 0;  // At this lidar's data port, before this one.
+  Instant arrival;                 // By the kernel's stamp. At one port it never runs backwards.
+  std::uint32_t sender = 0;
   std::size_t size = 0;
   // A longer datagram is cut, but not to a size that would pass for a packet's.
   std::array<std::byte, kPacketBytes + 1> bytes{};
@@ -30,12 +33,13 @@ struct ReceivedDatagram {
 struct BoundPort {
   ListenAddress address;
   int buffer_bytes = 0;
+  std::optional<std::uint32_t> sender{};  // The one that is configured.
 };
 
-// Reads the lidars' UDP ports.
+// Reads the lidars' UDP ports, and tells whose each datagram is.
 class Receiver {
  public:
-  // Holds about two seconds of an HDL-32E.
+  // Holds about two seconds of an HDL-32E, or half a second of a VLS-128.
   static constexpr int kWantedBufferBytes = 4 << 20;
 
   // At least one, in order of arrival.
@@ -44,19 +48,30 @@ class Receiver {
   // Takes a batch, and says until when the next may be left to gather in the kernel.
   using Deliver = std::function<Instant(Batch)>;
 
-  // Throws InputError if an address is in use or cannot be bound.
-  explicit Receiver(std::span<const ListenAddress> addresses);
+  // Throws InputError if a configured address is in use or cannot be bound.
+  explicit Receiver(std::span<const LidarInlet> inlets);
   ~Receiver();
 
   // Until Stop() is called, which any thread may do. Sleeps while nothing arrives.
   void Run(const Deliver& deliver);
   void Stop();
 
+  // So far. Any thread may ask.
+  [[nodiscard]] Strangers strangers(std::size_t lidar) const;
+
+  // By lidar.
   [[nodiscard]] const std::vector<BoundPort>& ports() const { return ports_; }
+
+  // For the log: where position packets are heard, or why they are not.
+  [[nodiscard]] const std::vector<std::string>& position_notes() const { return position_notes_; }
 
  private:
   class Sockets;
+
+  void OpenPositionPorts(std::span<const LidarInlet> inlets);
+
   std::vector<BoundPort> ports_;
+  std::vector<std::string> position_notes_;
   std::unique_ptr<Sockets> sockets_;
 };
 

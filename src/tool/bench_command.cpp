@@ -63,7 +63,7 @@ struct BenchResult {
 };
 
 BenchResult MeasureBench(const BenchArguments& arguments) {
-  const Config config = arguments.config.Load();
+  const Config config = arguments.LoadConfig();
   // This run also brings the files into memory.
   ReturnCounter counter;
   PrintWarnings(counter.Run(arguments.input, config));

@@ -9,6 +9,7 @@ void AddReplayCommand(CLI::App& app);
 void AddPointsCommand(CLI::App& app);
 void AddEchoCommand(CLI::App& app);
 void AddSendCommand(CLI::App& app);
+void AddRecordCommand(CLI::App& app);
 void AddSimCommand(CLI::App& app);
 void AddTrainCommand(CLI::App& app);
 void AddBenchCommand(CLI::App& app);

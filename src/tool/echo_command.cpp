@@ -55,8 +55,8 @@ class EchoScreen {
     shown_health_ = std::move(health);
 
     if (is_terminal_) {
-      // Health, the headings, the count of the rest and the cursor take a line each.
-      const int other_lines = 5 + snapshot.health().lidars_size();
+      // Health, the vehicle, the headings, the count of the rest and the cursor take a line each.
+      const int other_lines = 6 + snapshot.health().lidars_size();
       Redraw(SnapshotTable(snapshot, std::max(1, TerminalSize().ws_row - other_lines)));
     } else {
       PrintAtOnce(fmt::format("{}\n\n", fmt::join(SnapshotTable(snapshot, kTracksWhenPiped), "\n")));

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
                       AddPointsCommand(app);
                       AddEchoCommand(app);
                       AddSendCommand(app);
+                      AddRecordCommand(app);
                       AddSimCommand(app);
                       AddTrainCommand(app);
                       AddBenchCommand(app);

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
+#include "capture/own_recording.hpp"
 #include "config/config_arguments.hpp"
 
 namespace lookout {
@@ -18,6 +19,9 @@ struct PlaybackArguments {
         ->required();
     config.AddTo(command);
   }
+
+  // A recording of Lookout's own brings its configuration.
+  [[nodiscard]] Config LoadConfig() const { return config.LoadOver(StoredConfigurationOf(input), input); }
 
   std::string input;
   ConfigArguments config;

@@ -25,7 +25,7 @@ void AddPointsCommand(CLI::App& app) {
       "Example: lookout points drive.pcap > drive.csv");
   command.callback([arguments] {
     PointsTable table;
-    PrintWarnings(table.Run(arguments->input, arguments->config.Load()));
+    PrintWarnings(table.Run(arguments->input, arguments->LoadConfig()));
     table.Finish();
     FlushOutput();
   });

@@ -23,7 +23,7 @@ struct ReplayArguments : PlaybackArguments {
 };
 
 void RunReplay(const ReplayArguments& arguments) {
-  const Config config = arguments.config.Load();
+  const Config config = arguments.LoadConfig();
   if (arguments.json) {
     PrintWarnings(JsonReplay().Run(arguments.input, config));
   } else {

@@ -26,11 +26,22 @@ float RangeOf(const v1::Track& track) { return std::hypot(track.position().x(), 
 bool IsOfInterest(const v1::Track& track) { return track.kind() != v1::KIND_UNKNOWN || track.moving(); }
 
 std::string LidarRow(int number, const v1::LidarHealth& lidar) {
-  return fmt::format("lidar {}: {} at {:.1f} Hz, {} packets, {} lost, {} dropped, {} refused", number,
-                     lidar.model().empty() ? "none" : lidar.model(), lidar.turn_rate_hz(),
-                     lidar.packets_decoded(), lidar.packets_lost(),
-                     lidar.packets_dropped_by_socket() + lidar.packets_dropped_by_queue(),
-                     lidar.packets_malformed() + lidar.packets_wrong_model());
+  std::string row = fmt::format("lidar {}: {} at {:.1f} Hz, {} packets, {} lost, {} dropped, {} refused",
+                                number, lidar.model().empty() ? "none" : lidar.model(), lidar.turn_rate_hz(),
+                                lidar.packets_decoded(), lidar.packets_lost(),
+                                lidar.packets_dropped_by_socket() + lidar.packets_dropped_by_queue(),
+                                lidar.packets_malformed() + lidar.packets_wrong_model());
+  if (lidar.packets_from_strangers() > 0) {
+    row += fmt::format(", {} from {} left out", lidar.packets_from_strangers(), lidar.stranger());
+  }
+  return row;
+}
+
+std::string VehicleRow(const v1::Ego& ego) {
+  const std::string source = EnumInWords(v1::MotionSource_Name(ego.source()));
+  return fmt::format("vehicle: {:.1f} m/s, turning {} deg/s, motion {}",
+                     std::hypot(ego.velocity().x(), ego.velocity().y()), std::lround(Degrees(ego.yaw_rate())),
+                     source);
 }
 
 std::string TrackRow(const v1::Track& track) {
@@ -62,6 +73,7 @@ std::vector<std::string> SnapshotTable(const v1::Snapshot& snapshot, std::size_t
       "{}   scan {}, {} tracks, {} of 360 degrees seen", HealthInWords(health), snapshot.scan_index(),
       snapshot.tracks_size(), 360 * observed / std::max(1, health.observed_size()))};
   for (int i = 0; i < health.lidars_size(); ++i) lines.push_back(LidarRow(i, health.lidars(i)));
+  if (snapshot.has_ego()) lines.push_back(VehicleRow(snapshot.ego()));
   if (snapshot.tracks().empty()) return lines;
 
   std::vector<const v1::Track*> tracks;

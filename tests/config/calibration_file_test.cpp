@@ -6,6 +6,7 @@
 
 #include "base/input_error.hpp"
 #include "config/config.hpp"
+#include "config/read_file.hpp"
 #include "geometry/angles.hpp"
 #include "support/real_data.hpp"
 #include "support/scratch_folder.hpp"
@@ -62,7 +63,7 @@ TEST(CalibrationFile, BothFormatsGiveRadiansAndMetresAndKeepTheModelsUnitAndOffs
   const ScratchFolder folder;
   for (const auto& file :
        {folder.Write("a.yaml", PuckYaml()), folder.Write("a.XML", "\xEF\xBB\xBF" + PuckXml())}) {
-    const Calibration calibration = ReadCalibration(file);
+    const Calibration calibration = ParseCalibration(ReadFile(file, kMaxCalibrationBytes), file);
     const LidarModel unit = Calibrated(*calibration.model, calibration.lasers);
     EXPECT_EQ(unit.name, "vlp-16");
     EXPECT_EQ(unit.distance_unit_m, 0.002F);
@@ -100,7 +101,8 @@ TEST_F(RealCalibrations, AllLoadAndAgreeWithTheBuiltInTables) {
   std::map<std::string_view, int> files;
   for (const auto& entry : std::filesystem::directory_iterator(Data("velodyne/calibration"))) {
     SCOPED_TRACE(entry.path());
-    const Calibration calibration = ReadCalibration(entry.path());
+    const Calibration calibration =
+        ParseCalibration(ReadFile(entry.path(), kMaxCalibrationBytes), entry.path());
     const LidarModel& model = *calibration.model;
     ++files[model.name];
     const Lasers lasers = Calibrated(model, calibration.lasers).lasers;

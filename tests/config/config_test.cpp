@@ -40,6 +40,9 @@ TEST(Config, TheExampleShowsTheDefaults) {
   const Config example = ReadConfig(YamlDocument::FromFile(EXAMPLE_CONFIG));
   const Config defaults = Load("");
   EXPECT_EQ(example.inlets.at(0).listen, defaults.inlets.at(0).listen);
+  EXPECT_EQ(example.odometry_endpoint, defaults.odometry_endpoint);
+  EXPECT_EQ(example.recording.max_bytes, defaults.recording.max_bytes);
+  EXPECT_EQ(example.recording.path, "");
   EXPECT_EQ(example.endpoint, defaults.endpoint);
   EXPECT_EQ(example.perception.snapshot_period, defaults.perception.snapshot_period);
   const SegmenterOptions& shown = example.perception.lidars.at(0).segmenter;
@@ -174,6 +177,29 @@ TEST(Config, LoadsTheModelInTheStateFolderBesideTheFile) {
 
   folder.Write("classifier.model", "damaged");
   EXPECT_THAT([&] { ReadConfig(document); }, ThrowsMessage<InputError>(HasSubstr("classifier.model: ")));
+}
+
+TEST(YamlDocument, AStoredOneStandsAloneUntilAFileIsNamedAnew) {
+  const ScratchFolder folder;
+  YamlDocument original = YamlDocument::FromFile(folder.Write("robot.yaml", "file: a.xml\nlist: [{}, ~]"));
+  original.Set("text=null # \u00e4: [");
+  const auto read = [](const YamlDocument& document) {
+    std::string content;
+    YamlValue(document).Map([&](YamlMap& map) {
+      content = map.Require("file").FileContent(9);
+      EXPECT_EQ(map.Require("list").List(0, 9).size(), 2);
+      EXPECT_EQ(map.Require("text").Text(), "null # \u00e4: [");
+    });
+    return content;
+  };
+  folder.Write("a.xml", "then");
+  EXPECT_EQ(read(original), "then");
+
+  const std::filesystem::path changed = folder.Write("a.xml", "now");
+  YamlDocument stored = YamlDocument::FromStored(original.Store(), "drive.mcap");
+  EXPECT_EQ(read(stored), "then");
+  stored.Set("file=" + changed.string());
+  EXPECT_EQ(read(stored), "now");
 }
 
 TEST(YamlReader, AMisspelledRequiredKeyIsFoundOnItsOwnLine) {

@@ -8,13 +8,15 @@
 #include <vector>
 
 #include "capture/udp_sender.hpp"
+#include "daemon/clock.hpp"
+#include "daemon/loopback_sender.hpp"
 #include "daemon/receiver.hpp"
 #include "lidar/lidar_model.hpp"
 #include "simulation/simulated_lidar.hpp"
 
 namespace lookout {
 
-inline const std::vector<ListenAddress> kOneFreePort{{"127.0.0.1", 0}};
+inline const std::vector<LidarInlet> kOneFreePort{{.listen = {"127.0.0.1", 0}}};
 
 inline std::string DestinationOf(const BoundPort& port) {
   return port.address.host + ":" + std::to_string(port.address.port);
@@ -24,7 +26,8 @@ inline std::string DestinationOf(const BoundPort& port) {
 // and again. The rays are cast beforehand, so that it keeps its pace under the sanitizers.
 class LiveSensor {
  public:
-  explicit LiveSensor(const std::string& destination) : sender_(destination) {
+  explicit LiveSensor(const std::string& destination, const std::string& from = "127.0.0.1")
+      : sender_(destination, from) {
     constexpr int kPacketsPerTurn = 75;
     constexpr int kTurns = 8;
     SimulatedLidar lidar(Scene{
@@ -37,16 +40,18 @@ class LiveSensor {
  private:
   void Play(const std::stop_token& stop) {
     constexpr std::size_t kStampOffset = 1200;
+    const Instant start = Now();
     for (std::size_t i = 0; !stop.stop_requested(); ++i) {
       auto& packet = packets_[i % packets_.size()];
       const auto stamp_us = static_cast<std::uint32_t>(i * period_us_);
       std::memcpy(&packet[kStampOffset], &stamp_us, sizeof stamp_us);
-      sender_.Send(packet, Instant(std::chrono::microseconds(stamp_us)));
+      std::this_thread::sleep_until(start + std::chrono::microseconds(stamp_us));
+      sender_.Send(packet);
     }
   }
 
   double period_us_ = FindLidarModel("vlp-16")->PacketPeriodUs();
-  UdpSender sender_;
+  LoopbackSender sender_;
   std::vector<std::array<std::byte, kPacketBytes>> packets_;
   std::jthread thread_;
 };

@@ -33,7 +33,7 @@ TEST(Receiver, NoDatagramOfAnotherSizePassesForAPacket) {
 }
 
 TEST(Receiver, TellsLidarsApartAndOrdersThemByArrival) {
-  Receiver receiver(std::vector<ListenAddress>(2, kOneFreePort[0]));
+  Receiver receiver(std::vector<LidarInlet>(2, kOneFreePort[0]));
   std::array senders{UdpSender(DestinationOf(receiver.ports()[0])),
                      UdpSender(DestinationOf(receiver.ports()[1]))};
   const Instant before = Now();

@@ -64,6 +64,9 @@ TEST_F(SubscriberProgram, EchoListsNamedTracksFirstAndNoticesSilence) {
                                      "[^\n]*unknown +2.0"));
   v1::Snapshot blind = SnapshotWith(v1::STATUS_BLIND);
   blind.mutable_health()->add_reasons(v1::REASON_NO_DATA);
+  blind.mutable_ego()->mutable_velocity()->set_x(1.5);
+  blind.mutable_ego()->set_source(v1::MOTION_SOURCE_EXTERNAL);
+  EXPECT_TRUE(Prints(echo, blind, "vehicle: 1.5 m/s, turning 0 deg/s, motion source external"));
   EXPECT_TRUE(Prints(echo, blind, "BLIND (no data)"));
 }
 

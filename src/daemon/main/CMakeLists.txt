@@ -1,1 +1,1 @@
-lookout_program(lookoutd USES lookout::daemon lookout::wire CLI11::CLI11 spdlog::spdlog)
+lookout_program(lookoutd USES lookout::daemon CLI11::CLI11)

@@ -1,0 +1,193 @@
+#include "capture/own_recording.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "base/input_error.hpp"
+#include "lookout/v1/recording.pb.h"
+#include "mcap/mcap_reader.hpp"
+#include "record/format.hpp"
+#include "wire/odometry_message.hpp"
+
+namespace lookout {
+namespace {
+
+// In name order, which is the order of writing.
+std::vector<std::filesystem::path> OwnFilesAt(const std::filesystem::path& path) {
+  if (IsOwnRecordingFile(path)) return {path};
+  std::vector<std::filesystem::path> files;
+  std::error_code no_folder;
+  for (const auto& file : std::filesystem::directory_iterator(path, no_folder)) {
+    if (file.path().extension() == ".mcap" && IsOwnRecordingFile(file)) files.push_back(file);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+template <typename Message>
+void ParseRecorded(const McapMessage& from, Message& message, const std::filesystem::path& file) {
+  if (!message.ParseFromArray(from.data.data(), static_cast<int>(from.data.size()))) {
+    throw InputError(fmt::format("{}: a message on {} is damaged", file.string(), from.channel->topic));
+  }
+}
+
+// Nothing if the file was cut before it.
+std::optional<v1::RecordingSetup> SetupOf(const std::filesystem::path& file) {
+  McapReader reader(file);
+  const std::optional<McapMessage> first = reader.Next();
+  if (!first || first->channel->topic != kSetupTopic) return std::nullopt;
+  v1::RecordingSetup setup;
+  ParseRecorded(*first, setup, file);
+  if (setup.format_version() > kRecordingFormatVersion) {
+    throw InputError(fmt::format("{} is in format {} of Lookout {:.20}; this release reads up to format {}",
+                                 file.string(), setup.format_version(), setup.release(),
+                                 kRecordingFormatVersion));
+  }
+  return setup;
+}
+
+struct RecordedRun {
+  v1::RecordingSetup setup;
+  std::vector<std::filesystem::path> files;
+  std::size_t other_file_count = 0;
+};
+
+RecordedRun NewestRun(const std::filesystem::path& path) {
+  const std::vector<std::filesystem::path> files = OwnFilesAt(path);
+  RecordedRun run;
+  for (const std::filesystem::path& file : files | std::views::reverse) {
+    std::optional<v1::RecordingSetup> setup = SetupOf(file);
+    if (!setup) continue;
+    if (!run.files.empty() && setup->run_id() != run.setup.run_id()) break;
+    run.setup = std::move(*setup);
+    run.files.push_back(file);
+  }
+  if (run.files.empty()) throw InputError(path.string() + " is cut short before anything was recorded");
+  std::ranges::reverse(run.files);
+  run.other_file_count = files.size() - run.files.size();
+  return run;
+}
+
+class OwnRecording final : public Recording {
+ public:
+  OwnRecording(const std::filesystem::path& path, std::size_t lidar_count)
+      : run_(NewestRun(path)), lidar_count_(lidar_count), reader_(run_.files.front()) {
+    if (run_.other_file_count > 0) {
+      warnings_.push_back(fmt::format("the newest run is played, from {}; files left out: {}",
+                                      file().filename().string(), run_.other_file_count));
+    }
+  }
+
+  std::optional<Input> Next() override {
+    while (const std::optional<McapMessage> message = NextMessage()) {
+      if (message->channel->topic != kInputTopic) continue;
+      ParseRecorded(*message, input_, file());
+      CheckNumber();
+      if (std::optional<Input> input = ToInput()) return input;
+    }
+    if (!next_number_) throw InputError(file().string() + " is cut short before anything was recorded");
+    return std::nullopt;
+  }
+
+  [[nodiscard]] double FractionRead() const override {
+    return (static_cast<double>(file_index_) + reader_->FractionRead()) /
+           static_cast<double>(run_.files.size());
+  }
+
+  [[nodiscard]] bool HasOwnTicks() const override { return true; }
+
+  [[nodiscard]] std::vector<std::string> Warnings() const override {
+    std::vector<std::string> warnings = warnings_;
+    if (reader_->warning()) warnings.push_back(*reader_->warning());
+    if (gap_count_ > 0) {
+      warnings.push_back(fmt::format(
+          "gaps in the recording: {}; after the first, tracks may differ from those that were published",
+          gap_count_));
+    }
+    return warnings;
+  }
+
+ private:
+  [[nodiscard]] const std::filesystem::path& file() const { return run_.files[file_index_]; }
+
+  std::optional<McapMessage> NextMessage() {
+    for (;;) {
+      std::optional<McapMessage> message = reader_->Next();
+      if (message || file_index_ + 1 == run_.files.size()) return message;
+      if (reader_->warning()) warnings_.push_back(*reader_->warning());
+      reader_.emplace(run_.files[++file_index_]);
+    }
+  }
+
+  void CheckNumber() {
+    if (!next_number_ && input_.number() != 0) {
+      warnings_.emplace_back(
+          "the start of the run is missing, so track ids and the first seconds differ from what was "
+          "published");
+    }
+    if (next_number_ && input_.number() != *next_number_) ++gap_count_;
+    next_number_ = input_.number() + 1;
+  }
+
+  [[nodiscard]] Instant UnixArrival() const {
+    const Duration monotonic(input_.monotonic_ns());
+    const Duration offset(run_.setup.unix_offset_ns());
+    if (monotonic < Duration() || monotonic > kFarthestStamp || offset < -monotonic ||
+        offset > kFarthestStamp - monotonic) {
+      throw InputError(fmt::format("{}: input {} has an impossible time", file().string(), input_.number()));
+    }
+    return Instant(monotonic + offset);
+  }
+
+  // Nothing for a kind of input that a later release has added.
+  [[nodiscard]] std::optional<Input> ToInput() const {
+    const Instant arrival = UnixArrival();
+    if (input_.has_tick()) return ClockTick{arrival};
+    if (input_.has_odometry()) {
+      OdometrySample sample = ToSample(input_.odometry(), arrival, {});
+      sample.time += Duration(run_.setup.unix_offset_ns());
+      return sample;
+    }
+    if (!input_.has_datagram()) return std::nullopt;
+    const v1::RecordedInput::Datagram& datagram = input_.datagram();
+    if (datagram.lidar() >= lidar_count_) {
+      throw InputError(fmt::format("{} holds packets of lidars.{}, which the configuration lacks",
+                                   file().string(), datagram.lidar()));
+    }
+    return Datagram{.lidar = datagram.lidar(),
+                    .payload = std::as_bytes(std::span(datagram.payload())),
+                    .arrival = arrival,
+                    .drops = {.socket = datagram.dropped_by_socket(), .queue = datagram.dropped_by_queue()}};
+  }
+
+  RecordedRun run_;
+  std::size_t lidar_count_;
+  std::size_t file_index_ = 0;
+  std::optional<McapReader> reader_;
+  v1::RecordedInput input_;
+  std::optional<std::uint64_t> next_number_;
+  std::uint64_t gap_count_ = 0;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace
+
+bool IsOwnRecording(const std::filesystem::path& path) { return !OwnFilesAt(path).empty(); }
+
+std::unique_ptr<Recording> OpenOwnRecording(const std::filesystem::path& path, std::size_t lidar_count) {
+  return std::make_unique<OwnRecording>(path, lidar_count);
+}
+
+std::optional<StoredYaml> StoredConfigurationOf(const std::filesystem::path& path) {
+  if (!IsOwnRecording(path)) return std::nullopt;
+  const v1::RecordingSetup setup = NewestRun(path).setup;
+  return StoredYaml{setup.configuration(), {setup.files().begin(), setup.files().end()}};
+}
+
+}  // namespace lookout

@@ -1,0 +1,139 @@
+#include "daemon/recorder.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "daemon/clock.hpp"
+#include "daemon/named_thread.hpp"
+#include "record/format.hpp"
+#include "record/recording_writer.hpp"
+#include "wire/odometry_message.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr std::uint16_t kQueuedSnapshots = 256;
+
+// It looks for work by itself, which spares the scan path the cost of waking it.
+constexpr Duration kRecorderRest = std::chrono::milliseconds(50);
+
+v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id) {
+  v1::RecordingSetup setup;
+  setup.set_format_version(kRecordingFormatVersion);
+  setup.set_release(LOOKOUT_VERSION);
+  setup.set_run_id(run_id);
+  setup.set_unix_offset_ns(UnixOffset().count());
+  setup.set_configuration(config.stored.text);
+  for (const auto& [key, content] : config.stored.files) (*setup.mutable_files())[key] = content;
+  return setup;
+}
+
+}  // namespace
+
+Recorder::Recorder(const Config& config, std::uint64_t run_id) : snapshots_(kQueuedSnapshots) {
+  try {
+    writer_ = std::make_unique<RecordingWriter>(config.recording, SetupFor(config, run_id), Now());
+  } catch (const std::exception&) {
+    Stop(std::current_exception());
+    return;
+  }
+  thread_ = StartThread("record", [this] {
+    // When it wakes, it then takes the core from nobody.
+    const sched_param no_priority{};
+    sched_setscheduler(0, SCHED_BATCH, &no_priority);
+    try {
+      WriteUntilFinished();
+    } catch (const std::exception&) {
+      Stop(std::current_exception());
+    }
+  });
+}
+
+Recorder::~Recorder() { Finish(); }
+
+void Recorder::Add(const Datagram& datagram) {
+  next_input_.lidar = datagram.lidar;
+  next_input_.drops = datagram.drops;
+  next_input_.size = std::min(datagram.payload.size(), next_input_.bytes.size());
+  std::copy_n(datagram.payload.begin(), next_input_.size, next_input_.bytes.begin());
+  Push(QueuedInput::Type::kDatagram, datagram.arrival);
+}
+
+void Recorder::Add(const OdometrySample& sample) {
+  next_input_.sample = sample;
+  Push(QueuedInput::Type::kOdometry, sample.arrival);
+}
+
+void Recorder::AddTick(Instant now) { Push(QueuedInput::Type::kTick, now); }
+
+void Recorder::Push(QueuedInput::Type type, Instant time) {
+  next_input_.type = type;
+  next_input_.time = time;
+  inputs_.Push(next_input_);
+  ++next_input_.number;
+}
+
+void Recorder::AddSnapshot(std::span<const std::byte> message, Instant time) {
+  next_snapshot_.message.assign(reinterpret_cast<const char*>(message.data()), message.size());
+  next_snapshot_.time = time;
+  snapshots_.Push(next_snapshot_);
+}
+
+void Recorder::Finish() {
+  finishing_ = true;
+  if (thread_.joinable()) thread_.join();
+}
+
+RecordingState Recorder::state() const {
+  return has_stopped_ || missed_ > 0 ? RecordingState::kFailed : RecordingState::kRunning;
+}
+
+// A snapshot is written after the inputs that made it.
+void Recorder::WriteUntilFinished() {
+  for (;;) {
+    const bool nothing_more_comes = finishing_;
+    const QueuedSnapshot* snapshot = snapshots_.Pop();
+    while (const QueuedInput* input = inputs_.Pop()) Write(*input);
+    if (snapshot != nullptr) {
+      writer_->WriteSnapshot(snapshot->message, snapshot->time);
+    } else if (nothing_more_comes) {
+      return writer_->Close();
+    } else {
+      std::this_thread::sleep_for(kRecorderRest);
+    }
+  }
+}
+
+void Recorder::Write(const QueuedInput& input) {
+  missed_ = input.number - written_++;
+  v1::RecordedInput message;
+  message.set_number(input.number);
+  message.set_monotonic_ns(input.time.time_since_epoch().count());
+  switch (input.type) {
+    case QueuedInput::Type::kDatagram: {
+      v1::RecordedInput::Datagram& datagram = *message.mutable_datagram();
+      datagram.set_lidar(input.lidar);
+      datagram.set_payload(input.bytes.data(), input.size);
+      datagram.set_dropped_by_socket(input.drops.socket);
+      datagram.set_dropped_by_queue(input.drops.queue);
+      break;
+    }
+    case QueuedInput::Type::kOdometry:
+      *message.mutable_odometry() = ToMessage(input.sample);
+      break;
+    case QueuedInput::Type::kTick:
+      message.mutable_tick();
+      break;
+  }
+  writer_->Write(message);
+}
+
+void Recorder::Stop(std::exception_ptr failure) {
+  writer_.reset();
+  failure_ = std::move(failure);
+  has_stopped_ = true;
+}
+
+}  // namespace lookout

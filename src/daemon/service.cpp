@@ -1,0 +1,153 @@
+#include "daemon/service.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+
+#include <algorithm>
+#include <csignal>
+#include <memory>
+#include <random>
+#include <stdexcept>
+#include <string>
+
+#include "base/input_error.hpp"
+#include "daemon/clock.hpp"
+#include "daemon/health_log.hpp"
+#include "daemon/pipeline.hpp"
+#include "daemon/receiver.hpp"
+#include "daemon/recorder.hpp"
+#include "wire/odometry_inlet.hpp"
+#include "wire/publisher.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr Duration kLogPeriod = std::chrono::milliseconds(250);
+
+// Made before any thread starts, so that they all leave the signals to Wait().
+class StopSignals {
+ public:
+  StopSignals() {
+    std::signal(SIGPIPE, SIG_IGN);  // Losing the reader of the log is no reason to stop.
+    std::signal(SIGXFSZ, SIG_IGN);  // Nor is a limit on the size of files.
+    sigemptyset(&signals_);
+    sigaddset(&signals_, SIGTERM);
+    sigaddset(&signals_, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+  }
+
+  // False if none came in that time, which is under a second.
+  [[nodiscard]] bool Wait(Duration patience) const {
+    const timespec timeout{.tv_sec = 0, .tv_nsec = patience.count()};
+    return sigtimedwait(&signals_, nullptr, &timeout) > 0;
+  }
+
+ private:
+  sigset_t signals_{};
+};
+
+std::uint64_t NewRunId() {
+  std::random_device entropy;
+  return std::uniform_int_distribution<std::uint64_t>(1)(entropy);
+}
+
+// Empty while the recording is whole.
+std::string TroubleOf(const Recorder& recorder) {
+  try {
+    if (recorder.failure()) std::rethrow_exception(recorder.failure());
+  } catch (const std::exception& error) {
+    return std::string("the recording has stopped: ") + error.what();
+  }
+  return recorder.missed() > 0 ? "the recording has a gap, because the disk or this computer fell behind"
+                               : "";
+}
+
+// Only the thread that owns this logs, so a log that blocks holds up no snapshot.
+class Service {
+ public:
+  // The recording begins last, so that a start that fails leaves no file and deletes none.
+  Service(const Config& config, bool publishes) : config_(config), receiver_(config.inlets) {
+    if (publishes) publisher_.emplace(config.endpoint);
+    if (config.perception.motion_source == MotionSource::kExternal)
+      odometry_.emplace(config.odometry_endpoint);
+    if (!config.recording.path.empty()) recorder_ = std::make_unique<Recorder>(config, run_id_);
+  }
+
+  // Without a publisher it also ends when the recording does.
+  void Run(Instant end) {
+    const auto send = [this](std::span<const std::byte> message) {
+      if (publisher_) publisher_->Send(message);
+    };
+    Pipeline pipeline(
+        config_.perception, receiver_, send,
+        {.run_id = run_id_, .odometry = odometry_ ? &*odometry_ : nullptr, .recorder = recorder_.get()});
+    LogStart();
+    HealthLog health_log(receiver_.ports(), Now());
+    while (Now() < end && !stop_.Wait(std::min(kLogPeriod, end - Now()))) {
+      if (!publisher_ && recorder_->failure()) return;
+      LogRecordingTrouble();
+      const Health* health = pipeline.NewHealth();
+      if (health == nullptr) continue;
+      if (const auto line = health_log.Update(*health, Now())) {
+        log_.log(health->status == Status::kOk ? spdlog::level::info : spdlog::level::warn, *line);
+      }
+    }
+    log_.info("stopping");
+  }
+
+  [[nodiscard]] Recorder& recorder() const { return *recorder_; }
+
+ private:
+  void LogStart() {
+    log_.info("Lookout {}, with {}", LOOKOUT_VERSION,
+              config_.perception.model ? "the classifier in " + config_.state_dir.string()
+                                       : "the built-in classifier");
+    for (const BoundPort& port : receiver_.ports()) {
+      log_.info("listening on UDP {}:{}", port.address.host, port.address.port);
+      if (port.buffer_bytes < Receiver::kWantedBufferBytes) {
+        log_.info(
+            "its receive buffer is {} KiB; for more room in a stall, set the sysctl net.core.rmem_max={}",
+            port.buffer_bytes / 1024, Receiver::kWantedBufferBytes);
+      }
+    }
+    for (const std::string& note : receiver_.position_notes()) log_.info(note);
+    if (odometry_) log_.info("taking odometry on {}", odometry_->endpoint());
+    if (recorder_) log_.info("recording to {}", config_.recording.path.string());
+    if (publisher_) log_.info("publishing on {}", publisher_->endpoint());
+  }
+
+  void LogRecordingTrouble() {
+    if (!recorder_) return;
+    const std::string trouble = TroubleOf(*recorder_);
+    if (std::exchange(told_trouble_, trouble) != trouble) log_.warn(trouble);
+  }
+
+  const Config& config_;
+  const StopSignals stop_;
+  const std::uint64_t run_id_ = NewRunId();
+  Receiver receiver_;
+  std::optional<Publisher> publisher_;
+  std::optional<OdometryInlet> odometry_;
+  std::unique_ptr<Recorder> recorder_;
+  spdlog::logger log_{"", std::make_shared<spdlog::sinks::stderr_color_sink_st>()};
+  std::string told_trouble_;
+};
+
+}  // namespace
+
+void Serve(const Config& config) { Service(config, /*publishes=*/true).Run(Instant::max()); }
+
+void RecordOnly(const Config& config, std::optional<Duration> length) {
+  Service service(config, /*publishes=*/false);
+  Recorder& recorder = service.recorder();
+  try {
+    if (recorder.failure()) std::rethrow_exception(recorder.failure());
+  } catch (const std::exception& error) {
+    throw InputError(error.what());  // It could not even begin where the user asked.
+  }
+  service.Run(length ? Now() + *length : Instant::max());
+  recorder.Finish();
+  if (recorder.state() == RecordingState::kFailed) throw std::runtime_error(TroubleOf(recorder));
+}
+
+}  // namespace lookout

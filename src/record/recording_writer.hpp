@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/time.hpp"
+#include "config/config.hpp"
+#include "lookout/v1/recording.pb.h"
+#include "mcap/mcap_writer.hpp"
+#include "record/recording_folder.hpp"
+
+namespace lookout {
+
+// Writes one run to a file, or to the rotated files of a folder. It waits for the disk once for each second
+// of messages. Any call may throw, and none may follow one that did.
+class RecordingWriter {
+ public:
+  // `setup` opens each file. Times are on the run's monotonic clock.
+  RecordingWriter(const RecordingOptions& options, const v1::RecordingSetup& setup, Instant start);
+
+  void Write(const v1::RecordedInput& input);
+  void WriteSnapshot(std::string_view message, Instant time);
+  void Close() { file_->Close(); }
+
+ private:
+  void Open(const std::filesystem::path& path, Instant time);
+  void OpenNextInFolder(Instant time);
+  void Write(std::uint16_t channel, std::string_view message, Instant time);
+  [[nodiscard]] std::uint64_t UnixNs(Instant time) const;
+
+  std::string setup_;
+  Duration unix_offset_;
+  std::optional<RecordingFolder> folder_;
+  std::optional<McapWriter> file_;
+  std::uint16_t input_channel_ = 0;  // Both are the same in each file.
+  std::uint16_t snapshot_channel_ = 0;
+  Instant flushed_;
+};
+
+}  // namespace lookout

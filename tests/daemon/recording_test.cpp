@@ -1,0 +1,168 @@
+#include <gmock/gmock.h>
+#include <google/protobuf/util/json_util.h>
+
+#include <sstream>
+
+#include "capture/own_recording.hpp"
+#include "classification/model.hpp"
+#include "daemon/allocation_count.hpp"
+#include "daemon/clock.hpp"
+#include "daemon/live_sensor.hpp"
+#include "daemon/recorder.hpp"
+#include "daemon/running_daemon.hpp"
+#include "wire/snapshot_encoder.hpp"
+
+namespace lookout {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+
+// All but what only a live run has.
+std::string Repeatable(v1::Snapshot snapshot) {
+  snapshot.clear_run_id();
+  snapshot.clear_time_ns();
+  snapshot.clear_monotonic_ns();
+  snapshot.clear_received_ns();
+  snapshot.mutable_health()->clear_stage_times();
+  snapshot.mutable_health()->clear_recording();
+  return ToJson(snapshot);
+}
+
+// By sequence.
+std::vector<v1::Snapshot> Replayed(const std::filesystem::path& path, std::vector<std::string> options = {}) {
+  options.insert(options.begin(), {LOOKOUT_TOOL, "replay", "--json", path});
+  RunningProgram replay(options);
+  EXPECT_EQ(replay.ExitStatus(), 0) << replay.Errors();
+  std::vector<v1::Snapshot> snapshots;
+  std::istringstream lines(replay.Output());
+  for (std::string line; std::getline(lines, line);) {
+    EXPECT_TRUE(google::protobuf::util::JsonStringToMessage(line, &snapshots.emplace_back()).ok());
+  }
+  return snapshots;
+}
+
+// It calls everything a cyclist.
+void WriteOddModel(const ScratchFolder& state) {
+  Model model(1);
+  model.MakeLeaf(0, {0, 0, 255, 0});
+  const std::vector<std::byte> bytes = SerialiseModel(model);
+  state.Write("classifier.model", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesAndRotationWithNothingElseAtHand) {
+  const ScratchFolder folder;
+  std::optional<ScratchFolder> state(std::in_place);
+  WriteOddModel(*state);
+  RunningDaemon daemon({"recording.folder=" + folder.path().string(), "recording.max_mb=20",
+                        "motion.source=external", "lidars.0.mount.yaw_deg=20",
+                        "state_dir=" + state->path().string()});
+  state.reset();
+
+  std::vector<v1::Snapshot> published;
+  const auto listen_until = [&](auto question) {
+    daemon.Await([&](const v1::Snapshot& snapshot) { return question(published.emplace_back(snapshot)); });
+  };
+  {
+    const LiveSensor sensor(daemon.lidar_address);
+    const RunningProgram wheels(OdometryExample(daemon));
+    listen_until(
+        [](const v1::Snapshot& s) { return s.scan_index() >= 5 && s.health().odometry().accepted() > 5; });
+    daemon.program.Signal(SIGSTOP);
+    std::this_thread::sleep_for(400ms);
+    daemon.program.Signal(SIGCONT);
+    listen_until([&](const v1::Snapshot& s) {
+      return s.health().lidars(0).packets_dropped_by_queue() > 0 && s.tracks_size() > 0 &&
+             std::distance(std::filesystem::directory_iterator(folder.path()), {}) > 1;
+    });
+  }
+  listen_until([](const v1::Snapshot& s) { return s.health().status() == v1::STATUS_BLIND; });
+  daemon.Stop();
+  EXPECT_EQ(published.back().health().recording(), v1::RECORDING_STATE_RUNNING);
+
+  const std::vector<v1::Snapshot> replayed = Replayed(folder.path());
+  for (const v1::Snapshot& live : published) {
+    const v1::Snapshot& again = replayed.at(live.sequence());
+    ASSERT_EQ(Repeatable(again), Repeatable(live));
+    ASSERT_LT(std::chrono::abs(Duration(again.time_ns() - live.time_ns())), 1s);
+  }
+  EXPECT_EQ(Replayed(folder.path(), {"--set", "motion.source=fixed"}).back().ego().source(),
+            v1::MOTION_SOURCE_FIXED);
+}
+
+TEST(DaemonRecording, AFullDiskStopsTheRecordingAndNotTheTracking) {
+  const ScratchFolder folder;
+  RunningDaemon daemon({"recording.folder=" + folder.path().string()},
+                       {"prlimit", "--fsize=100000", LOOKOUT_DAEMON});
+  const LiveSensor sensor(daemon.lidar_address);
+  EXPECT_THAT(daemon.program.LoggedAfter("the recording has stopped"), HasSubstr("cannot write"));
+  daemon.Await([](const v1::Snapshot& snapshot) {
+    return snapshot.health().recording() == v1::RECORDING_STATE_FAILED &&
+           snapshot.health().status() == v1::STATUS_OK && SeesTheBox(snapshot);
+  });
+}
+
+TEST(DaemonRecording, NorDoesAFolderThatCannotBeMadeStopTheStart) {
+  const ScratchFolder folder;
+  RunningDaemon daemon({"recording.folder=" + (folder.Write("file", "") / "below").string()});
+  EXPECT_EQ(daemon.AwaitStatus(v1::STATUS_BLIND).health().recording(), v1::RECORDING_STATE_FAILED);
+  EXPECT_THAT(daemon.program.LoggedAfter("the recording has stopped"), HasSubstr("Not a directory"));
+}
+
+TEST(Recorder, FallingBehindLeavesAMarkedGapAndHoldsUpNobody) {
+  const ScratchFolder folder;
+  Config config;
+  config.recording.path = folder.path();
+  Recorder recorder(config, 1);
+  for (const Instant give_up = Now() + 60s; recorder.missed() == 0 && Now() < give_up;)
+    recorder.AddTick(Instant());
+  recorder.Finish();
+  EXPECT_EQ(recorder.state(), RecordingState::kFailed);
+  EXPECT_FALSE(recorder.failure());
+
+  const auto recording = OpenRecording(folder.path());
+  while (recording->Next()) {
+  }
+  EXPECT_THAT(recording->Warnings(), testing::Contains(HasSubstr("published")));
+}
+
+TEST(Recorder, TakesInputsWithoutAllocating) {
+  const ScratchFolder folder;
+  Config config;
+  config.recording.path = folder.Write("file", "");  // With no thread of its own, all allocations are ours.
+  Recorder recorder(config, 1);
+  const std::array<std::byte, kPacketBytes> payload{};
+  const std::uint64_t before = AllocationCount();
+  recorder.Add(Datagram{.payload = payload, .arrival = {}, .drops = {}});
+  recorder.Add(OdometrySample());
+  recorder.AddTick({});
+  EXPECT_EQ(AllocationCount(), before);
+}
+
+TEST(RecordCommand, RecordsOneFileWithoutPublishingAndOverwritesNone) {
+  const ScratchFolder folder;
+  const std::filesystem::path file = folder.path() / "drive.mcap";
+  const RunningDaemon daemon;
+  const auto command =
+      OnLoopback({LOOKOUT_TOOL, "record", "--output", file}, {"publish.endpoint=" + daemon.endpoint});
+  RunningProgram record(command);
+  const LiveSensor sensor(record.LoggedAfter("listening on UDP "));
+  std::ignore = record.LoggedAfter("status OK");
+  record.Signal(SIGINT);
+  ASSERT_EQ(record.ExitStatus(), 0) << record.Errors();
+
+  RunningProgram again(command);
+  EXPECT_EQ(again.ExitStatus(), 2);
+  EXPECT_THAT(again.Errors(), HasSubstr("File exists"));
+  EXPECT_TRUE(std::ranges::any_of(Replayed(file), SeesTheBox));
+}
+
+TEST(RecordCommand, EndsAfterSoManySeconds) {
+  const ScratchFolder folder;
+  RunningProgram record(OnLoopback({LOOKOUT_TOOL, "record", "-o", folder.path(), "--seconds", "0.1"}, {}));
+  EXPECT_EQ(record.ExitStatus(), 0) << record.Errors();
+  EXPECT_TRUE(IsOwnRecording(folder.path()));
+}
+
+}  // namespace
+}  // namespace lookout
