@@ -23,8 +23,9 @@ bool HealthBecomes(Pipeline& pipeline, Question question) {
   });
 }
 
+// The lidar's own: the yard holds too little to fix the vehicle's motion.
 bool StatusBecomes(Pipeline& pipeline, Status status) {
-  return HealthBecomes(pipeline, [&](const Health& health) { return health.status == status; });
+  return HealthBecomes(pipeline, [&](const Health& health) { return health.lidars[0].status == status; });
 }
 
 TEST(AllocationCount, SeesNewAndEigenOnAnyThread) {
