@@ -60,7 +60,7 @@ struct ObstacleWedge {
 
   // A turn has gone by since it was last written, and with it most of the cache.
   void Prefetch() const {
-    for (std::size_t i = 0; i < cells.size(); ++i) __builtin_prefetch(&cells[i], 1);
+    for (const Cell& cell : cells) __builtin_prefetch(&cell, 1);
     for (std::size_t i = 0; i < points.size(); i += 4) __builtin_prefetch(&points[i], 1);
   }
 

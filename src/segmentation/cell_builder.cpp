@@ -98,15 +98,23 @@ std::uint32_t CellBuilder::LayOutCells(WedgeNumber number, std::span<const Profi
 
 void CellBuilder::FillCells(const Wedge& wedge, std::span<const std::uint16_t> point_bins,
                             ObstacleWedge& obstacles) {
-  for (const std::uint32_t i : raised_) {
+  // Local copies, because every store of a vector may alias anything else.
+  const Eigen::Array4f per_x(wedge.along.x(), wedge.across.x(), 0, 0);
+  const Eigen::Array4f per_y(wedge.along.y(), wedge.across.y(), 0, 0);
+  const Eigen::Array4f per_z(0, 0, 1, 0);
+  const std::span<const Point> points = wedge.points;
+  const std::span<Point> kept = obstacles.points;
+  const bool is_labelled = labels_ != nullptr;
+  for (const std::uint32_t i : std::span(raised_)) {
     Bin& bin = bins_[point_bins[i]];
-    const Point point = wedge.points[i];
+    const Point& point = points[i];
     if (point.z_m > bin.overhead_m) continue;
-    const Eigen::Array4f place(wedge.Range(point), wedge.Side(point), point.z_m, 0);
+    const Eigen::Array4f place = per_x * point.x_m + per_y * point.y_m + per_z * point.z_m;
+    const std::uint32_t position = bin.next_point++;
+    kept[position] = point;
     bin.least = bin.least.min(place);
     bin.most = bin.most.max(place);
-    if (labels_ != nullptr) obstacles.indices[bin.next_point] = wedge.indices[i];
-    obstacles.points[bin.next_point++] = point;
+    if (is_labelled) obstacles.indices[position] = wedge.indices[i];
   }
   for (Cell& cell : obstacles.cells) {
     const Bin& bin = bins_[cell.bin];

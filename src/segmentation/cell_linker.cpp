@@ -117,6 +117,8 @@ void CellLinker::LinkWedges(std::span<Cell> cells, std::span<Cell> earlier, int 
     while (first != earlier.end() && first->far_m < cell.near_m - radial_m) ++first;
     for (auto other = first; other != earlier.end() && &*other != &cell; ++other) {
       if (other->near_m > cell.far_m + radial_m) break;
+      // Most neighbours have been joined already, and then nearly always hang from the same root.
+      if (other->link.parent == cell.link.parent && cell.link.parent != nullptr) continue;
       const float radial =
           std::max({other->near_m - cell.far_m, cell.near_m - other->far_m, 0.0F}) * per_radial_m;
       const float side = std::max(apart_rad + cell.from_rad - other->to_rad, 0.0F) * per_side_rad;

@@ -23,6 +23,16 @@ std::size_t PointCount(CellSpan cells) {
   return count;
 }
 
+// Cells that follow each other in a wedge are copied as one.
+void AppendPoints(const ObstacleGrid& grid, CellSpan cells, std::vector<Point>& points) {
+  for (auto first = cells.begin(), last = first; first != cells.end(); first = ++last) {
+    while (last + 1 != cells.end() && *(last + 1) == *last + 1) ++last;
+    const auto wedge_points = grid[(*first)->wedge].points.begin();
+    points.insert(points.end(), wedge_points + (*first)->first_point,
+                  wedge_points + (*last)->first_point + (*last)->point_count);
+  }
+}
+
 // Evenly through the returns, so that upright faces, which hold most of them, decide the heading.
 HeadingSample SampleForHeading(std::span<const Point> points) {
   HeadingSample sample;
@@ -106,10 +116,7 @@ void ClusterMaker::CutOrKeep(const ObstacleGrid& grid, const CellLinker& linker,
   if (cut) return CutInTwo(piece.cells, silhouette_[*cut].first_cell);
 
   const std::size_t first_point = points_.size();
-  for (const Cell* cell : piece.cells) {
-    const auto points = std::span(grid[cell->wedge].points).subspan(cell->first_point, cell->point_count);
-    points_.insert(points_.end(), points.begin(), points.end());
-  }
+  AppendPoints(grid, piece.cells, points_);
   const std::span<Point> points = std::span(points_).subspan(first_point);
 
   Cluster cluster;

@@ -45,9 +45,18 @@ class RangeProfile {
   [[nodiscard]] std::span<const std::uint16_t> point_bins() const { return point_bins_; }
 
  private:
-  std::array<float, kBinCount> upright_reach_m_{};
+  // The heights at which a return makes its bin upright.
+  struct Window {
+    float middle_m = 0;
+    float reach_m = 0;
+  };
+
+  void ListOutwards(std::span<const std::uint16_t> found);
+
+  float beam_spacing_rad_;
+  std::array<Window, kBinCount> windows_{};
   std::array<float, kBinCount> lowest_m_{};
-  std::array<std::uint8_t, kBinCount> upright_{};
+  std::array<std::int32_t, kBinCount + 1> upright_{};
   std::array<ProfileBin, kBinCount> bins_{};
   std::size_t bin_count_ = 0;
   std::vector<std::uint16_t> point_bins_;
