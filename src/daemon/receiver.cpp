@@ -233,6 +233,7 @@ Receiver::Receiver(std::span<const LidarInlet> inlets) : sockets_(std::make_uniq
 
 void Receiver::OpenPositionPorts(std::span<const LidarInlet> inlets) {
   std::vector<ListenAddress> heard;
+  heard.reserve(2 * inlets.size());
   for (const BoundPort& port : ports_) heard.push_back(port.address);
   for (const LidarInlet& inlet : inlets) {
     const std::optional<std::uint16_t> port = PositionPortOf(inlet);

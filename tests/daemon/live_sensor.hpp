@@ -12,6 +12,7 @@
 #include "daemon/loopback_sender.hpp"
 #include "daemon/receiver.hpp"
 #include "lidar/lidar_model.hpp"
+#include "lidar/packet_format.hpp"
 #include "simulation/simulated_lidar.hpp"
 
 namespace lookout {
@@ -39,7 +40,6 @@ class LiveSensor {
 
  private:
   void Play(const std::stop_token& stop) {
-    constexpr std::size_t kStampOffset = 1200;
     const Instant start = Now();
     for (std::size_t i = 0; !stop.stop_requested(); ++i) {
       auto& packet = packets_[i % packets_.size()];
