@@ -8,6 +8,7 @@ namespace {
 constexpr float kUnbounded = std::numeric_limits<float>::infinity();
 constexpr float kFootM = 0.04F;
 constexpr float kKerbHeightM = 0.3F;
+constexpr float kWetFloorWithinM = 2;
 constexpr float kUnseenGroundSlope = 0.03F;
 
 float GroundTop(const ProfileBin& bin) {
@@ -15,7 +16,10 @@ float GroundTop(const ProfileBin& bin) {
   const float doubt_m = kUnseenGroundSlope * bin.ground_distance_m;
   // At the foot of something upright little is ground, and if it stands lower than was thought, so does the
   // ground.
-  if (bin.upright) return std::min(bin.ground_m, bin.lowest_m) + kFootM - doubt_m;
+  // But not where the ground is seen close by: what reaches beneath that is its mirror image in a wet floor.
+  const bool is_mirrored =
+      bin.lowest_m < bin.ground_m - kKerbHeightM && bin.ground_distance_m < kWetFloorWithinM;
+  if (bin.upright && !is_mirrored) return std::min(bin.ground_m, bin.lowest_m) + kFootM - doubt_m;
   return bin.ground_m + GroundThickness(bin.range_m) - doubt_m;
 }
 

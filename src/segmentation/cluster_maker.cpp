@@ -14,6 +14,7 @@ namespace {
 // Fewer returns than this stay obstacles but make no cluster: one or two are as often rain or crosstalk.
 constexpr std::size_t kFewestClusterPoints = 3;
 
+constexpr std::size_t kMostFigures = 64;  // Of one component; each costs a pass over its cells.
 constexpr float kLowestFaceM = 0.2F;
 constexpr double kNegligibleSkewM = 0.04;
 
@@ -72,13 +73,22 @@ bool StandsClear(const ObstacleGrid& grid, const Silhouette& silhouette, float m
 }  // namespace
 
 ClusterMaker::ClusterMaker(std::size_t point_capacity, std::size_t cell_capacity, PointLabelSink* labels)
-    : labels_(labels) {
-  pieces_.reserve(kWedgeCount + kBinCount);
-  beyond_gap_.reserve(cell_capacity);
+    : labels_(labels), figure_finder_(cell_capacity) {
+  pieces_.reserve(kWedgeCount + kBinCount + kMostFigures);
+  moved_.reserve(cell_capacity);
   points_.reserve(point_capacity);
   clusters_.reserve(kUsualMostClusters);
   ends_.reserve(kUsualMostClusters);
   faces_.reserve(cell_capacity);
+}
+
+// Returns how many stay. std::stable_partition would allocate.
+template <typename Goes>
+std::size_t ClusterMaker::MoveToTheEnd(CellSpan cells, Goes goes) {
+  moved_.clear();
+  std::ranges::copy_if(cells, std::back_inserter(moved_), goes);
+  std::ranges::copy(moved_, std::ranges::remove_if(cells, goes).begin());
+  return cells.size() - moved_.size();
 }
 
 void ClusterMaker::Add(const ObstacleGrid& grid, const CellLinker& linker, const Component& component) {
@@ -86,7 +96,19 @@ void ClusterMaker::Add(const ObstacleGrid& grid, const CellLinker& linker, const
   if (PointCount(component.cells) < kFewestClusterPoints)
     return Label(grid, component.cells, PointLabel::kObstacle);
   if (IsRingOnTheGround(grid, component.cells)) return Label(grid, component.cells, PointLabel::kGround);
-  pieces_.push_back(component);
+  Component rest = component;
+  const std::span<const FigureFinder::Figure> figures = figure_finder_.Find(component.cells);
+  for (const FigureFinder::Figure& figure : figures.first(std::min(figures.size(), kMostFigures))) {
+    const std::size_t staying =
+        MoveToTheEnd(rest.cells, [&](const Cell* cell) { return figure.Owns(*cell); });
+    if (staying < rest.cells.size()) pieces_.push_back({.cells = rest.cells.subspan(staying), .cut = false});
+    rest.cells = rest.cells.first(staying);
+  }
+  if (PointCount(rest.cells) >= kFewestClusterPoints) {
+    pieces_.push_back(rest);
+  } else {
+    Label(grid, rest.cells, PointLabel::kObstacle);
+  }
   while (!pieces_.empty()) {
     const Component piece = pieces_.back();
     pieces_.pop_back();
@@ -114,6 +136,9 @@ void ClusterMaker::CutOrKeep(const ObstacleGrid& grid, const CellLinker& linker,
   if (piece.cut && CutAtRangeGap(linker, piece.cells)) return;
   std::optional<std::size_t> cut = TraceAndFindCut(grid, piece.cells);
   if (cut) return CutInTwo(piece.cells, silhouette_[*cut].first_cell);
+
+  if (const auto between = CutBetweenHeads(silhouette_))
+    return CutInTwo(piece.cells, silhouette_[*between].first_cell, piece.cut);
 
   const std::size_t first_point = points_.size();
   AppendPoints(grid, piece.cells, points_);
@@ -145,12 +170,7 @@ bool ClusterMaker::CutAtRangeGap(const CellLinker& linker, CellSpan cells) {
   for (int bin = nearest + 1, before = nearest; bin <= farthest; ++bin) {
     if (!occupied.test(bin)) continue;
     if (BinRange(bin - 1) - BinRange(before) > linker.RadialTolerance(BinRange(bin))) {
-      // std::stable_partition would allocate.
-      beyond_gap_.clear();
-      const auto is_beyond = [=](const Cell* cell) { return cell->bin >= bin; };
-      std::ranges::copy_if(cells, std::back_inserter(beyond_gap_), is_beyond);
-      std::ranges::copy(beyond_gap_, std::ranges::remove_if(cells, is_beyond).begin());
-      CutInTwo(cells, cells.size() - beyond_gap_.size());
+      CutInTwo(cells, MoveToTheEnd(cells, [=](const Cell* cell) { return cell->bin >= bin; }));
       return true;
     }
     before = bin;
@@ -158,9 +178,9 @@ bool ClusterMaker::CutAtRangeGap(const CellLinker& linker, CellSpan cells) {
   return false;
 }
 
-void ClusterMaker::CutInTwo(CellSpan cells, std::size_t first_count) {
-  pieces_.push_back({.cells = cells.subspan(first_count), .cut = true});
-  pieces_.push_back({.cells = cells.first(first_count), .cut = true});
+void ClusterMaker::CutInTwo(CellSpan cells, std::size_t first_count, bool are_pieces) {
+  pieces_.push_back({.cells = cells.subspan(first_count), .cut = are_pieces});
+  pieces_.push_back({.cells = cells.first(first_count), .cut = are_pieces});
 }
 
 void ClusterMaker::Keep(const ObstacleGrid& grid, CellSpan cells, Cluster& cluster) {

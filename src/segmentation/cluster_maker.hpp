@@ -8,6 +8,7 @@
 #include "geometry/pose.hpp"
 #include "segmentation/cell_linker.hpp"
 #include "segmentation/cluster.hpp"
+#include "segmentation/figure_finder.hpp"
 #include "segmentation/point_label.hpp"
 #include "segmentation/silhouette.hpp"
 
@@ -38,8 +39,10 @@ class ClusterMaker {
 
   std::optional<std::size_t> TraceAndFindCut(const ObstacleGrid& grid, CellSpan cells);
   void CutOrKeep(const ObstacleGrid& grid, const CellLinker& linker, const Component& piece);
+  template <typename Goes>
+  std::size_t MoveToTheEnd(CellSpan cells, Goes goes);
   bool CutAtRangeGap(const CellLinker& linker, CellSpan cells);
-  void CutInTwo(CellSpan cells, std::size_t first_count);
+  void CutInTwo(CellSpan cells, std::size_t first_count, bool are_pieces = true);
   void Keep(const ObstacleGrid& grid, CellSpan cells, Cluster& cluster);
   void KeepFace(Instant time);
   void Deskew(const ObstacleGrid& grid, CellSpan cells, std::span<Point> points, Cluster& cluster) const;
@@ -49,7 +52,8 @@ class ClusterMaker {
 
   PointLabelSink* labels_;
   std::vector<Component> pieces_;  // Still to be looked at.
-  std::vector<const Cell*> beyond_gap_;
+  std::vector<const Cell*> moved_;
+  FigureFinder figure_finder_;
   Silhouette silhouette_;
   std::vector<Point> points_;
   std::vector<FacePoint> faces_;

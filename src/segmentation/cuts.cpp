@@ -15,6 +15,13 @@ constexpr float kNarrowestHollowM = 0.5F;
 constexpr float kOverTheTopM = 0.3F;
 constexpr float kWidestVehicleM = 3.2F;
 constexpr float kWidestKerbM = 1;
+constexpr float kNarrowestPairM = 0.75F;
+constexpr float kWidestGroupM = 2.4F;
+constexpr float kDeepestGroupM = 1.2F;
+constexpr float kNearestHeadsM = 0.4F;
+constexpr float kNeckDipM = 0.15F;
+constexpr float kShortestAdultM = 1.4F;
+constexpr float kTallestAdultM = 2.05F;
 
 // The slice itself goes with the neighbour that it lies nearer to.
 std::size_t CutBeside(const Silhouette& silhouette, std::size_t slice) {
@@ -69,6 +76,32 @@ std::optional<std::size_t> CutAtHollow(const Silhouette& silhouette) {
   }
   if (!deepest) return std::nullopt;
   return CutBeside(silhouette, *deepest);
+}
+
+std::optional<std::size_t> CutBetweenHeads(const Silhouette& silhouette) {
+  const float width_m = (silhouette.back().Front() - silhouette.front().Front()).norm();
+  if (width_m < kNarrowestPairM || width_m > kWidestGroupM) return std::nullopt;
+  const auto is_shallow = [](const Slice& slice) {
+    return slice.far_m - slice.nearest->near_m < kDeepestGroupM;
+  };
+  const auto tallest = std::ranges::max_element(silhouette, {}, &Slice::top_m);
+  const float ground_m = tallest->nearest->ground_m;
+  if (tallest->top_m - ground_m > kTallestAdultM || !std::ranges::all_of(silhouette, is_shallow))
+    return std::nullopt;
+
+  // Away from the highest head, until the outline has dipped and risen to another.
+  for (const std::ptrdiff_t step : {-1, 1}) {
+    const std::ptrdiff_t head = tallest - silhouette.begin();
+    std::ptrdiff_t dip = head;
+    for (std::ptrdiff_t i = head + step; i >= 0 && i < std::ssize(silhouette); i += step) {
+      const Slice& slice = silhouette[i];
+      if (slice.top_m < silhouette[dip].top_m) dip = i;
+      const bool is_head =
+          slice.top_m - ground_m > kShortestAdultM && slice.top_m - silhouette[dip].top_m > kNeckDipM;
+      if (is_head && (slice.Front() - tallest->Front()).norm() > kNearestHeadsM) return (head + i + 1) / 2;
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<std::size_t> CutIfTooWide(const Silhouette& silhouette, const OrientedBox& box, bool low) {

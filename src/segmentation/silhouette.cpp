@@ -12,11 +12,13 @@ void TraceSilhouette(const ObstacleGrid& grid, CellSpan cells, Silhouette& silho
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Cell& cell = *cells[i];
     if (silhouette.empty() || silhouette.back().nearest->wedge != cell.wedge) {
-      silhouette.push_back({&grid[cell.wedge], &cell, &cell, i, cell.far_m, cell.from_rad, cell.to_rad});
+      silhouette.push_back(
+          {&grid[cell.wedge], &cell, &cell, i, cell.far_m, cell.from_rad, cell.to_rad, cell.top_m});
     }
     Slice& slice = silhouette.back();
     if (cell.point_count > slice.fullest->point_count) slice.fullest = &cell;
     slice.far_m = cell.far_m;
+    slice.top_m = std::max(slice.top_m, cell.top_m);
     slice.from_rad = std::min(slice.from_rad, cell.from_rad);
     slice.to_rad = std::max(slice.to_rad, cell.to_rad);
   }

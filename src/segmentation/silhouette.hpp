@@ -18,6 +18,7 @@ struct Slice {
   float far_m = 0;
   float from_rad = 0;
   float to_rad = 0;
+  float top_m = 0;
 
   [[nodiscard]] Eigen::Vector2f Front() const {
     return wedge->Place(nearest->near_m, (nearest->from_rad + nearest->to_rad) / 2);

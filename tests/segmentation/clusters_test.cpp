@@ -90,6 +90,48 @@ TEST(Clusters, PersonByALongWallIsNotHeldBackWithIt) {
   }
 }
 
+TEST(Clusters, PersonComesApartFromWhatTheyStandBy) {
+  for (const SceneObject& company :
+       {PersonAt(0.6, 5), SceneObject{.shape = Shape::kCar, .motion = {.x_m = 2.65, .y_m = 5}},
+        Wall({-5, 5.5}, {5, 5.5}), SceneObject{.shape = Shape::kPole, .motion = {.x_m = 0.55, .y_m = 5}}}) {
+    Scene scene{.objects = {PersonAt(0, 5), company}};
+    for (SceneObject& object : scene.objects) {
+      if (object.shape == Shape::kPerson) object.motion.heading_rad = Radians(90.0);
+    }
+    scene.sensor.model = "hdl-32e";
+    const auto found = SegmentedScene(scene).ClustersOf(0);
+    ASSERT_THAT(found, SizeIs(2));
+    EXPECT_LT(found[1].cluster.box.length_m, 1.1) << static_cast<int>(company.shape);
+  }
+}
+
+TEST(Clusters, MirrorImageInAWetFloorIsNoObstacle) {
+  SimulatedCloud cloud = CastTurn({.objects = {PersonAt(0, 6)}}, SixtyFourBeams(), Radians(0.2F));
+  for (std::size_t i = 0; i < cloud.hits.size(); ++i) {
+    const Point real = cloud.points[i];
+    if (cloud.hits[i] == 0) cloud.points.push_back({real.x_m, real.y_m, -2 - real.z_m, 0});
+  }
+  const auto segmenter = std::make_unique<Segmenter>(SegmenterOptions{}, SixtyFourBeams());
+  segmenter->AddCloud(cloud.points, {});
+  const auto clusters = segmenter->Collect();
+  ASSERT_EQ(clusters.size(), 1);
+  EXPECT_GT(clusters[0].bottom_m, -1.3);
+}
+
+TEST(Clusters, StrayEchoesOfAnotherLidarMakeNone) {
+  SimulatedCloud cloud = CastTurn({}, SixtyFourBeams(), Radians(0.2F));
+  std::mt19937 random(1);
+  for (int stray = 0; stray < 200; ++stray) {
+    Point& point = cloud.points[random() % cloud.points.size()];
+    const float stretch =
+        std::uniform_real_distribution<float>(2, 100)(random) / std::hypot(point.x_m, point.y_m);
+    point = {point.x_m * stretch, point.y_m * stretch, point.z_m * stretch, 0};
+  }
+  const auto segmenter = std::make_unique<Segmenter>(SegmenterOptions{}, SixtyFourBeams());
+  segmenter->AddCloud(cloud.points, {});
+  EXPECT_EQ(segmenter->Collect().size(), 0);
+}
+
 TEST(Clusters, KerbDoesNotStringPeopleTogether) {
   Scene scene{.objects = {PersonAt(-1.5, 3.2), PersonAt(1.5, 3.2)},
               .ground = {.patches = {{.y_m = 13, .length_m = 100, .width_m = 20, .height_m = 0.15F}}}};

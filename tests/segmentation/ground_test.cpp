@@ -90,6 +90,29 @@ TEST_P(GroundFromAnySensor, LowThingsAreObstaclesWhereverBeamsMeetThemAboveTheAn
   }
 }
 
+TEST_P(GroundFromAnySensor, ThinPoleAndLyingChildAreFoundOnASlope) {
+  for (double range_m = 2; range_m < 16; range_m += 1.3) {
+    const SegmentedScene seen(WithSensor({.objects = {{.shape = Shape::kPole,
+                                                       .motion = {.x_m = -range_m},
+                                                       .length_m = 0.03F,
+                                                       .width_m = 0.03F},
+                                                      {.shape = Shape::kLyingPerson,
+                                                       .motion = {.y_m = range_m},
+                                                       .length_m = 1.1F,
+                                                       .width_m = 0.35F,
+                                                       .height_m = 0.2F}},
+                                          .ground = {.slope_x = 0.1F}}),
+                              1);
+    for (ObjectId object = 0; object < 2; ++object) {
+      const auto telling = std::ranges::count_if(seen.returns, [&](const auto& r) {
+        return r.hit == object && r.levelled_m.z() + Height() > 0.13F && r.levelled_m.z() + Height() < 2;
+      });
+      EXPECT_TRUE(telling < 5 || !seen.ClustersOf(object).empty())
+          << "object " << object << " at " << range_m;
+    }
+  }
+}
+
 TEST_P(GroundFromAnySensor, NeverClimbsTheSideOfACar) {
   const SegmentedScene seen(
       WithSensor({.objects = {{.shape = Shape::kCar, .motion = {.x_m = -4, .y_m = -3}},
