@@ -27,6 +27,9 @@ motion:
   source: lidar           # Its own odometry; or external, or fixed if the sensor never moves.
   endpoint: tcp://127.0.0.1:7401  # Where external odometry is taken.
 
+tracking:
+  association: gnn        # Or jpda.
+
 recording:
   # folder: /var/lib/lookout/recordings  # Nothing is recorded without it.
   max_mb: 4000            # Past this, the folder's oldest recordings are deleted.

@@ -212,6 +212,10 @@ Config ReadConfig(const YamlDocument& document, const std::filesystem::path& def
             static_cast<MotionSource>(source->Choice({"lidar", "external", "fixed"}));
       }
     });
+    root.Map("tracking", [&](YamlMap& tracking) {
+      if (const auto method = tracking.Find("association"))
+        config.perception.association = static_cast<AssociationMethod>(method->Choice({"gnn", "jpda"}));
+    });
     root.Map("publish", [&](YamlMap& publish) {
       if (const auto endpoint = publish.Find("endpoint")) config.endpoint = ReadEndpoint(*endpoint);
       if (const auto rate = publish.Find("rate_hz")) {

@@ -9,6 +9,7 @@
 #include "lidar/packet_decoder.hpp"
 #include "motion/ego_motion.hpp"
 #include "segmentation/segmenter.hpp"
+#include "tracking/association_method.hpp"
 
 namespace lookout {
 
@@ -23,6 +24,7 @@ struct LidarOptions {
 struct PerceptionOptions {
   std::vector<LidarOptions> lidars{1};
   MotionSource motion_source = MotionSource::kLidar;
+  AssociationMethod association = kDefaultAssociation;
   Duration snapshot_period = std::chrono::milliseconds(20);
   std::shared_ptr<const Model> model;  // Null for the built-in one.
 };

@@ -28,7 +28,7 @@ Perception::Perception(const PerceptionOptions& options, PerceptionObserver& obs
       stopwatch_(observer),
       classifier_(options.model),
       motion_(options.motion_source),
-      tracker_(options.lidars.size()) {
+      tracker_(options.lidars.size(), options.association) {
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
     lidars_.push_back(std::make_unique<LidarChannel>(index, options, observer, stopwatch_));
   }

@@ -43,7 +43,7 @@ double KindMismatch(const KindProbabilities& first, const KindProbabilities& sec
 
 // A person does not turn into the wall that they come up to, nor a wall into the person who leaves it.
 bool CouldBecome(const Track& track, const Box& expected, const Sighting& sighting) {
-  if (!track.is_established()) return true;
+  if (!track.is_established() || sighting.is_box()) return true;
   // Nor does a speck turn into the shelf beside it, or the shelf into the speck.
   const float growth = sighting.point_count / track.usual_point_count();
   if (!track.awaits_bulk() && !track.is_vehicle() && std::max(growth, 1 / growth) > kMostPointGrowth)
@@ -78,7 +78,12 @@ bool IsFragmentOf(const Box& vehicle, const Sighting& sighting) {
 
 }  // namespace
 
-Association::Association(std::size_t capacity) : grid_(capacity), assignment_(capacity) {
+Association::Association(std::size_t capacity, AssociationMethod method)
+    : grid_(capacity), assignment_(capacity) {
+  if (method == AssociationMethod::kJpda) {
+    joint_.emplace(capacity);
+    doubts_.reserve(capacity);
+  }
   candidates_.reserve(capacity);
   claims_.reserve(capacity);
 }
@@ -90,6 +95,10 @@ std::span<const Claims> Association::Associate(std::span<const Track> tracks,
   candidates_.clear();
   grid_.Fill(sightings);
   assignment_.Reset(tracks.size(), sightings.size());
+  if (joint_) {
+    joint_->Reset(tracks.size(), sightings.size());
+    doubts_.assign(tracks.size(), {});
+  }
 
   for (std::uint32_t index = 0; index < tracks.size(); ++index) {
     const auto [box, sigma_m] = tracks[index].ExpectedAt(sightings.back().time);
@@ -98,12 +107,14 @@ std::span<const Claims> Association::Associate(std::span<const Track> tracks,
                                  tracks[index].is_established() ? kMostRivals : kMostRivalsOfYoung);
     if (!near.empty()) Consider(tracks, index, sightings, near);
   }
+  if (joint_) OfferByProbability();
   assignment_.Solve();
 
   for (std::size_t row = 0; row < candidates_.size(); ++row) {
     const auto& [track, covered_by] = candidates_[row];
     if (const auto match = assignment_.ColumnOf(row)) {
       claims_[*match].owner = track;
+      if (joint_) doubts_[track] = WeighRivals(tracks[track], row, *match, sightings);
     } else if (covered_by) {
       auto& guests = claims_[*covered_by].guests;
       if (guests.size() < guests.capacity()) guests.push_back(track);
@@ -119,6 +130,37 @@ std::span<const Claims> Association::Associate(std::span<const Track> tracks,
   return claims_;
 }
 
+// A shape cannot be averaged, so each track still gets one sighting: as many as can be expected to be right.
+void Association::OfferByProbability() {
+  joint_->Solve();
+  for (std::size_t row = 0; row < candidates_.size(); ++row) {
+    for (const auto& pair : joint_->PairsOf(row)) assignment_.Offer(row, pair.column, pair.probability);
+  }
+}
+
+MatchDoubt Association::WeighRivals(const Track& track, std::size_t row, std::size_t match,
+                                    std::span<const Sighting> sightings) const {
+  const auto pairs = joint_->PairsOf(row);
+  if (pairs.size() == 1) return {.detected = pairs.front().probability};
+
+  const auto innovation_m = [&](const Sighting& sighting) -> Eigen::Vector2d {
+    const Box expected = track.ExpectedAt(sighting.time).box;
+    return Locate(expected, sighting).position_m - expected.centre_m;
+  };
+  const Eigen::Vector2d matched_m = innovation_m(sightings[match]);
+  MatchDoubt doubt{.detected = 0};
+  for (const auto& pair : pairs) {
+    doubt.detected += pair.probability;
+    if (pair.column == match) continue;
+    const Eigen::Vector2d offset_m = innovation_m(sightings[pair.column]) - matched_m;
+    doubt.offset_m += pair.probability * offset_m;
+    doubt.spread_m2 += pair.probability * offset_m * offset_m.transpose();
+  }
+  doubt.offset_m /= doubt.detected;
+  doubt.spread_m2 = doubt.spread_m2 / doubt.detected - doubt.offset_m * doubt.offset_m.transpose();
+  return doubt;
+}
+
 void Association::Consider(std::span<const Track> tracks, std::uint32_t index,
                            std::span<const Sighting> sightings, std::span<const std::uint32_t> near) {
   const Track& track = tracks[index];
@@ -129,16 +171,20 @@ void Association::Consider(std::span<const Track> tracks, std::uint32_t index,
     const Expectation expected = track.ExpectedAt(sighting.time);
 
     auto& host = claims_[column].host;
-    if (track.is_vehicle() && track.is_established() && IsFragmentOf(expected.box, sighting) &&
-        (!host || tracks[*host].length_m() < track.length_m())) {
+    if (!sighting.is_box() && track.is_vehicle() && track.is_established() &&
+        IsFragmentOf(expected.box, sighting) && (!host || tracks[*host].length_m() < track.length_m())) {
       host = index;
     }
     if (track.WasSeenInTurnOf(sighting) && !track.awaits_bulk()) continue;
 
     if (const double gain = MatchGain(track, expected, sighting); gain > 0) {
-      assignment_.Offer(candidates_.size() - 1, column, gain);
+      if (joint_) {
+        joint_->Offer(candidates_.size() - 1, column, std::exp(gain / 2));
+      } else {
+        assignment_.Offer(candidates_.size() - 1, column, gain);
+      }
     }
-    if (track.is_compact() && track.is_established() &&
+    if (!sighting.is_box() && track.is_compact() && track.is_established() &&
         sighting.box.Holds(expected.box.centre_m, kGuestMarginM)) {
       candidate.covered_by = column;
     }

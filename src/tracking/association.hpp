@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "tracking/assignment.hpp"
+#include "tracking/association_method.hpp"
+#include "tracking/joint_association.hpp"
 #include "tracking/sharing.hpp"
 #include "tracking/sighting.hpp"
 #include "tracking/sighting_grid.hpp"
@@ -17,7 +19,7 @@ namespace lookout {
 
 // The tracks that have a claim to one sighting, by index.
 struct Claims {
-  // Its match by global nearest neighbour.
+  // Its one-to-one match, which takes its shape and kind from it.
   std::optional<std::size_t> owner;
 
   // A vehicle, other than the owner, of which it is a fragment.
@@ -31,10 +33,15 @@ struct Claims {
 class Association {
  public:
   // Room for this many tracks, and as many sightings.
-  explicit Association(std::size_t capacity);
+  Association(std::size_t capacity, AssociationMethod method);
 
   // Gives the claims to each sighting, valid until the next call.
   std::span<const Claims> Associate(std::span<const Track> tracks, std::span<const Sighting> sightings);
+
+  // Of the latest call, by the track's index. GNN has none.
+  [[nodiscard]] MatchDoubt DoubtOf(std::size_t track) const {
+    return doubts_.empty() ? MatchDoubt{} : doubts_[track];
+  }
 
  private:
   // A track with sightings near it, and so a row of the assignment.
@@ -45,9 +52,14 @@ class Association {
 
   void Consider(std::span<const Track> tracks, std::uint32_t index, std::span<const Sighting> sightings,
                 std::span<const std::uint32_t> near);
+  void OfferByProbability();
+  [[nodiscard]] MatchDoubt WeighRivals(const Track& track, std::size_t row, std::size_t match,
+                                       std::span<const Sighting> sightings) const;
 
   SightingGrid grid_;
   Assignment assignment_;
+  std::optional<JointAssociation> joint_;  // With JPDA.
+  std::vector<MatchDoubt> doubts_;
   std::vector<Candidate> candidates_;
   std::vector<Claims> claims_;
 };

@@ -44,8 +44,9 @@ void MotionFilter::Predict(double seconds, double acceleration_sigma_mps2) {
   }
 }
 
-void MotionFilter::Correct(const PolarObservation& observation) {
-  const Eigen::Vector2d sight_m = observation.position_m - observation.sensor_m;
+void MotionFilter::Correct(const PolarObservation& observation, const MatchDoubt& doubt) {
+  const Eigen::Vector2d seen_m = observation.position_m + doubt.offset_m;
+  const Eigen::Vector2d sight_m = seen_m - observation.sensor_m;
   const double distance_m = sight_m.norm();
   const Eigen::Vector2d ahead =
       distance_m > 0 ? Eigen::Vector2d(sight_m / distance_m) : Eigen::Vector2d::UnitX();
@@ -54,7 +55,7 @@ void MotionFilter::Correct(const PolarObservation& observation) {
 
   // Range and bearing less the observed ones: bearings are near zero, and so average without wrapping.
   const auto observe = [&](const Eigen::Vector2d& position_m) {
-    const Eigen::Vector2d offset_m = position_m - observation.position_m;
+    const Eigen::Vector2d offset_m = position_m - seen_m;
     const double x_m = range_m + ahead.dot(offset_m);
     const double y_m = ahead.x() * offset_m.y() - ahead.y() * offset_m.x();
     return Eigen::Vector2d(std::sqrt(x_m * x_m + y_m * y_m) - range_m, std::atan2(y_m, x_m));
@@ -78,8 +79,17 @@ void MotionFilter::Correct(const PolarObservation& observation) {
   const Eigen::Matrix<double, 4, 2> cross = kWeight * deviations * observed.transpose();
   const Eigen::Matrix<double, 4, 2> gain = cross * spread.inverse();
 
-  state_ -= gain * mean;
-  const Eigen::Matrix4d learned = gain * cross.transpose();
+  const Eigen::Vector4d step = -gain * mean;
+  state_ += doubt.detected * step;
+  Eigen::Matrix4d learned = gain * cross.transpose();
+  if (doubt.detected < 1 || !doubt.spread_m2.isZero()) {
+    Eigen::Matrix2d to_polar;
+    to_polar << ahead.x(), ahead.y(), -ahead.y() / range_m, ahead.x() / range_m;
+    const Eigen::Matrix<double, 4, 2> plane_gain = gain * to_polar;
+    learned -= plane_gain * doubt.spread_m2 * plane_gain.transpose() +
+               (1 - doubt.detected) * step * step.transpose();
+    learned *= doubt.detected;
+  }
   covariance_ -= (learned + learned.transpose()) / 2;
 }
 

@@ -13,6 +13,14 @@ struct PolarObservation {
   double across_sigma_m = 0;  // The bearing's error, at that range.
 };
 
+// What JPDA adds to an observation that may not be the right one.
+struct MatchDoubt {
+  double detected = 1;  // The probability that any is.
+  // The mean and covariance of all that may be, measured from this one.
+  Eigen::Vector2d offset_m = Eigen::Vector2d::Zero();
+  Eigen::Matrix2d spread_m2 = Eigen::Matrix2d::Zero();
+};
+
 // An unscented Kalman filter of x, y, vx and vy under constant velocity.
 class MotionFilter {
  public:
@@ -20,7 +28,7 @@ class MotionFilter {
   MotionFilter(const Eigen::Vector2d& position_m, double position_sigma_m, double speed_sigma_mps);
 
   void Predict(double seconds, double acceleration_sigma_mps2);
-  void Correct(const PolarObservation& observation);
+  void Correct(const PolarObservation& observation, const MatchDoubt& doubt = {});
 
   // Follows another point of the same object from now on, which says nothing about its velocity.
   void Shift(const Eigen::Vector2d& offset_m) { state_.head<2>() += offset_m; }

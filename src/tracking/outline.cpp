@@ -4,6 +4,14 @@
 
 namespace lookout {
 
+Outline Box::Corners() const {
+  Outline corners_m;
+  for (const Eigen::Vector2d& side : {Eigen::Vector2d(1, 1), {-1, 1}, {-1, -1}, {1, -1}}) {
+    corners_m.push_back(centre_m + OutOfAxes(axis, side.cwiseProduct(size_m) / 2));
+  }
+  return corners_m;
+}
+
 Outline Enclosure::ToOutline() const {
   const auto& low = low_m_;
   const auto& high = high_m_;

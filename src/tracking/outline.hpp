@@ -32,6 +32,8 @@ struct Box {
     return (IntoAxes(axis, point_m - centre_m).cwiseAbs() - size_m / 2).maxCoeff() <= margin_m;
   }
 
+  [[nodiscard]] Outline Corners() const;
+
   // Half the sides of the rectangle around it that lies along x and y.
   [[nodiscard]] Eigen::Vector2d Reach() const {
     return (axis.cwiseAbs() * size_m.x() + axis.reverse().cwiseAbs() * size_m.y()) / 2;

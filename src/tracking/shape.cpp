@@ -9,6 +9,7 @@ namespace {
 constexpr double kLocationSigmaM = 0.05;
 constexpr double kLocationSigmaPerMetre = 0.002;  // Of range: about half the gap between two firings.
 constexpr double kPieceSigmaM = 0.15;
+constexpr double kBoxSigmaPerLength = 0.02;
 
 // An edge that is further than this from where it was expected may be that of a shadow.
 constexpr double kEdgeJumpM = 0.3;
@@ -78,6 +79,7 @@ Location Locate(const Box& expected, const Sighting& sighting) {
   const double range_m = (sighting.centroid_m - sighting.viewpoint.position_m).norm();
   const double sigma_m =
       kLocationSigmaM + kLocationSigmaPerMetre * range_m + (sighting.is_piece ? kPieceSigmaM : 0);
+  if (sighting.is_box()) return {sighting.centroid_m, sigma_m + kBoxSigmaPerLength * sighting.box.length_m()};
   if (std::max(expected.length_m(), sighting.box.length_m()) < kCompactLengthM) {
     return {sighting.centroid_m, sigma_m + std::abs(expected.length_m() - sighting.box.length_m()) / 4};
   }
@@ -116,6 +118,13 @@ Box Remember(const Box& known, const Sighting& sighting, const Eigen::Vector2d& 
   if (velocity_mps.norm() > kSpeedThatShowsHeadingMps)
     Lengthen(box, velocity_mps, sighting.viewpoint.position_m);
   return box;
+}
+
+Box Blend(const Box& known, const Box& detected, double weight) {
+  // A detector often takes the back for the front.
+  const Eigen::Vector2d axis = detected.axis * std::copysign(1, detected.axis.dot(known.axis));
+  return {known.centre_m, (known.axis + weight * (axis - known.axis)).normalized(),
+          known.size_m + weight * (detected.size_m - known.size_m)};
 }
 
 Box VisibleBox(const Sighting& sighting) {

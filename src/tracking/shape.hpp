@@ -22,6 +22,9 @@ Location Locate(const Box& expected, const Sighting& sighting);
 // The box of a rigid body that filled `known` and may now be only partly visible. Travel shows its heading.
 Box Remember(const Box& known, const Sighting& sighting, const Eigen::Vector2d& velocity_mps);
 
+// The size and heading of `known`, moved by the share `weight` towards those of a detector's box.
+Box Blend(const Box& known, const Box& detected, double weight);
+
 // The box of anything else: what is visible now, around the point that `Locate` follows.
 Box VisibleBox(const Sighting& sighting);
 

@@ -19,6 +19,16 @@ Eigen::Vector2f CentroidOf(std::span<const Point> points) {
   return sum_m / count;
 }
 
+// A detector's box counts as a cluster of this many points, and its kind is this often right.
+constexpr std::uint32_t kPointsOfBox = 50;
+constexpr float kRightKindOfBox = 0.85F;
+
+Box InOdometry(const OrientedBox& box, const Viewpoint& viewpoint) {
+  return {viewpoint.ToOdometry(box.centre_m.x(), box.centre_m.y()),
+          OutOfAxes(viewpoint.axis, {std::cos(box.heading_rad), std::sin(box.heading_rad)}),
+          {box.length_m, box.width_m}};
+}
+
 }  // namespace
 
 Viewpoint::Viewpoint(const PlanarPose& pose, const Mount& mount)
@@ -31,6 +41,7 @@ Sighting::Sighting(const Sweep& sweep, const Detection& detection)
       lidar(sweep.lidar),
       turn_period(sweep.turn_period),
       viewpoint(detection.sensor_pose, sweep.mount),
+      box(InOdometry(detection.cluster->box, viewpoint)),
       bottom_m(detection.cluster->bottom_m + viewpoint.height_m),
       top_m(detection.cluster->top_m + viewpoint.height_m),
       ground_m(detection.cluster->ground_m + viewpoint.height_m),
@@ -39,15 +50,28 @@ Sighting::Sighting(const Sweep& sweep, const Detection& detection)
       kinds(detection.kinds),
       is_piece(detection.cluster->is_piece),
       points(detection.cluster->points) {
-  const OrientedBox& seen = detection.cluster->box;
-  box = {viewpoint.ToOdometry(seen.centre_m.x(), seen.centre_m.y()),
-         OutOfAxes(viewpoint.axis, {std::cos(seen.heading_rad), std::sin(seen.heading_rad)}),
-         {seen.length_m, seen.width_m}};
   const Eigen::Vector2f centroid = CentroidOf(points);
   centroid_m = viewpoint.ToOdometry(centroid.x(), centroid.y());
   for (const Eigen::Vector2f& corner_m : detection.cluster->footprint) {
     outline.push_back(viewpoint.ToOdometry(corner_m.x(), corner_m.y()));
   }
+}
+
+Sighting::Sighting(const BoxFrame& frame, const BoxDetection& detection)
+    : time(frame.time),
+      lidar(kDetector),
+      turn_period(frame.period),
+      viewpoint(frame.vehicle_pose, Mount{}),
+      box(InOdometry(detection.box, viewpoint)),
+      centroid_m(box.centre_m),
+      bottom_m(detection.bottom_m),
+      top_m(detection.top_m),
+      ground_m(detection.bottom_m),
+      point_count(kPointsOfBox),
+      score(detection.score),
+      outline(box.Corners()) {
+  kinds.fill((1 - kRightKindOfBox) / (kKindCount - 1));
+  kinds[static_cast<int>(detection.kind)] = kRightKindOfBox;
 }
 
 void Sighting::Absorb(const Sighting& fragment) {

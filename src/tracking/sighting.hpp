@@ -3,11 +3,13 @@
 #include <Eigen/Core>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "base/time.hpp"
 #include "classification/kind.hpp"
 #include "geometry/point.hpp"
+#include "tracking/box_frame.hpp"
 #include "tracking/outline.hpp"
 #include "tracking/sweep.hpp"
 
@@ -27,7 +29,10 @@ struct Viewpoint {
   }
 };
 
-// What one lidar saw of one obstacle, in the odometry frame: a cluster, several, or a share of one.
+// Stands for a detector in the place of a lidar's index.
+constexpr std::size_t kDetector = 31;
+
+// What one sensor saw of one obstacle, in the odometry frame: a cluster, several, a share of one, or a box.
 struct Sighting {
   Instant time;
   std::size_t lidar = 0;
@@ -43,12 +48,16 @@ struct Sighting {
   float pose_doubt_m = 0;  // How far a wrong heading of the vehicle may have put it aside.
   KindProbabilities kinds{};
   bool is_piece = false;
-  bool is_share = false;  // The points and kinds are those of the whole cluster, not of this share.
+  bool is_share = false;       // The points and kinds are those of the whole cluster, not of this share.
+  std::optional<float> score;  // Only of a detector's box.
 
   std::span<const Point> points;  // In the levelled frame; of the largest cluster, if there are several.
   Outline outline;
 
   Sighting(const Sweep& sweep, const Detection& detection);
+  Sighting(const BoxFrame& frame, const BoxDetection& detection);
+
+  [[nodiscard]] bool is_box() const { return score.has_value(); }
 
   // Takes in another fragment of the same obstacle.
   void Absorb(const Sighting& fragment);

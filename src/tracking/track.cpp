@@ -67,6 +67,7 @@ Track::Track(std::uint64_t id, const Sighting& first)
       id_(id),
       born_(first.time),
       seen_alone_(first.time),
+      score_(first.score.value_or(0)),
       usual_point_count_(first.point_count) {
   const bool slow =
       is_compact() && (box_.centre_m - first.viewpoint.position_m).norm() < kRangeOfCompactVehiclesM;
@@ -91,7 +92,7 @@ Expectation Track::ExpectedAt(Instant time) const {
   return expected;
 }
 
-void Track::Update(Sighting& sighting, const DepthHistory& history) {
+void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchDoubt& doubt) {
   const bool same_turn = WasSeenInTurnOf(sighting);
   const bool is_main_part = !same_turn || sighting.point_count > point_count_;
   coverage_.Add(sighting, RelationOf(sighting), travel_mps() * Seconds(sighting.time - seen_), box_.axis);
@@ -100,14 +101,13 @@ void Track::Update(Sighting& sighting, const DepthHistory& history) {
     sighting.box = BoxAround(sighting.outline, is_main_part ? sighting.box.axis : box_.axis);
     sighting.point_count += point_count_;
   } else {
-    ++sighting_count_;
-    existence_ = std::min(kHighestExistence, existence_ + kSightingWeight * (1 - existence_));
+    Confirm();
     usual_point_count_ += (is_established() ? kPointCountWeight : 1) * (point_count_ - usual_point_count_);
   }
   is_piece_ = sighting.is_piece;
 
   if (is_main_part) {
-    Follow(sighting);
+    Follow(sighting, doubt);
     if (!sighting.is_share) {
       seen_alone_ = seen_;
       JudgeMotion(sighting, history);
@@ -120,11 +120,16 @@ void Track::Update(Sighting& sighting, const DepthHistory& history) {
   Record(sighting);
 }
 
-void Track::Follow(const Sighting& sighting) {
+void Track::Confirm() {
+  ++sighting_count_;
+  existence_ = std::min(kHighestExistence, existence_ + kSightingWeight * (1 - existence_));
+}
+
+void Track::Follow(const Sighting& sighting, const MatchDoubt& doubt) {
   Location location = Locate(ExpectedAt(sighting.time).box, sighting);
   if (sighting.lidar != lidar_) location.sigma_m += kOtherLidarSigmaM;
   location.sigma_m = std::hypot(location.sigma_m, sighting.pose_doubt_m);
-  const float growth = sighting.point_count / usual_point_count_;
+  const float growth = sighting.is_box() ? 1 : sighting.point_count / usual_point_count_;
   location.sigma_m *= std::clamp(std::max(growth, 1 / growth) / 2, 1.0F, kMostFragmentDoubt);
 
   // A sighting that is older than the filter is brought forward to it.
@@ -134,7 +139,8 @@ void Track::Follow(const Sighting& sighting) {
   filter_.Correct({.sensor_m = sighting.viewpoint.position_m,
                    .position_m = location.position_m - std::min(seconds, 0.0) * filter_.velocity_mps(),
                    .range_sigma_m = location.sigma_m,
-                   .across_sigma_m = location.sigma_m});
+                   .across_sigma_m = location.sigma_m},
+                  doubt);
   seen_ = std::max(seen_, sighting.time);
 }
 
@@ -206,7 +212,7 @@ void Track::Record(const Sighting& sighting) {
   point_count_ = sighting.point_count;
 
   // The length lies along the way that a vehicle travels, and along the longer side of anything else.
-  Box& box = reported_box_ = is_compact() ? sighting.box : box_;
+  Box& box = reported_box_ = is_compact() && !sighting.is_box() ? sighting.box : box_;
   const Eigen::Vector2d travel = IntoAxes(box.axis, travel_mps());
   const Eigen::Vector2d lead = moving_ && is_vehicle() ? Eigen::Vector2d(travel.cwiseAbs()) : box.size_m;
   if (lead.y() > lead.x()) {
@@ -287,6 +293,7 @@ void Track::Report(Instant time, const Viewpoint& vehicle, double vehicle_headin
   report.covariance = turn * ahead.covariance().cast<float>() * turn.transpose();
 
   report.existence = existence_;
+  report.score = score_;
   report.age = std::max(time - born_, Duration{});
   report.unseen = std::max(time - seen_, Duration{});
   report.point_count = point_count_;

@@ -30,10 +30,15 @@ class Track {
   [[nodiscard]] Expectation ExpectedAt(Instant time) const;
 
   // A second sighting in the same turn of the same lidar is another fragment of it.
-  void Update(Sighting& sighting, const DepthHistory& history);
+  void Update(Sighting& sighting, const DepthHistory& history, const MatchDoubt& doubt = {});
 
   // Lowers its existence if the beam has crossed it, no later than `until`, and found nothing of it.
   void NoticeAbsence(const DepthHistory& history, Instant until);
+
+  void UpdateByBox(const Sighting& sighting, const MatchDoubt& doubt);
+
+  // Lowers its existence if a detector saw it last, and not in the frame of this time.
+  void NoticeUndetected(Instant time);
 
   // It has turned out to be a part of another, or must make room.
   void End() { existence_ = 0; }
@@ -42,6 +47,7 @@ class Track {
   void ForgetMotion();
 
   [[nodiscard]] bool IsAliveAt(Instant time) const;
+  [[nodiscard]] bool is_reported() const { return lidar_ != kDetector || existence_ >= kLikelyExistence; }
 
   // `vehicle` is the frame to report in.
   void Report(Instant time, const Viewpoint& vehicle, double vehicle_heading_rad, TrackReport& report) const;
@@ -68,8 +74,10 @@ class Track {
 
  private:
   static constexpr std::uint32_t kSightingsToEstablish = 3;
+  static constexpr float kLikelyExistence = 0.6F;
 
-  void Follow(const Sighting& sighting);
+  void Confirm();
+  void Follow(const Sighting& sighting, const MatchDoubt& doubt);
   [[nodiscard]] bool IsFragment(std::uint32_t point_count) const {
     return 3 * point_count < usual_point_count_;
   }
@@ -100,6 +108,7 @@ class Track {
   Instant seen_alone_;  // In a cluster that it shared with no other.
   std::size_t lidar_ = 0;
   KindBelief kind_;
+  float score_ = 0;
   Box reported_box_;
   float heading_rad_ = 0;
   float seen_length_m_ = 0;

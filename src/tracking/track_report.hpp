@@ -30,6 +30,7 @@ struct TrackReport {
   Eigen::Matrix4f covariance = Eigen::Matrix4f::Zero();  // Of x, y, vx and vy.
 
   float existence = 0;  // The probability that something is there.
+  float score = 0;      // Ranks the tracks of a detector's boxes: the higher, the likelier to be real.
   Duration age{};
   Duration unseen{};  // Since the beam last found it.
   std::uint32_t point_count = 0;

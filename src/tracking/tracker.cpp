@@ -30,12 +30,17 @@ std::size_t KeepNearest(std::vector<Item>& items, std::size_t count, Distance di
   return dropped;
 }
 
+const OrientedBox& BoxOf(const Detection& detection) { return detection.cluster->box; }
+const OrientedBox& BoxOf(const BoxDetection& detection) { return detection.box; }
+
 }  // namespace
 
 class Tracker::State {
  public:
-  explicit State(std::size_t lidar_count) : histories_(lidar_count), association_(kMaxTracks) {
+  State(std::size_t lidar_count, AssociationMethod method)
+      : histories_(lidar_count), association_(kMaxTracks, method) {
     detections_.reserve(2 * kMaxTracks);
+    boxes_.reserve(2 * kMaxTracks);
     sightings_.reserve(kMaxTracks);
     matches_.reserve(kMaxTracks);
     newcomers_.reserve(kMaxTracks);
@@ -46,19 +51,29 @@ class Tracker::State {
     DepthHistory& history = histories_[sweep.lidar];
     history.Add(sweep);
     RemoveEnded(sweep.time);
-    GatherSightings(sweep);
+    GatherSightings(sweep, detections_);
     Distribute(association_.Associate(tracks_, sightings_), history);
 
     // A wide cluster comes only when the beam has left it, so absence is judged a little later.
     const Instant until = sweep.is_whole_turn() ? sweep.time : sweep.time - sweep.turn_period / 2;
     for (Track& track : tracks_) track.NoticeAbsence(history, until);
+    StartTracks(sweep.time, sweep.sensor_pose.position_m);
+  }
 
-    // Whatever its kind and however briefly seen: an obstacle that cannot be named is still an obstacle.
-    for (const Sighting* sighting : newcomers_) tracks_.emplace_back(next_id_++, *sighting);
-    if (tracks_.size() > kMaxTracks) RemoveEnded(sweep.time);
-    overflow_count_ += KeepNearest(tracks_, kMaxTracks, [&](const Track& track) {
-      return (track.position_m() - sweep.sensor_pose.position_m).norm() - track.length_m() / 2;
-    });
+  void Update(const BoxFrame& frame) {
+    RemoveEnded(frame.time);
+    GatherSightings(frame, boxes_);
+    const std::span<const Claims> claims = association_.Associate(tracks_, sightings_);
+    newcomers_.clear();
+    for (std::size_t i = 0; i < sightings_.size(); ++i) {
+      if (const auto owner = claims[i].owner) {
+        tracks_[*owner].UpdateByBox(sightings_[i], association_.DoubtOf(*owner));
+      } else {
+        newcomers_.push_back(&sightings_[i]);
+      }
+    }
+    for (Track& track : tracks_) track.NoticeUndetected(frame.time);
+    StartTracks(frame.time, frame.vehicle_pose.position_m);
   }
 
   void ForgetMotion() {
@@ -78,20 +93,31 @@ class Tracker::State {
     }
   }
 
-  void GatherSightings(const Sweep& sweep) {
+  template <typename Frame, typename Item>
+  void GatherSightings(const Frame& frame, std::vector<const Item*>& kept) {
     const auto keep_nearest = [&] {
-      overflow_count_ += KeepNearest(detections_, kMaxTracks, [](const Detection* detection) {
-        return detection->cluster->box.centre_m.norm() - detection->cluster->box.length_m / 2;
+      overflow_count_ += KeepNearest(kept, kMaxTracks, [](const Item* detection) {
+        const OrientedBox& box = BoxOf(*detection);
+        return box.centre_m.norm() - box.length_m / 2;
       });
     };
-    detections_.clear();
-    for (const Detection& detection : sweep.detections) {
-      if (detections_.size() == detections_.capacity()) keep_nearest();
-      detections_.push_back(&detection);
+    kept.clear();
+    for (const Item& detection : frame.detections) {
+      if (kept.size() == kept.capacity()) keep_nearest();
+      kept.push_back(&detection);
     }
     keep_nearest();
     sightings_.clear();
-    for (const Detection* detection : detections_) sightings_.emplace_back(sweep, *detection);
+    for (const Item* detection : kept) sightings_.emplace_back(frame, *detection);
+  }
+
+  // Whatever its kind and however briefly seen: an obstacle that cannot be named is still an obstacle.
+  void StartTracks(Instant time, const Eigen::Vector2d& sensor_m) {
+    for (const Sighting* sighting : newcomers_) tracks_.emplace_back(next_id_++, *sighting);
+    if (tracks_.size() > kMaxTracks) RemoveEnded(time);
+    overflow_count_ += KeepNearest(tracks_, kMaxTracks, [&](const Track& track) {
+      return (track.position_m() - sensor_m).norm() - track.length_m() / 2;
+    });
   }
 
   // Every sighting ends up in a track or among the newcomers.
@@ -116,7 +142,7 @@ class Tracker::State {
     }
     // A track that was ended as a fragment is revived by any fragments of its own.
     for (std::size_t i = 0; i < tracks_.size(); ++i) {
-      if (matches_[i] != nullptr) tracks_[i].Update(*matches_[i], history);
+      if (matches_[i] != nullptr) tracks_[i].Update(*matches_[i], history, association_.DoubtOf(i));
     }
   }
 
@@ -163,17 +189,20 @@ class Tracker::State {
 
   // Of the sweep at hand.
   std::vector<const Detection*> detections_;
+  std::vector<const BoxDetection*> boxes_;
   std::vector<Sighting> sightings_;
   std::vector<Sighting*> matches_;  // By track.
   std::vector<const Sighting*> newcomers_;
 };
 
-Tracker::Tracker(std::size_t lidar_count) : state_(std::make_unique<State>(lidar_count)) {}
+Tracker::Tracker(std::size_t lidar_count, AssociationMethod method)
+    : state_(std::make_unique<State>(lidar_count, method)) {}
 Tracker::Tracker(Tracker&&) noexcept = default;
 Tracker& Tracker::operator=(Tracker&&) noexcept = default;
 Tracker::~Tracker() = default;
 
 void Tracker::Update(const Sweep& sweep) { state_->Update(sweep); }
+void Tracker::Update(const BoxFrame& frame) { state_->Update(frame); }
 
 void Tracker::ForgetMotion() { state_->ForgetMotion(); }
 
@@ -181,7 +210,8 @@ void Tracker::Report(Instant time, const EgoState& ego, std::vector<TrackReport>
   const Viewpoint vehicle(ego.pose, Mount{});
   reports.clear();
   for (const Track& track : state_->tracks()) {
-    if (track.IsAliveAt(time)) track.Report(time, vehicle, ego.pose.heading_rad, reports.emplace_back());
+    if (track.IsAliveAt(time) && track.is_reported())
+      track.Report(time, vehicle, ego.pose.heading_rad, reports.emplace_back());
   }
 }
 
