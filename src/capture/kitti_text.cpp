@@ -41,6 +41,18 @@ bool HasKey(const TextLines& lines, std::string_view key) {
   return word == key;
 }
 
+// The first that has one of the names that KITTI's sets give it.
+template <int Rows, int Columns>
+Eigen::Matrix<double, Rows, Columns> FindMatrix(const std::filesystem::path& file,
+                                                std::initializer_list<std::string_view> keys) {
+  for (TextLines lines(file, kMaxKittiTextBytes); lines.Next();) {
+    for (const std::string_view key : keys) {
+      if (HasKey(lines, key)) return ReadMatrix<Rows, Columns>(lines, 1);
+    }
+  }
+  throw InputError(fmt::format("{} has no line {}", file.string(), *keys.begin()));
+}
+
 Instant ReadTime(const TextLines& lines) {
   const auto words = lines.words();
   std::string_view seconds = words.back();
@@ -132,6 +144,24 @@ std::optional<Eigen::Isometry3d> ReadLidarToCamera(const std::filesystem::path& 
     if (HasKey(lines, "Tr")) return ReadTransform(lines, 1);
   }
   return std::nullopt;
+}
+
+KittiCamera ReadKittiCamera(const std::filesystem::path& file_or_folder) {
+  const bool is_raw = std::filesystem::is_directory(file_or_folder);
+  const auto optics = is_raw ? file_or_folder / "calib_cam_to_cam.txt" : file_or_folder;
+  const auto mount = is_raw ? file_or_folder / "calib_velo_to_cam.txt" : file_or_folder;
+  KittiCamera camera{Eigen::Isometry3d::Identity(), FindMatrix<3, 4>(optics, {"P2", "P_rect_02"})};
+  if (is_raw) {
+    camera.from_lidar.linear() = FindMatrix<3, 3>(mount, {"R"});
+    camera.from_lidar.translation() = FindMatrix<3, 1>(mount, {"T"});
+  } else {
+    camera.from_lidar.affine() = FindMatrix<3, 4>(mount, {"Tr_velo_to_cam", "Tr_velo_cam"});
+  }
+  camera.from_lidar.prerotate(FindMatrix<3, 3>(optics, {"R0_rect", "R_rect", "R_rect_00"}));
+  if (!camera.from_lidar.linear().isUnitary(0.01)) {
+    throw InputError(file_or_folder.string() + ": what leads from the lidar to the camera is no rotation");
+  }
+  return camera;
 }
 
 }  // namespace lookout

@@ -11,8 +11,8 @@
 
 namespace lookout {
 
-TextLines::TextLines(std::filesystem::path path, std::size_t max_bytes)
-    : path_(std::move(path)), content_(ReadFile(path_, max_bytes)), rest_(content_) {
+TextLines::TextLines(std::filesystem::path path, std::size_t max_bytes, char separator)
+    : path_(std::move(path)), content_(ReadFile(path_, max_bytes)), rest_(content_), separator_(separator) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (rest_.starts_with(kByteOrderMark)) rest_.remove_prefix(kByteOrderMark.size());
   if (rest_.starts_with("\xFF\xFE") || rest_.starts_with("\xFE\xFF")) {
@@ -23,7 +23,7 @@ TextLines::TextLines(std::filesystem::path path, std::size_t max_bytes)
 bool TextLines::Next() {
   constexpr std::size_t kMaxWords = 1 << 16;
   const auto ends_line = [](char each) { return each == '\n' || each == '\r'; };
-  const auto is_space = [](char each) { return each == ' ' || each == '\t'; };
+  const auto is_space = [&](char each) { return each == ' ' || each == '\t' || each == separator_; };
   words_.clear();
   while (words_.empty() && !rest_.empty()) {
     ++line_number_;
@@ -54,7 +54,8 @@ double TextLines::Number(std::string_view word) const {
 
 void TextLines::ExpectWords(std::size_t count) const {
   if (words_.size() != count) {
-    Refuse(fmt::format("expected {} values with spaces between them, found {}", count, words_.size()));
+    Refuse(fmt::format("expected {} values with {} between them, found {}", count,
+                       separator_ == ',' ? "commas" : "spaces", words_.size()));
   }
 }
 

@@ -12,7 +12,8 @@ namespace lookout {
 // Walks through a text file's lines as words, leaving out blank lines and comments. Errors name the line.
 class TextLines {
  public:
-  TextLines(std::filesystem::path path, std::size_t max_bytes);
+  // Spaces and tabs part the words, and so does `separator`.
+  TextLines(std::filesystem::path path, std::size_t max_bytes, char separator = ' ');
   TextLines(const TextLines&) = delete;
   TextLines& operator=(const TextLines&) = delete;
 
@@ -35,6 +36,7 @@ class TextLines {
   std::filesystem::path path_;
   std::string content_;
   std::string_view rest_;
+  char separator_;
   std::size_t line_number_ = 0;
   std::vector<std::string_view> words_;
 };

@@ -1,0 +1,1 @@
+lookout_library(evaluation USES lookout::capture HIDES fmt::fmt pugixml::pugixml)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <array>
+
+namespace lookout {
+
+// A box that stands upright, turned about z.
+struct UprightBox {
+  Eigen::Vector3f centre_m = Eigen::Vector3f::Zero();
+  Eigen::Vector3f size_m = Eigen::Vector3f::Zero();  // Along the heading, across it, and up.
+  float heading_rad = 0;
+
+  // Seen from above, counter-clockwise.
+  [[nodiscard]] std::array<Eigen::Vector2f, 4> Corners() const;
+
+  [[nodiscard]] bool HoldsFromAbove(const Eigen::Vector2f& place_m, float margin_m = 0) const;
+  [[nodiscard]] bool Holds(const Eigen::Vector3f& place_m, float margin_m = 0) const;
+};
+
+// Shared volume over joint volume.
+float IntersectionOverUnion(const UprightBox& a, const UprightBox& b);
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_tests(evaluation USES lookout::evaluation)
