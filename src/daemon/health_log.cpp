@@ -52,7 +52,8 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
     case Reason::kStarting:
       return "it has not yet turned once: if this lasts, check that its motor is on";
     case Reason::kMotionUncertain:
-      return "what it sees does not fix the vehicle's motion: set 'motion.source' to 'external', or to "
+      return "what it sees does not fix the vehicle's motion, or contradicts its odometry: check that, or "
+             "set 'motion.source' to 'external', or to "
              "'fixed' if it never moves";
     case Reason::kOdometryStale:
       return "no odometry arrives, so the lidar's own is used: check its publisher and the clock of its "

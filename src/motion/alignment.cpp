@@ -8,8 +8,8 @@
 namespace lookout {
 namespace {
 
-// More than one post or one car, which may be moving; less than one long wall.
-constexpr double kVotesToFix = 1.4;
+// More than two posts or two vehicles, which may be moving; less than one long wall.
+constexpr double kVotesToFix = 2.1;
 constexpr double kShortestLeverM = 0.5;
 constexpr float kLandmarkNoiseM = 0.04F;
 constexpr float kNoiseDoublesAtM = 25;
@@ -83,6 +83,7 @@ Alignment Align(const LandmarkMap& map, const Placement& placement, std::span<co
                });
   }
   if (landmarks.empty()) return alignment;
+  alignment.shift_votes = fitting.topLeftCorner<2, 2>();
 
   // Each motion is scaled so that it moves the landmarks by a metre on average. What is left of `fitting`
   // along it is then the number of votes that would notice it.
@@ -91,7 +92,7 @@ Alignment Align(const LandmarkMap& map, const Placement& placement, std::span<co
   Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> ways(per_vote);
   const Eigen::Matrix3d to_metres = ways.operatorInverseSqrt();
   ways.computeDirect(to_metres * all.cast<double>() * to_metres, Eigen::EigenvaluesOnly);
-  alignment.is_fixable = ways.eigenvalues()[0] > 2 * kVotesToFix;
+  alignment.is_fixable = ways.eigenvalues()[0] > 1.5 * kVotesToFix;
   ways.computeDirect(to_metres * fitting.cast<double>() * to_metres);
   alignment.is_fixed = ways.eigenvalues()[0] > kVotesToFix;
   if (alignment.is_fixed) {

@@ -18,10 +18,12 @@ struct Alignment {
   MotionMatrix information = MotionMatrix::Zero();
   MotionStep pull = MotionStep::Zero();
 
-  float votes = 0;          // Of the landmarks that fit.
-  double least_share = 0;   // That those have of all votes, in the direction where it is least.
-  bool is_fixed = false;    // Those that fit leave no direction free.
-  bool is_fixable = false;  // All of them together would leave none free, with room to spare.
+  float votes = 0;         // Of the landmarks that fit.
+  double least_share = 0;  // That those have of all votes, in the direction where it is least.
+  Eigen::Matrix2f shift_votes =
+      Eigen::Matrix2f::Zero();  // Those that would notice a shift, by its direction.
+  bool is_fixed = false;        // Those that fit leave no direction free.
+  bool is_fixable = false;      // All of them together would leave none free, with room to spare.
 };
 
 Alignment Align(const LandmarkMap& map, const Placement& placement, std::span<const Landmark> landmarks,

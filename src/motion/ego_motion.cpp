@@ -23,7 +23,7 @@ void EgoMotion::Add(const OdometrySample& sample) {
   if (wanted_ != MotionSource::kExternal) return;
   external_.Add(sample);
   const MotionEstimate* fresh = external_.Fresh(sample.arrival);
-  if (fresh != nullptr && in_use_ == MotionSource::kExternal) Adopt(in_use_, *fresh, false, true);
+  if (fresh != nullptr && in_use_ == MotionSource::kExternal) AdoptExternal(*fresh);
 }
 
 void EgoMotion::Add(const Cluster& cluster, const KindProbabilities& kinds, const Eigen::Vector2f& sensor_m) {
@@ -40,8 +40,27 @@ bool EgoMotion::Update(Instant now, Duration turn_period) {
     steady_.time = now;
     if (external != nullptr) steady_.twist = external->twist;
   }
-  if (external != nullptr) return Adopt(MotionSource::kExternal, *external, false, true);
+  if (external != nullptr) {
+    CrossCheck(*external, now);
+    return AdoptExternal(*external);
+  }
   return Adopt(MotionSource::kLidar, lidar_->estimate(), jumped, lidar_->is_fixed());
+}
+
+// Wheels slip and encoders freeze, and a lidar can be drawn along by a passing train. Neither is known to be
+// right.
+void EgoMotion::CrossCheck(const MotionEstimate& external, Instant now) {
+  constexpr Duration kLongestDisagreement = std::chrono::milliseconds(500);
+  const Twist difference = lidar_->estimate().twist - external.twist;
+  const bool agree = difference.head<2>().norm() < 0.5 + 0.1 * external.twist.head<2>().norm() &&
+                     std::abs(difference.z()) < 0.3;
+  if (agree || !lidar_->is_fixed() || in_use_ != MotionSource::kExternal) last_agreed_ = now;
+  contradiction_ = now - last_agreed_ > kLongestDisagreement ? difference : Twist::Zero();
+}
+
+bool EgoMotion::AdoptExternal(MotionEstimate external) {
+  external.twist_covariance += contradiction_ * contradiction_.transpose();
+  return Adopt(MotionSource::kExternal, external, false, contradiction_.isZero(0));
 }
 
 bool EgoMotion::Adopt(MotionSource source, const MotionEstimate& estimate, bool jumped, bool is_known) {

@@ -52,12 +52,16 @@ class EgoMotion {
   [[nodiscard]] const OdometryCounts& external_counts() const { return external_.counts(); }
 
  private:
+  void CrossCheck(const MotionEstimate& external, Instant now);
+  bool AdoptExternal(MotionEstimate external);
   bool Adopt(MotionSource source, const MotionEstimate& estimate, bool jumped, bool is_known);
 
   MotionSource wanted_;
   MotionSource in_use_;
   std::unique_ptr<LidarOdometry> lidar_;
   ExternalOdometry external_;
+  Instant last_agreed_;
+  Twist contradiction_ = Twist::Zero();  // Of the external twist by the lidars', once it has lasted.
 
   MotionEstimate steady_;
   PlanarPose source_frame_;  // In the steady frame.

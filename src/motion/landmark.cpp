@@ -11,6 +11,7 @@ namespace {
 constexpr float kFarthestLandmarkM = 90;
 constexpr float kWidestPostM = 0.6F;
 constexpr float kLowestPostM = 0.5F;
+constexpr float kOwnMastWithinM = 1.5F;
 constexpr float kStretchM = 0.4F;
 constexpr float kSmoothWallM = 0.04F;
 constexpr float kLongestVehicleM = 7;
@@ -69,6 +70,7 @@ void FindLandmarks(const Cluster& cluster, const KindProbabilities& kinds, const
     // clear.
     if (!cluster.stands_clear || cluster.is_piece || cluster.top_m - cluster.bottom_m < kLowestPostM) return;
     Landmark post = MiddleOf(cluster.face, cluster.time);
+    if (post.place_m.norm() < kOwnMastWithinM) return;
     post.vote = trust;
     return add(post);
   }

@@ -21,6 +21,7 @@ const Eigen::Vector3d kTwistWander(0.7, 0.7, 2);
 
 // A motion that nothing fixes is known to within this, and slowly taken to have stopped.
 const MotionStep kGreatestSigma = (MotionStep() << 1, 1, 0.3, 3, 3, 1).finished();
+constexpr double kAmbiguousSigmaMps = 20;
 constexpr double kCoastingS = 10;
 
 constexpr float kHindsightS = 0.02F;
@@ -60,12 +61,16 @@ bool LidarOdometry::Update(Instant now, Duration turn_period) {
   if (has_searched_) {
     const Alignment alignment = Correct(novelty);
     lost = alignment.is_fixable && alignment.least_share < kLostBelowShare;
+    // A fit that comes out of the blue may be one of several, which only a search can tell.
+    lost |= is_ambiguous_ || (alignment.is_fixed && !is_fixed());
     if (alignment.is_fixed && !lost) last_fixed_ = now;
   }
   // The filter is given a turn to catch up by itself.
   const bool stays_lost = lost && (!last_fixed_ || now - *last_fixed_ >= turn_period);
   const bool jumped = stays_lost && MaySearch() && Search(predicted, turn_period);
   estimate_.twist_covariance = covariance_.bottomRightCorner<3, 3>();
+  if (is_ambiguous_)
+    estimate_.twist_covariance.diagonal().head<2>().setConstant(kAmbiguousSigmaMps * kAmbiguousSigmaMps);
   return jumped;
 }
 
@@ -140,6 +145,7 @@ bool LidarOdometry::Search(const MotionEstimate& expected, Duration turn_period)
       SearchMotion(search_map_, last_turn(), expected.pose, expected.twist, expected.time);
   const bool first = !std::exchange(has_searched_, true);
   if (!first && !found.alignment.is_fixed) return false;
+  is_ambiguous_ = found.is_ambiguous;
 
   const double period_s = Seconds(turn_period);
   estimate_.twist = TwistTo(Travel(expected.twist, period_s) * found.shift, period_s);
@@ -150,7 +156,7 @@ bool LidarOdometry::Search(const MotionEstimate& expected, Duration turn_period)
       since_start ? Travel(estimate_.twist, Seconds(estimate_.time - *start_)) : expected.pose * found.shift;
   map_turn_before(map_, estimate_);
   past_.clear();
-  if (found.alignment.is_fixed) {
+  if (found.alignment.is_fixed && !is_ambiguous_) {
     covariance_ = (kGreatestSigma / 20).cwiseAbs2().asDiagonal();
     last_fixed_ = estimate_.time;
   }

@@ -60,6 +60,7 @@ class LidarOdometry {
   std::optional<Instant> start_;
   std::optional<Instant> last_fixed_;
   bool has_searched_ = false;
+  bool is_ambiguous_ = false;  // The fit may be good and yet be a whole post off in each turn.
   double searches_left_ = 0;
 };
 

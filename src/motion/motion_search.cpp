@@ -13,14 +13,30 @@ constexpr int kTurnSteps = 3;
 constexpr double kTurnStepRad = Radians(2.5);
 constexpr std::size_t kScoutLandmarks = 120;
 constexpr float kScoutToleranceM = 0.3F;
-constexpr std::size_t kFinalists = 8;
+constexpr std::size_t kFinalists = 12;
 constexpr float kClearMarginVotes = 1.5F;
-constexpr float kClearMarginShare = 1.1F;
+constexpr float kClearMarginShare = 0.04F;
+constexpr double kDistinctM = 0.3;
+constexpr double kFarFetchedM = 0.9;
+constexpr double kWalkingMps = 2;
+constexpr float kRivalShare = 0.6F;
 
 struct Guess {
   PlanarPose shift;
   float votes = -1;
 };
+
+// Walls along the way fit both, so only what would notice the difference has a say.
+bool CastsDoubt(const FoundShift& rival, const FoundShift& best, const Twist& expected) {
+  const Eigen::Vector2f apart_m = (rival.shift.position_m - best.shift.position_m).cast<float>();
+  if (apart_m.norm() < kDistinctM) return false;
+  // A robot that is switched on between shelves is not doing 10 m/s or more.
+  const bool is_slow =
+      expected.head<2>().norm() < kWalkingMps && best.shift.position_m.norm() < kDistinctM / 2;
+  if (is_slow && apart_m.norm() > kFarFetchedM) return false;
+  return apart_m.dot(rival.alignment.shift_votes * apart_m) >
+         kRivalShare * apart_m.dot(best.alignment.shift_votes * apart_m);
+}
 
 }  // namespace
 
@@ -53,14 +69,21 @@ FoundShift SearchMotion(const LandmarkMap& turn_before, std::span<const Landmark
     }
   }
 
-  FoundShift best = settle({});
-  float to_beat = best.alignment.votes * kClearMarginShare + kClearMarginVotes;
-  for (const Guess& guess : finalists) {
-    const FoundShift rival = settle(guess.shift);
-    if (!rival.alignment.is_fixed || rival.alignment.votes <= to_beat) continue;
-    best = rival;
-    to_beat = rival.alignment.votes;
-  }
+  std::array<FoundShift, kFinalists + 1> settled{settle({})};
+  std::ranges::transform(finalists, settled.begin() + 1,
+                         [&](const Guess& guess) { return settle(guess.shift); });
+  const auto fixed_votes = [](const FoundShift& found) {
+    return found.alignment.is_fixed ? found.alignment.votes : 0;
+  };
+  const float most_votes = fixed_votes(*std::ranges::max_element(settled, {}, fixed_votes));
+  const auto is_contender = [&](const FoundShift& found) {
+    return found.alignment.votes > most_votes * (1 - kClearMarginShare) - kClearMarginVotes;
+  };
+  // Of those that fit about as well as any, the first is the one that was expected.
+  FoundShift best = *std::ranges::find_if(settled, is_contender);
+  best.is_ambiguous = best.alignment.is_fixed && std::ranges::any_of(settled, [&](const FoundShift& rival) {
+                        return CastsDoubt(rival, best, twist);
+                      });
   return best;
 }
 

@@ -10,6 +10,7 @@ namespace lookout {
 struct FoundShift {
   PlanarPose shift;  // Of the vehicle, seen from where it was expected.
   Alignment alignment;
+  bool is_ambiguous = false;  // Another fits as well, as beside evenly spaced posts.
 };
 
 // Tries every motion up to 35 m/s and 75 degrees a second away from the expected one, at 10 Hz. What was

@@ -131,6 +131,28 @@ TEST(LidarOdometry, OpenFieldIsUncertainAndOneCarDoesNotCarryItOff) {
   EXPECT_LT(robot.latest().ego.pose.position_m.norm(), 0.05);
 }
 
+TEST(LidarOdometry, EvenlySpacedPostsNeverGiveAConfidentWrongSpeed) {
+  Scene scene{.vehicle = {.motion = {.vx_mps = 14}}};
+  for (int post = -50; post < 70; ++post) {
+    for (const double y_m : {-4.0, 4.0})
+      scene.objects.push_back(
+          {.shape = Shape::kPole, .motion = {.x_m = 2.0 * post, .y_m = y_m}, .height_m = 1});
+  }
+  SimulatedRobot robot(scene, {});
+  robot.RunFor(1500ms, [](const Snapshot& snapshot) {
+    ASSERT_TRUE(!snapshot.motion.is_known || std::abs(snapshot.ego.velocity_mps.x() - 14) < 1);
+  });
+}
+
+TEST(LidarOdometry, TwoThingsThatTravelAlongDoNotFixACorridor) {
+  Scene scene = Corridor();
+  scene.objects.resize(2);
+  for (const double x_m : {-3.0, 4.0})
+    scene.objects.push_back({.shape = Shape::kPole, .motion = {.x_m = x_m, .y_m = 0.3, .vx_mps = 2}});
+  SimulatedRobot robot(scene, {});
+  robot.RunFor(1s, [](const Snapshot& snapshot) { ASSERT_FALSE(snapshot.motion.is_known); });
+}
+
 TEST(LidarOdometry, FindsItselfAgainAfterAnOutageAndCountsTheReset) {
   SimulatedRobot robot(
       {.objects = Street(), .vehicle = {.motion = {.path = {{0, 0, 1.5}, {80, 0}}, .speed_mps = 4}}}, {});
@@ -174,6 +196,18 @@ TEST(ExternalMotion, FixesACorridorAndFallsBackToTheLidarWhenItStops) {
   DriveWithOdometry(robot, 500ms);
   EXPECT_EQ(robot.latest().health.status, Status::kOk);
   EXPECT_NEAR(robot.latest().ego.pose.position_m.x(), 5, 0.2);
+}
+
+TEST(ExternalMotion, FrozenEncoderIsContradictedAndMakesNoMover) {
+  SimulatedRobot robot({.objects = Street(), .vehicle = {.motion = {.vx_mps = 2}}},
+                       WithSource(MotionSource::kExternal));
+  while (robot.now() < Instant(1500ms)) {
+    robot.Send({.time = robot.now(), .arrival = robot.now(), .pose = {}, .twist = Twist::Zero()});
+    robot.RunFor(20ms);
+  }
+  EXPECT_TRUE(robot.latest().health.reasons.Has(Reason::kMotionUncertain));
+  EXPECT_GT(robot.latest().motion.twist_covariance(0, 0), 3);
+  EXPECT_LT(MoverCount(robot.latest()), std::ssize(robot.latest().tracks) / 5);
 }
 
 TEST(ExternalMotion, IsIgnoredUnlessItIsTheSource) {
