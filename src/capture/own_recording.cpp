@@ -18,7 +18,7 @@
 namespace lookout {
 namespace {
 
-// In name order, which is the order of writing.
+// In name order, which is the order of writing. Those that were renamed to keep them count as older.
 std::vector<std::filesystem::path> OwnFilesAt(const std::filesystem::path& path) {
   if (IsOwnRecordingFile(path)) return {path};
   std::vector<std::filesystem::path> files;
@@ -26,7 +26,9 @@ std::vector<std::filesystem::path> OwnFilesAt(const std::filesystem::path& path)
   for (const auto& file : std::filesystem::directory_iterator(path, no_folder)) {
     if (file.path().extension() == ".mcap" && IsOwnRecordingFile(file)) files.push_back(file);
   }
-  std::ranges::sort(files);
+  std::ranges::sort(files, {}, [](const std::filesystem::path& file) {
+    return std::pair(file.filename().string().starts_with(kRotatedNamePrefix), file);
+  });
   return files;
 }
 

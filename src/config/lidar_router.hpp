@@ -20,8 +20,8 @@ struct LidarRoute {
 // Decides whose each datagram is, alike for sockets and for captures.
 //
 // A lidar with no sender takes the first address that sends it a data packet. It follows a new address once
-// the old one has been silent for kPatience, unless two sensors were ever heard side by side: the other one
-// stands elsewhere, and its view must not pass for this one's.
+// the old one has been silent for kPatience, unless it is another model or two sensors were ever heard side
+// by side: the other one stands elsewhere, and its view must not pass for this one's.
 class LidarRouter {
  public:
   static constexpr Duration kPatience = std::chrono::seconds(2);
@@ -38,9 +38,10 @@ class LidarRouter {
 
  private:
   struct Lidar {
-    bool Takes(std::uint32_t sender, bool is_data, Instant arrival);
+    bool Takes(std::uint32_t sender, std::span<const std::byte> payload, Instant arrival);
 
     LidarRoute route;
+    std::byte product{};
     bool may_follow = false;
     bool heard_a_rival = false;
     Instant taken_until = Instant::min();

@@ -15,6 +15,8 @@ constexpr std::string_view kSetupTopic = "/lookout/setup";
 constexpr std::string_view kInputTopic = "/lookout/input";
 constexpr std::string_view kSnapshotTopic = "/lookout/snapshot";
 
+constexpr std::string_view kRotatedNamePrefix = "lookout-";  // Of the files that the daemon names itself.
+
 bool IsOwnRecordingFile(const std::filesystem::path& path);
 
 }  // namespace lookout

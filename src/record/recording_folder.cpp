@@ -18,7 +18,6 @@
 namespace lookout {
 namespace {
 
-constexpr std::string_view kNamePrefix = "lookout-";
 constexpr const char* kNamePattern = "lookout-[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]-????????T??????Z.mcap";
 
 // A power failure may leave one empty.
@@ -54,8 +53,9 @@ std::filesystem::path RecordingFolder::NextFile(std::chrono::sys_seconds now) co
   }
   std::ranges::sort(newest_first, std::greater());
   const int last_number =
-      newest_first.empty() ? 0
-                           : std::stoi(newest_first[0].path().filename().string().substr(kNamePrefix.size()));
+      newest_first.empty()
+          ? 0
+          : std::stoi(newest_first[0].path().filename().string().substr(kRotatedNamePrefix.size()));
 
   std::uint64_t bytes = file_bytes();
   for (const auto& file : newest_first) {
@@ -63,7 +63,7 @@ std::filesystem::path RecordingFolder::NextFile(std::chrono::sys_seconds now) co
     bytes += file.file_size();
     if (bytes > max_bytes_) std::filesystem::remove(file);
   }
-  return path_ / fmt::format("{}{:08}-{:%Y%m%dT%H%M%S}Z.mcap", kNamePrefix, last_number + 1,
+  return path_ / fmt::format("{}{:08}-{:%Y%m%dT%H%M%S}Z.mcap", kRotatedNamePrefix, last_number + 1,
                              fmt::gmtime(now.time_since_epoch().count()));
 }
 

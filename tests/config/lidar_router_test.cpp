@@ -55,6 +55,15 @@ TEST_F(Routing, ANewAddressIsFollowedOnceTheOldOneHasBeenSilent) {
   EXPECT_EQ(Data(kThird, 1h), 0);
 }
 
+TEST_F(Routing, AnotherModelIsNotTakenForTheOldOneAtANewAddress) {
+  EXPECT_EQ(Data(kFront), 0);
+  const RawPacket usual;
+  std::vector<std::byte> other(usual.bytes().begin(), usual.bytes().end());
+  other.back() = std::byte{0x28};
+  EXPECT_EQ(router.Route(kDataPort, kRear, other, Instant(1h)), std::nullopt);
+  EXPECT_EQ(router.strangers(0).last_address, kRear);
+}
+
 TEST_F(Routing, ASecondSensorDoesNotStandInForOneThatFails) {
   for (const std::uint32_t sender : {kFront, kRear, kFront}) Data(sender);
   EXPECT_EQ(Data(kRear, 1h), std::nullopt);
