@@ -20,7 +20,7 @@ float GroundTop(const ProfileBin& bin) {
   const bool is_mirrored =
       bin.lowest_m < bin.ground_m - kKerbHeightM && bin.ground_distance_m < kWetFloorWithinM;
   if (bin.upright && !is_mirrored) return std::min(bin.ground_m, bin.lowest_m) + kFootM - doubt_m;
-  return bin.ground_m + GroundThickness(bin.range_m) - doubt_m;
+  return bin.ground_m + bin.ground_thickness_m - doubt_m;
 }
 
 }  // namespace

@@ -71,6 +71,13 @@ Floor FloorFinder::Refined(const Floor& floor) const {
   return {.sensor_height_m = floor.sensor_height_m - step[0], .gradient = floor.gradient + step.tail<2>()};
 }
 
+float FloorFinder::Thickness(const Floor& floor) const {
+  const Samples misfits_m = Heights(floor).abs();
+  const Samples near = flat_ * (misfits_m < kUnderFloorM).cast<float>();
+  const float mean_misfit_m = (misfits_m * near).sum() / std::max(near.sum(), 1.0F);
+  return std::min(kThinnestGroundM + 2 * mean_misfit_m, kThickestGroundM);
+}
+
 void FloorFinder::Fit() {
   boost::container::static_vector<Eigen::Vector3f, kMaxSamples> flats;
   for (int i = 0; i < count_; ++i) {
@@ -99,6 +106,7 @@ void FloorFinder::Fit() {
   }
   is_in_sight_ = best.has_value();
   if (best) floor_ = Refined(Refined(*best));
+  ground_thickness_m_ = best ? Thickness(*floor_) : kThickestGroundM;
 
   lowest_m_ = std::min((z_m_ * taken_).minCoeff(), 0.0F);
   is_all_overhead_ = count_ > 0 && lowest_m_ == 0;

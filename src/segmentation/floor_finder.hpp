@@ -37,17 +37,24 @@ class FloorFinder {
   [[nodiscard]] bool is_all_overhead() const { return is_all_overhead_; }
   [[nodiscard]] float lowest_m() const { return lowest_m_; }
 
+  // How high above the ground returns may still be ground. The smoother the floor, the lower the things that
+  // show.
+  [[nodiscard]] float ground_thickness_m() const { return ground_thickness_m_; }
+
   // A floor that is out of sight is put well below the lowest return, so that nothing is mistaken for it.
   [[nodiscard]] Floor Assumed() const {
     return floor_.value_or(Floor{.sensor_height_m = kUnseenDepthM - lowest_m_});
   }
 
  private:
+  static constexpr float kThinnestGroundM = 0.04F;
+  static constexpr float kThickestGroundM = 0.08F;
   static constexpr int kSamplesPerWedge = 8;
   static constexpr int kMaxSamples = kWedgeCount / kWedgeStride * kSamplesPerWedge;
   using Samples = Eigen::Array<float, kMaxSamples, 1>;
 
   void Fit();
+  [[nodiscard]] float Thickness(const Floor& floor) const;
   [[nodiscard]] Samples Heights(const Floor& floor) const;
   [[nodiscard]] float Support(const Floor& floor) const;
   [[nodiscard]] Floor Refined(const Floor& floor) const;
@@ -63,6 +70,7 @@ class FloorFinder {
   bool is_in_sight_ = false;
   bool is_all_overhead_ = false;
   float lowest_m_ = 0;
+  float ground_thickness_m_ = kThickestGroundM;
 };
 
 }  // namespace lookout

@@ -74,7 +74,7 @@ Verdict Judge(std::span<const ProfileBin> onward, float rise_m, float distance_m
   if (rise_m >= conceivable_m || IsOnSomething(bin, onward.subspan(1))) return Verdict::kObstacle;
   if (rise_m >= allowed_m) return Verdict::kPerhaps;
   // Where the rings lie far apart, one of them on a ramp looks just like one on somebody lying on the floor.
-  const bool is_borne_out = rise_m < GroundThickness(bin.range_m) || StaysUp(bin, onward.subspan(1), rise_m);
+  const bool is_borne_out = rise_m < bin.ground_thickness_m || StaysUp(bin, onward.subspan(1), rise_m);
   return is_borne_out ? Verdict::kGround : Verdict::kPerhaps;
 }
 

@@ -9,15 +9,13 @@
 
 namespace lookout {
 
-// Rough ground and the lasers' disagreement stay below this within one bin.
-constexpr float GroundThickness(float range_m) { return 0.08F + 0.002F * range_m; }
-
 // One bin of a wedge that holds returns.
 struct ProfileBin {
   int bin = 0;
   float range_m = 0;
   float lowest_m = 0;
-  bool upright = false;  // More returns stand right above the lowest, as on a leg, a wheel or a wall.
+  float ground_thickness_m = 0;  // What rough ground and the lasers' disagreement may fill of it.
+  bool upright = false;          // More returns stand right above the lowest, as on a leg, a wheel or a wall.
 
   // Filled in by GroundFollower.
   bool is_ground = false;
@@ -31,7 +29,8 @@ class RangeProfile {
  public:
   RangeProfile(float beam_spacing_rad, std::size_t wedge_capacity);
 
-  void Measure(const Wedge& wedge);
+  // `ground_thickness_m` holds near the sensor.
+  void Measure(const Wedge& wedge, float ground_thickness_m);
 
   // Outwards.
   [[nodiscard]] std::span<ProfileBin> bins() { return {bins_.data(), bin_count_}; }
@@ -51,7 +50,7 @@ class RangeProfile {
     float reach_m = 0;
   };
 
-  void ListOutwards(std::span<const std::uint16_t> found);
+  void ListOutwards(std::span<const std::uint16_t> found, float ground_thickness_m);
 
   float beam_spacing_rad_;
   std::array<Window, kBinCount> windows_{};

@@ -139,7 +139,7 @@ Arc Segmenter::uncollected() const {
 void Segmenter::FindFloorAhead() {
   floor_finder_.DropSamples();
   for (int slot = 0; slot < kWedgeCount; slot += FloorFinder::kWedgeStride) {
-    profile_.Measure(sorter_[slot]);
+    profile_.Measure(sorter_[slot], floor_finder_.ground_thickness_m());
     floor_finder_.Sample(sorter_[slot], profile_.bins());
   }
   started_ = true;
@@ -161,7 +161,7 @@ void Segmenter::RemoveNextGround(Instant time) {
   Wedge& wedge = sorter_[grounded_];
   const Floor floor = floor_finder_.Assumed();
   grid_[grounded_ + 1].Prefetch();
-  profile_.Measure(wedge);
+  profile_.Measure(wedge, floor_finder_.ground_thickness_m());
   ground_follower_.Follow(grounded_, wedge, floor, profile_.bins());
 
   cell_builder_.Build(grounded_, wedge, profile_, Headroom(), grid_[grounded_]);
