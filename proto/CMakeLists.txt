@@ -1,6 +1,7 @@
 set(protos lookout/v1/odometry.proto lookout/v1/recording.proto lookout/v1/snapshot.proto)
 
 add_library(lookout_proto STATIC ${protos})
+set_target_properties(lookout_proto PROPERTIES UNITY_BUILD OFF)  # Generated sources repeat their static names.
 protobuf_generate(TARGET lookout_proto)
 target_include_directories(lookout_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(lookout_proto PUBLIC protobuf::libprotobuf)

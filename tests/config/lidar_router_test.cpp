@@ -71,12 +71,16 @@ TEST_F(Routing, ASecondSensorDoesNotStandInForOneThatFails) {
 }
 
 TEST_F(Routing, PositionPacketsGoToTheirSendersLidarAndNothingElseDoes) {
-  constexpr std::size_t kSize = 512;
+  std::vector<std::byte> position(kPositionPacketBytes);
+  position[198] = std::byte{1};  // Its stamp.
+  const auto position_from = [&](std::uint32_t sender) {
+    return router.Route(kPositionPort, sender, position, {});
+  };
   Configure({{kDataPort, kFront}, {.port = kDataPort + 1}});
-  EXPECT_EQ(Zeros(kSize, kRear, kPositionPort), std::nullopt);
+  EXPECT_EQ(position_from(kRear), std::nullopt);
   Data(kRear, {}, kDataPort + 1);
-  EXPECT_EQ(Zeros(kSize, kRear, kPositionPort), 1);
-  EXPECT_EQ(Zeros(kSize, kFront, kPositionPort), 0);
+  EXPECT_EQ(position_from(kRear), 1);
+  EXPECT_EQ(position_from(kFront), 0);
   EXPECT_EQ(Data(kFront, {}, kPositionPort), std::nullopt);
   EXPECT_EQ(router.strangers(0), Strangers());
 }
