@@ -26,6 +26,7 @@ constexpr float kHeightGapM = 0.5F;  // Things further above each other than thi
 constexpr double kMostGrowthOfPersonM = 1.2;
 constexpr float kMostPointGrowth = 30;
 constexpr double kFragmentMarginM = 0.35;
+constexpr float kTallCarM = 2;
 constexpr double kGuestMarginM = 0.1;
 
 bool OverlapsInHeight(const Track& track, const Sighting& sighting) {
@@ -76,6 +77,18 @@ bool IsFragmentOf(const Box& vehicle, const Sighting& sighting) {
   });
 }
 
+bool LooksLikePerson(const Sighting& sighting) {
+  const Kind kind = Likeliest(sighting.kinds);
+  return kind == Kind::kPedestrian || kind == Kind::kCyclist;
+}
+
+bool MayHost(const Track& track, const Box& expected, const Sighting& sighting) {
+  if (sighting.is_box() || !track.is_vehicle()) return false;
+  if (!track.is_established() && track.kind() != Kind::kVehicle) return false;
+  return IsFragmentOf(expected, sighting) ||
+         (!LooksLikePerson(sighting) && IsFragmentOf(track.WholeAround(expected), sighting));
+}
+
 }  // namespace
 
 Association::Association(std::size_t capacity, AssociationMethod method)
@@ -101,7 +114,8 @@ std::span<const Claims> Association::Associate(std::span<const Track> tracks,
   }
 
   for (std::uint32_t index = 0; index < tracks.size(); ++index) {
-    const auto [box, sigma_m] = tracks[index].ExpectedAt(sightings.back().time);
+    auto [box, sigma_m] = tracks[index].ExpectedAt(sightings.back().time);
+    if (tracks[index].kind() == Kind::kVehicle) box = tracks[index].WholeAround(box);
     const Eigen::Vector2d reach_m = box.Reach().array() + kGateSigmas * (sigma_m + kRecuttingSigmaM);
     const auto near = grid_.Near({box.centre_m - reach_m, box.centre_m + reach_m},
                                  tracks[index].is_established() ? kMostRivals : kMostRivalsOfYoung);
@@ -127,7 +141,30 @@ std::span<const Claims> Association::Associate(std::span<const Track> tracks,
     const Track& owner = tracks[*claims.owner];
     if (owner.may_be_person() || owner.length_m() >= tracks[*claims.host].length_m()) claims.host.reset();
   }
+  FindPartsOfNewVehicles(sightings);
   return claims_;
+}
+
+// Dark paint and glass return nothing, so a car's roof or far side often comes as a cluster of its own.
+void Association::FindPartsOfNewVehicles(std::span<const Sighting> sightings) {
+  const auto is_new = [&](std::size_t index) {
+    const Claims& claims = claims_[index];
+    return !claims.owner && !claims.host && !claims.bulk && claims.guests.empty();
+  };
+  for (std::size_t index = 0; index < sightings.size(); ++index) {
+    const Sighting& bulk = sightings[index];
+    if (!is_new(index) || bulk.is_box() || bulk.is_piece || Likeliest(bulk.kinds) != Kind::kVehicle) continue;
+    const Box whole = Complete(bulk.box, bulk.viewpoint.position_m);
+    for (const std::uint32_t other :
+         grid_.Near({whole.centre_m - whole.Reach(), whole.centre_m + whole.Reach()}, kMostRivals)) {
+      const Sighting& part = sightings[other];
+      if (is_new(other) && part.point_count < bulk.point_count && !LooksLikePerson(part) &&
+          part.top_m < std::max(bulk.top_m + kHeightGapM, bulk.ground_m + kTallCarM) &&
+          IsFragmentOf(whole, part)) {
+        claims_[other].bulk = index;
+      }
+    }
+  }
 }
 
 // A shape cannot be averaged, so each track still gets one sighting: as many as can be expected to be right.
@@ -171,8 +208,7 @@ void Association::Consider(std::span<const Track> tracks, std::uint32_t index,
     const Expectation expected = track.ExpectedAt(sighting.time);
 
     auto& host = claims_[column].host;
-    if (!sighting.is_box() && track.is_vehicle() && track.is_established() &&
-        IsFragmentOf(expected.box, sighting) && (!host || tracks[*host].length_m() < track.length_m())) {
+    if (MayHost(track, expected.box, sighting) && (!host || tracks[*host].length_m() < track.length_m())) {
       host = index;
     }
     if (track.WasSeenInTurnOf(sighting) && !track.awaits_bulk()) continue;

@@ -25,6 +25,9 @@ struct Claims {
   // A vehicle, other than the owner, of which it is a fragment.
   std::optional<std::size_t> host;
 
+  // The sighting of a new vehicle, of which it is a fragment.
+  std::optional<std::size_t> bulk;
+
   // Compact tracks with no match of their own, which are expected inside it.
   boost::container::static_vector<std::uint32_t, kMaxSharers - 1> guests;
 };
@@ -52,6 +55,7 @@ class Association {
 
   void Consider(std::span<const Track> tracks, std::uint32_t index, std::span<const Sighting> sightings,
                 std::span<const std::uint32_t> near);
+  void FindPartsOfNewVehicles(std::span<const Sighting> sightings);
   void OfferByProbability();
   [[nodiscard]] MatchDoubt WeighRivals(const Track& track, std::size_t row, std::size_t match,
                                        std::span<const Sighting> sightings) const;

@@ -10,6 +10,9 @@ namespace {
 constexpr float kVoteRetention = 0.97F;
 constexpr std::uint32_t kPointsOfFullVote = 200;
 
+// A view that is far larger than the one before may be of two things run together.
+constexpr std::uint32_t kMostVoteGrowth = 3;
+
 // Most things that travel are people or vehicles, and few people outrun this.
 constexpr float kUnknownShareOfTravellers = 0.15F;
 constexpr double kFastestRunMps = 4.5;
@@ -20,7 +23,9 @@ constexpr float kPedestrianShareOfFast = 0.2F;
 void KindBelief::Add(const KindProbabilities& kinds, std::uint32_t point_count, double travel_speed_mps) {
   using Vector = Eigen::Array<float, kKindCount, 1>;
   Eigen::Map<Vector> votes(votes_.data());
-  votes = kVoteRetention * votes + Vector(kinds.data()) * std::min(point_count, kPointsOfFullVote);
+  votes = kVoteRetention * votes + Vector(kinds.data()) * std::min({point_count, kPointsOfFullVote,
+                                                                    kMostVoteGrowth * last_point_count_});
+  last_point_count_ = point_count;
   if (travel_speed_mps > 0 && !has_travelled()) ++travelling_sightings_;
 
   Eigen::Map<Vector> probabilities(probabilities_.data());

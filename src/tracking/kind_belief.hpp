@@ -23,6 +23,7 @@ class KindBelief {
 
   KindProbabilities votes_{};
   KindProbabilities probabilities_{};
+  std::uint32_t last_point_count_ = 10;  // So the first view, which nothing bears out, has a small vote.
   int travelling_sightings_ = 0;
   Kind kind_ = Kind::kUnknown;
 };

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t kGlanceSamples = 7;
 constexpr std::size_t kMotionSamples = 24;
+constexpr std::size_t kFewestTurnsBack = 2;
 constexpr int kStrongProof = 4;  // Samples; twice as many if the sensor has moved.
 constexpr double kShortestEndM = 0.5;
 constexpr double kMostOversampling = 8;
@@ -25,7 +26,7 @@ constexpr float kGroundDoubtM = 0.3F;
 std::size_t TurnsToLookBack(const Sighting& sighting, double speed_mps, Duration followed_for) {
   const double way_m = std::max(0.6, 0.4 * sighting.box.length_m());
   const double seconds = std::min(way_m / speed_mps, Seconds(followed_for));
-  return std::clamp<std::size_t>(std::lround(seconds / Seconds(sighting.turn_period)), 2,
+  return std::clamp<std::size_t>(std::lround(seconds / Seconds(sighting.turn_period)), kFewestTurnsBack,
                                  DepthHistory::kTurns - 1);
 }
 
@@ -66,8 +67,10 @@ struct MotionTally {
 
 MotionEvidence WeighMotion(const DepthHistory& history, const Sighting& sighting,
                            const Eigen::Vector2d& velocity_mps, Duration followed_for) {
-  const std::size_t turns = TurnsToLookBack(sighting, velocity_mps.norm(), followed_for);
-  const auto then = history.PassOver(sighting.centroid_m, turns);
+  std::size_t turns = TurnsToLookBack(sighting, velocity_mps.norm(), followed_for);
+  auto then = history.PassOver(sighting.centroid_m, turns);
+  // The history may be younger than the track.
+  while (!then && turns > kFewestTurnsBack) then = history.PassOver(sighting.centroid_m, --turns);
   // The latest turn lacks the clusters that the beam has not left yet.
   const auto lately = history.PassOver(sighting.centroid_m, 1);
   if (!then || !lately || MayBeGrazingFiring(sighting, velocity_mps)) return MotionEvidence::kNone;
@@ -108,8 +111,11 @@ MotionEvidence WeighMotion(const DepthHistory& history, const Sighting& sighting
 
   // Nearly everything stands still, and a glance shows it.
   const MotionTally glance = tally_up(kGlanceSamples);
-  const bool enough = (glance.proven == 0 && glance.samples > 2) || sighting.points.size() <= kGlanceSamples;
-  return (enough ? glance : tally_up(kMotionSamples)).Verdict(sensor_moved);
+  const bool enough = (glance.proven == 0 && glance.samples > 2 && glance.traced <= glance.stayed + 1) ||
+                      sighting.points.size() <= kGlanceSamples;
+  const MotionEvidence verdict = (enough ? glance : tally_up(kMotionSamples)).Verdict(sensor_moved);
+  // Over a way that noise could nearly explain, one test is not enough.
+  return way_m.norm() < 2 * margin_m ? std::min(verdict, MotionEvidence::kSome) : verdict;
 }
 
 }  // namespace lookout

@@ -1,5 +1,6 @@
 #include "tracking/motion_filter.hpp"
 
+#include <Eigen/Geometry>
 #include <Eigen/LU>
 #include <cmath>
 
@@ -9,6 +10,8 @@ namespace {
 // Range and bearing are far from linear, and at last undefined, where the sigma points surround the sensor.
 // It is taken to stand at least this many standard deviations away, along the same line of sight.
 constexpr double kLeastRangeInSigmas = 4;
+
+constexpr double kUsualCurveS = 2;  // The turn rate fades over this time.
 
 // The first two columns of the Cholesky factor. The other two move the velocity alone, so their four sigma
 // points are observed just as the mean is.
@@ -28,13 +31,18 @@ MotionFilter::MotionFilter(const Eigen::Vector2d& position_m, double position_si
                       .cwiseAbs2()
                       .asDiagonal()) {}
 
-// The motion is linear, so the unscented transform has this closed form.
-void MotionFilter::Predict(double seconds, double acceleration_sigma_mps2) {
-  state_.head<2>() += seconds * state_.tail<2>();
-  covariance_.topRows<2>() += seconds * covariance_.bottomRows<2>();
-  covariance_.leftCols<2>() += seconds * covariance_.rightCols<2>();
+// Straight motion is linear, so the unscented transform has this closed form.
+void MotionFilter::Predict(double seconds, const Agility& agility) {
+  if (agility.turn_rate_sigma_radps > 0) {
+    Steer(seconds, agility.turn_rate_sigma_radps);
+  } else {
+    turn_ = {};
+    state_.head<2>() += seconds * state_.tail<2>();
+    covariance_.topRows<2>() += seconds * covariance_.bottomRows<2>();
+    covariance_.leftCols<2>() += seconds * covariance_.rightCols<2>();
+  }
 
-  const double speed_mps = acceleration_sigma_mps2 * seconds;
+  const double speed_mps = agility.acceleration_sigma_mps2 * seconds;
   const double distance_m = speed_mps * seconds / 2;
   for (int axis = 0; axis < 2; ++axis) {
     covariance_(axis, axis) += distance_m * distance_m;
@@ -42,6 +50,29 @@ void MotionFilter::Predict(double seconds, double acceleration_sigma_mps2) {
     covariance_(axis + 2, axis) += distance_m * speed_mps;
     covariance_(axis + 2, axis + 2) += speed_mps * speed_mps;
   }
+}
+
+// Along an arc, linearised in the turn rate.
+void MotionFilter::Steer(double seconds, double turn_rate_sigma_radps) {
+  const double usual_variance = turn_rate_sigma_radps * turn_rate_sigma_radps;
+  if (turn_.variance == 0) turn_.variance = usual_variance;
+  const double kept = std::exp(-seconds / kUsualCurveS);
+  const double turning_s = kUsualCurveS * (1 - kept);
+
+  const Eigen::Matrix2d half_turn = Eigen::Rotation2Dd(turn_.rate_radps * turning_s / 2).toRotationMatrix();
+  Eigen::Matrix4d by_state = Eigen::Matrix4d::Identity();
+  by_state.topRightCorner<2, 2>() = seconds * half_turn;
+  by_state.bottomRightCorner<2, 2>() = half_turn * half_turn;
+  state_ = by_state * state_;
+  const Eigen::Vector2d aside_m = turning_s * Eigen::Vector2d(-state_[3], state_[2]);
+  Eigen::Vector4d by_rate;
+  by_rate << seconds / 2 * aside_m, aside_m;
+
+  const Eigen::Vector4d carried = by_state * turn_.covariance;
+  const Eigen::Vector4d with_rate = carried + turn_.variance * by_rate;
+  covariance_ = by_state * covariance_ * by_state.transpose() + with_rate * by_rate.transpose() +
+                by_rate * carried.transpose();
+  turn_ = {kept * turn_.rate_radps, std::lerp(usual_variance, turn_.variance, kept * kept), kept * with_rate};
 }
 
 void MotionFilter::Correct(const PolarObservation& observation, const MatchDoubt& doubt) {
@@ -89,6 +120,15 @@ void MotionFilter::Correct(const PolarObservation& observation, const MatchDoubt
     learned -= plane_gain * doubt.spread_m2 * plane_gain.transpose() +
                (1 - doubt.detected) * step * step.transpose();
     learned *= doubt.detected;
+  }
+
+  // The turn rate is observed only through the position, and so learns in proportion to it.
+  if (turn_.variance > 0) {
+    const Eigen::Vector2d per_metre =
+        covariance_.topLeftCorner<2, 2>().inverse() * turn_.covariance.head<2>();
+    turn_.rate_radps += doubt.detected * per_metre.dot(step.head<2>());
+    turn_.variance -= per_metre.dot(learned.topLeftCorner<2, 2>() * per_metre);
+    turn_.covariance -= learned.leftCols<2>() * per_metre;
   }
   covariance_ -= (learned + learned.transpose()) / 2;
 }

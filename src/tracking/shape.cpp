@@ -9,6 +9,9 @@ namespace {
 constexpr double kLocationSigmaM = 0.05;
 constexpr double kLocationSigmaPerMetre = 0.002;  // Of range: about half the gap between two firings.
 constexpr double kPieceSigmaM = 0.15;
+
+// A detector's box is noisier than a cluster, and more so the more of it is guessed.
+constexpr double kBoxNoise = 1.5;
 constexpr double kBoxSigmaPerLength = 0.02;
 
 // An edge that is further than this from where it was expected may be that of a shadow.
@@ -22,6 +25,7 @@ constexpr double kForgettingRate = 0.02;  // For each sighting.
 constexpr double kSpeedThatShowsHeadingMps = 1.5;
 constexpr double kShortCarLengthM = 3.8;
 constexpr double kNarrowCarWidthM = 1.5;
+constexpr double kWidestEndM = 2.2;
 
 struct Offset {
   double value_m = 0;
@@ -75,11 +79,15 @@ void Lengthen(Box& box, const Eigen::Vector2d& velocity_mps, const Eigen::Vector
 
 }  // namespace
 
-Location Locate(const Box& expected, const Sighting& sighting) {
+double LocationSigmaM(const Sighting& sighting) {
   const double range_m = (sighting.centroid_m - sighting.viewpoint.position_m).norm();
-  const double sigma_m =
-      kLocationSigmaM + kLocationSigmaPerMetre * range_m + (sighting.is_piece ? kPieceSigmaM : 0);
-  if (sighting.is_box()) return {sighting.centroid_m, sigma_m + kBoxSigmaPerLength * sighting.box.length_m()};
+  return kLocationSigmaM + kLocationSigmaPerMetre * range_m;
+}
+
+Location Locate(const Box& expected, const Sighting& sighting) {
+  const double sigma_m = LocationSigmaM(sighting) + (sighting.is_piece ? kPieceSigmaM : 0);
+  if (sighting.is_box())
+    return {sighting.centroid_m, kBoxNoise * (sigma_m + kBoxSigmaPerLength * sighting.box.length_m())};
   if (std::max(expected.length_m(), sighting.box.length_m()) < kCompactLengthM) {
     return {sighting.centroid_m, sigma_m + std::abs(expected.length_m() - sighting.box.length_m()) / 4};
   }
@@ -117,6 +125,25 @@ Box Remember(const Box& known, const Sighting& sighting, const Eigen::Vector2d& 
   box = Cover(seen, Locate(box, sighting).position_m, size_m);
   if (velocity_mps.norm() > kSpeedThatShowsHeadingMps)
     Lengthen(box, velocity_mps, sighting.viewpoint.position_m);
+  return box;
+}
+
+Box Complete(const Box& seen, const Eigen::Vector2d& sensor_m) {
+  if (seen.length_m() < kCompactLengthM) return seen;
+  const Eigen::Vector2d beyond_m = IntoAxes(seen.axis, seen.centre_m - sensor_m);
+  int along = 0;
+  // A face that is no wider than a vehicle is its front or back.
+  if (seen.size_m.maxCoeff(&along) < kWidestEndM) beyond_m.cwiseAbs().maxCoeff(&along);
+
+  Box box = seen;
+  for (int axis = 0; axis < 2; ++axis) {
+    const double missing_m = (axis == along ? kShortCarLengthM : kNarrowCarWidthM) - seen.size_m[axis];
+    // With the sensor between its two ends, neither is hidden behind the other.
+    if (missing_m <= 0 || std::abs(beyond_m[axis]) < seen.size_m[axis] / 2) continue;
+    box.size_m[axis] += missing_m;
+    box.centre_m +=
+        OutOfAxes(box.axis, Eigen::Vector2d::Unit(axis)) * std::copysign(missing_m / 2, beyond_m[axis]);
+  }
   return box;
 }
 

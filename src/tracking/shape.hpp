@@ -15,12 +15,19 @@ struct Location {
   double sigma_m = 0;
 };
 
+// How well a clean view places something at that range.
+double LocationSigmaM(const Sighting& sighting);
+
 // Where a sighting puts the centre of an obstacle that was expected to fill `expected`. A compact one is
 // placed by its centroid. The centroid of a larger one wanders with the view, so that is placed by its edges.
 Location Locate(const Box& expected, const Sighting& sighting);
 
 // The box of a rigid body that filled `known` and may now be only partly visible. Travel shows its heading.
 Box Remember(const Box& known, const Sighting& sighting, const Eigen::Vector2d& velocity_mps);
+
+// The box of a vehicle of which `seen` is all that is known: no smaller than a small car, with the rest
+// behind it. Too little to tell its heading is left as it is.
+Box Complete(const Box& seen, const Eigen::Vector2d& sensor_m);
 
 // The size and heading of `known`, moved by the share `weight` towards those of a detector's box.
 Box Blend(const Box& known, const Box& detected, double weight);

@@ -6,6 +6,7 @@
 
 #include "geometry/angles.hpp"
 #include "tracking/motion_evidence.hpp"
+#include "tracking/registration.hpp"
 #include "tracking/shape.hpp"
 
 namespace lookout {
@@ -14,7 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr double kAccelerationSigmaMps2 = 2;
-constexpr double kCorneringSigmaMps2 = 4;  // Of what is faster than a walker.
+constexpr double kCorneringSigmaMps2 = 3;  // What is faster than a walker turns along curves.
 constexpr double kFastestWalkMps = 2;
 
 // What may be a person or cyclist starts with a narrower guess at its speed, lest it take up its neighbour.
@@ -63,51 +64,70 @@ Track::Track(std::uint64_t id, const Sighting& first)
     : seen_(first.time),
       existence_(0.9F - 0.4F * kSparsePoints / (kSparsePoints + first.point_count)),
       sighting_count_(1),
-      box_(VisibleBox(first)),
       id_(id),
       born_(first.time),
       seen_alone_(first.time),
       score_(first.score.value_or(0)),
       usual_point_count_(first.point_count) {
-  const bool slow =
-      is_compact() && (box_.centre_m - first.viewpoint.position_m).norm() < kRangeOfCompactVehiclesM;
-  filter_ = MotionFilter(box_.centre_m, Locate(box_, first).sigma_m,
-                         slow ? kCompactSpeedSigmaMps : kVehicleSpeedSigmaMps);
+  StartFilter(first);
   kind_.Add(first.kinds, first.point_count, 0);
   coverage_.Add(first, Coverage::Relation::kAfterGap, Eigen::Vector2d::Zero(), box_.axis);
   Record(first);
 }
 
+void Track::StartFilter(const Sighting& sighting) {
+  box_ = VisibleBox(sighting);
+  const bool slow =
+      is_compact() && (box_.centre_m - sighting.viewpoint.position_m).norm() < kRangeOfCompactVehiclesM;
+  filter_ = MotionFilter(box_.centre_m, Locate(box_, sighting).sigma_m,
+                         slow ? kCompactSpeedSigmaMps : kVehicleSpeedSigmaMps);
+}
+
 Expectation Track::ExpectedAt(Instant time) const {
   const double seconds = Seconds(time - seen_);
   const Eigen::Matrix4d& covariance = filter_.covariance();
-  const double drift_m = acceleration_sigma_mps2() * seconds * seconds / 2;
+  const double drift_m = kAccelerationSigmaMps2 * seconds * seconds / 2;
   const double variance_m2 =
       (covariance(0, 0) + covariance(1, 1) + seconds * seconds * (covariance(2, 2) + covariance(3, 3))) / 2 +
       seconds * (covariance(0, 2) + covariance(1, 3)) + drift_m * drift_m +
       (is_piece_ ? kStillSearchSigmaM * kStillSearchSigmaM : 0);
-  const double limit_m = moving_ || !is_established() ? kMoverSearchSigmaM : kStillSearchSigmaM;
+  const double limit_m =
+      lidar_ == kDetector || moving_ || !is_established() ? kMoverSearchSigmaM : kStillSearchSigmaM;
   Expectation expected{box_, std::min(std::sqrt(variance_m2), limit_m)};
+  if (filter_.turn_rate_radps() != 0)
+    expected.box.axis = Eigen::Rotation2Dd(filter_.turn_rate_radps() * seconds) * box_.axis;
   expected.box.centre_m = filter_.position_m() + seconds * filter_.velocity_mps();
   return expected;
+}
+
+Box Track::WholeAround(const Box& expected) const {
+  Box whole = reported_box_;
+  whole.centre_m += expected.centre_m - box_.centre_m;
+  return whole;
 }
 
 void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchDoubt& doubt) {
   const bool same_turn = WasSeenInTurnOf(sighting);
   const bool is_main_part = !same_turn || sighting.point_count > point_count_;
+  // What it was born of may turn out to be a fragment, which is no place to measure a way from.
+  const bool starts_anew = sighting_count_ == 1 && is_compact() &&
+                           sighting.box.length_m() > kShortestVehicleM &&
+                           sighting.point_count > 3 * point_count_;
+  const std::optional<Location> registered = LocateByOutline(sighting);
   coverage_.Add(sighting, RelationOf(sighting), travel_mps() * Seconds(sighting.time - seen_), box_.axis);
   if (same_turn) {
     sighting.outline = coverage_.this_round().outline;
     sighting.box = BoxAround(sighting.outline, is_main_part ? sighting.box.axis : box_.axis);
     sighting.point_count += point_count_;
   } else {
-    Confirm();
+    Confirm(1);
     usual_point_count_ += (is_established() ? kPointCountWeight : 1) * (point_count_ - usual_point_count_);
   }
   is_piece_ = sighting.is_piece;
 
   if (is_main_part) {
-    Follow(sighting, doubt);
+    Follow(sighting, registered ? *registered : Locate(ExpectedAt(sighting.time).box, sighting), doubt);
+    if (starts_anew) StartFilter(sighting);
     if (!sighting.is_share) {
       seen_alone_ = seen_;
       JudgeMotion(sighting, history);
@@ -120,13 +140,24 @@ void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchD
   Record(sighting);
 }
 
-void Track::Confirm() {
+void Track::Confirm(float belief) {
   ++sighting_count_;
-  existence_ = std::min(kHighestExistence, existence_ + kSightingWeight * (1 - existence_));
+  existence_ = std::min(kHighestExistence, existence_ + belief * kSightingWeight * (1 - existence_));
 }
 
-void Track::Follow(const Sighting& sighting, const MatchDoubt& doubt) {
-  Location location = Locate(ExpectedAt(sighting.time).box, sighting);
+// Only between two like views of something rigid.
+std::optional<Location> Track::LocateByOutline(const Sighting& sighting) const {
+  if (!is_vehicle() && (is_compact() || !moving_)) return std::nullopt;
+  if (sighting.lidar != lidar_ || RelationOf(sighting) != Coverage::Relation::kNext) return std::nullopt;
+  const auto [box, sigma_m] = ExpectedAt(sighting.time);
+  const Eigen::Vector2d turn = IntoAxes(box_.axis, box.axis);
+  Outline outline = coverage_.this_round().outline;
+  for (Eigen::Vector2d& corner_m : outline)
+    corner_m = box.centre_m + OutOfAxes(turn, corner_m - box_.centre_m);
+  return Register(outline, {box.centre_m, sigma_m}, sighting);
+}
+
+void Track::Follow(const Sighting& sighting, Location location, const MatchDoubt& doubt) {
   if (sighting.lidar != lidar_) location.sigma_m += kOtherLidarSigmaM;
   location.sigma_m = std::hypot(location.sigma_m, sighting.pose_doubt_m);
   const float growth = sighting.is_box() ? 1 : sighting.point_count / usual_point_count_;
@@ -134,7 +165,8 @@ void Track::Follow(const Sighting& sighting, const MatchDoubt& doubt) {
 
   // A sighting that is older than the filter is brought forward to it.
   const double seconds = Seconds(sighting.time - seen_);
-  filter_.Predict(std::max(seconds, 0.0), acceleration_sigma_mps2());
+  box_.axis = ExpectedAt(sighting.time).box.axis;
+  filter_.Predict(std::max(seconds, 0.0), agility());
   box_.centre_m = location.position_m;
   filter_.Correct({.sensor_m = sighting.viewpoint.position_m,
                    .position_m = location.position_m - std::min(seconds, 0.0) * filter_.velocity_mps(),
@@ -213,6 +245,8 @@ void Track::Record(const Sighting& sighting) {
 
   // The length lies along the way that a vehicle travels, and along the longer side of anything else.
   Box& box = reported_box_ = is_compact() && !sighting.is_box() ? sighting.box : box_;
+  if (kind_.kind() == Kind::kVehicle && !sighting.is_box() && !sighting.is_piece)
+    box = Complete(box, sighting.viewpoint.position_m);
   const Eigen::Vector2d travel = IntoAxes(box.axis, travel_mps());
   const Eigen::Vector2d lead = moving_ && is_vehicle() ? Eigen::Vector2d(travel.cwiseAbs()) : box.size_m;
   if (lead.y() > lead.x()) {
@@ -286,14 +320,14 @@ void Track::Report(Instant time, const Viewpoint& vehicle, double vehicle_headin
   report.moving = moving_;
 
   MotionFilter ahead = filter_;
-  if (moving_ || !is_established()) ahead.Predict(seconds, acceleration_sigma_mps2());
+  if (moving_ || !is_established()) ahead.Predict(seconds, agility());
   Eigen::Matrix4f turn = Eigen::Matrix4f::Zero();
   turn.topLeftCorner<2, 2>() << vehicle.axis.x(), vehicle.axis.y(), -vehicle.axis.y(), vehicle.axis.x();
   turn.bottomRightCorner<2, 2>() = turn.topLeftCorner<2, 2>();
   report.covariance = turn * ahead.covariance().cast<float>() * turn.transpose();
 
   report.existence = existence_;
-  report.score = score_;
+  report.score = ScoreAt(report.box.centre_m.norm());
   report.age = std::max(time - born_, Duration{});
   report.unseen = std::max(time - seen_, Duration{});
   report.point_count = point_count_;
@@ -312,9 +346,9 @@ bool Track::may_be_person() const {
          (kind_.has_travelled() && is_compact() && top_m() - bottom_m() > kShortestPersonM);
 }
 
-double Track::acceleration_sigma_mps2() const {
-  return travel_mps().squaredNorm() > kFastestWalkMps * kFastestWalkMps ? kCorneringSigmaMps2
-                                                                        : kAccelerationSigmaMps2;
+Agility Track::agility() const {
+  if (travel_mps().squaredNorm() <= kFastestWalkMps * kFastestWalkMps) return {kAccelerationSigmaMps2};
+  return {kAccelerationSigmaMps2, kCorneringSigmaMps2 / travel_mps().norm()};
 }
 
 Eigen::Vector2d Track::travel_mps() const {

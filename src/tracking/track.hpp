@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "base/time.hpp"
 #include "tracking/coverage.hpp"
@@ -11,6 +12,7 @@
 #include "tracking/kind_belief.hpp"
 #include "tracking/motion_filter.hpp"
 #include "tracking/outline.hpp"
+#include "tracking/shape.hpp"
 #include "tracking/sighting.hpp"
 #include "tracking/track_report.hpp"
 
@@ -28,6 +30,9 @@ class Track {
   Track(std::uint64_t id, const Sighting& first);
 
   [[nodiscard]] Expectation ExpectedAt(Instant time) const;
+
+  // The box that it is reported with, which for a vehicle takes in what was never seen.
+  [[nodiscard]] Box WholeAround(const Box& expected) const;
 
   // A second sighting in the same turn of the same lidar is another fragment of it.
   void Update(Sighting& sighting, const DepthHistory& history, const MatchDoubt& doubt = {});
@@ -67,6 +72,7 @@ class Track {
   [[nodiscard]] Instant seen_alone() const { return seen_alone_; }
   [[nodiscard]] bool is_established() const { return sighting_count_ >= kSightingsToEstablish; }
   [[nodiscard]] const KindProbabilities& kinds() const { return kind_.probabilities(); }
+  [[nodiscard]] Kind kind() const { return kind_.kind(); }
   [[nodiscard]] bool is_moving() const { return moving_; }
   [[nodiscard]] bool is_compact() const;
   [[nodiscard]] bool is_vehicle() const;
@@ -74,10 +80,12 @@ class Track {
 
  private:
   static constexpr std::uint32_t kSightingsToEstablish = 3;
-  static constexpr float kLikelyExistence = 0.6F;
+  static constexpr float kLikelyExistence = 0.5F;
 
-  void Confirm();
-  void Follow(const Sighting& sighting, const MatchDoubt& doubt);
+  void StartFilter(const Sighting& sighting);
+  void Confirm(float belief);
+  [[nodiscard]] std::optional<Location> LocateByOutline(const Sighting& sighting) const;
+  void Follow(const Sighting& sighting, Location location, const MatchDoubt& doubt);
   [[nodiscard]] bool IsFragment(std::uint32_t point_count) const {
     return 3 * point_count < usual_point_count_;
   }
@@ -88,7 +96,8 @@ class Track {
 
   [[nodiscard]] Coverage::Relation RelationOf(const Sighting& sighting) const;
   void Record(const Sighting& sighting);
-  [[nodiscard]] double acceleration_sigma_mps2() const;
+  [[nodiscard]] float ScoreAt(float range_m) const;
+  [[nodiscard]] Agility agility() const;
   [[nodiscard]] Eigen::Vector2d travel_mps() const;  // Zero unless it is moving.
 
   // What every sweep asks of every track comes first, to share a few cache lines.

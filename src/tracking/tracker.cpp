@@ -127,6 +127,12 @@ class Tracker::State {
     for (std::size_t i = 0; i < sightings_.size(); ++i) {
       const Claims& claims = all_claims[i];
       Sighting& sighting = sightings_[i];
+      if (claims.bulk) {
+        std::size_t bulk = *claims.bulk;
+        while (all_claims[bulk].bulk) bulk = *all_claims[bulk].bulk;
+        sightings_[bulk].Absorb(sighting);
+        continue;
+      }
       if (!claims.guests.empty()) ServeGuests(claims, sighting, history);
       if (sighting.point_count == 0) continue;
 

@@ -59,7 +59,7 @@ TEST_F(TrackedCapture, TheWalkerAndTheCarAtTheCrossroadsMoveWithinFourTurns) {
   const Eigen::Vector2f car_mps = VelocityNear(snapshots_.back(), {7.5F, -15}, 1);
   EXPECT_LT(car_mps.x(), -1);
   EXPECT_GT(car_mps.y(), 1);
-  EXPECT_LT(car_mps.norm(), 4.5);
+  EXPECT_NEAR(car_mps.norm(), 3.5, 0.8);
 }
 
 TEST_F(TrackedCapture, FourVehiclesMoveAlongTheStreet) {
@@ -82,6 +82,11 @@ TEST_F(TrackedCapture, NothingMovesInTheOffice) {
 
 TEST_F(TrackedCapture, NothingMovesInTheRoom) {
   Replay("velodyne/vlp16_room_dual.pcap");
+  ExpectNoMover(0, 1);
+}
+
+TEST_F(TrackedCapture, NothingMovesAmongTheShelves) {
+  Replay("velodyne/vlp32c_halffov.pcap");
   ExpectNoMover(0, 1);
 }
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -68,6 +69,60 @@ TEST(TrackedScene, ACarHasItsVelocityAsItComesPassesAndLeaves) {
     EXPECT_LT((track->velocity_mps - Eigen::Vector2f(12, 0)).norm(), 2);
   });
   EXPECT_THAT(ids, SizeIs(1));
+}
+
+TEST(TrackedScene, ACarHasItsVelocityThroughABend) {
+  SimulatedRobot robot({.objects = {{.shape = Shape::kCar,
+                                     .motion = {.x_m = 6, .y_m = -8, .vx_mps = 6, .yaw_rate_radps = 0.5}}}});
+  robot.RunFor(1500ms);
+  double error_mps = 0;
+  int count = 0;
+  robot.RunFor(2s, [&](const Snapshot& snapshot) {
+    const TrueObject car = robot.TruthAt(snapshot.time).objects[0];
+    const auto track = TrackNear(snapshot, car.box.centre_m, 1.5F);
+    ASSERT_TRUE(track);
+    error_mps += (track->velocity_mps - car.velocity_mps).norm();
+    ++count;
+  });
+  EXPECT_LT(error_mps / count, 0.7);
+}
+
+TEST(TrackedScene, ATrailerCloseByIsCoveredFromEndToEnd) {
+  SimulatedRobot robot({.objects = {Wall({-6, 1.6}, {6, 1.6})}});
+  robot.RunFor(300ms);
+  robot.RunFor(500ms, [](const Snapshot& snapshot) {
+    for (int step = -11; step <= 11; ++step) {
+      const float x_m = 0.5F * step;
+      ASSERT_TRUE(std::ranges::any_of(snapshot.tracks, [&](const TrackReport& track) {
+        Eigen::AlignedBox2f area_m;
+        for (const Eigen::Vector2f& corner_m : track.footprint) area_m.extend(corner_m);
+        return area_m.exteriorDistance(Eigen::Vector2f(x_m, 1.5F)) < 0.15F;
+      })) << x_m;
+    }
+  });
+}
+
+TEST(TrackedScene, SomeoneWhoStandsFromTheStartIsTrackedLikeAPasserBy) {
+  ExpectOneIdEach(FollowIds({.objects = {Standing(Shape::kPerson, 2.5, 0), Walker(4, -2, 0, 1.4)}}, 2500ms),
+                  2);
+}
+
+TEST(TrackedScene, SomeoneWhoWalksAndThenStandsForAMinuteByAPostStaysAPedestrian) {
+  const SceneObject person{.shape = Shape::kPerson, .motion = {.path = {{5, -7}, {5, 0}}}};
+  SimulatedRobot robot({.objects = {person, Standing(Shape::kPole, 5, 0.5)}});
+  robot.RunFor(4s);
+  std::set<std::uint64_t> ids;
+  robot.RunFor(61s, [&](const Snapshot& snapshot) {
+    const auto track = TrackNear(snapshot, robot.TruthAt(snapshot.time).objects[0].box.centre_m);
+    ids.insert(track && track->kind == Kind::kPedestrian ? track->id : 0);
+  });
+  EXPECT_THAT(ids, testing::ElementsAre(testing::Gt(0U)));
+}
+
+// The lowest beam passes over their head within 1.3 m of the mast.
+TEST(TrackedScene, SomeoneWhoWalksUnderTheLowestBeamCoastsAndKeepsTheirId) {
+  const Scene scene{.objects = {Walker(-5, 0.8, 1.4, 0)}, .sensor = {.mount = {.position_m = {0, 0, 2.1F}}}};
+  ExpectOneIdEach(FollowIds(scene, 6s), 1);
 }
 
 TEST(TrackedScene, ATruckThatCreepsByAtArmsLengthMoves) {

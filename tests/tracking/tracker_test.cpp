@@ -145,6 +145,30 @@ TEST_F(TrackerOfBlocks, AFewOddViewsDoNotChangeTheKind) {
   EXPECT_EQ(Reports().at(0).kind, Kind::kUnknown);
 }
 
+TEST_F(TrackerOfBlocks, OneLargeBadViewDoesNotDecideTheKind) {
+  See({{5, 0, 1.2F, 0.4F, kLikePerson}});
+  KeepSeeing({{5, 0}}, 2);
+  EXPECT_EQ(Reports().at(0).kind, Kind::kUnknown);
+}
+
+TEST_F(TrackerOfBlocks, TheBackOfACarIsAWholeCarAtOnceAndTakesInItsRoofButNoPerson) {
+  See({{10, 0, 0.6F, 1.7F, kLikeCar}, {11.5F, 0, 0.3F, 0.3F}, {13, 0.7F, 0.3F, 0.3F, kLikePerson}});
+  const auto reports = Reports();
+  ASSERT_THAT(reports, SizeIs(2));
+  EXPECT_NEAR(reports[0].box.length_m, 3.8, 0.01);
+  EXPECT_NEAR(reports[0].box.centre_m.x(), 9.7 + 1.9, 0.01);
+  EXPECT_TRUE(Covers(reports[0].footprint, {11.6F, 0}));
+  EXPECT_EQ(reports[1].kind, Kind::kPedestrian);
+}
+
+TEST_F(TrackerOfBlocks, FragmentsThatWereBornApartJoinOnceTheCarIsKnown) {
+  See({{10, 0, 0.6F, 1.7F}, {11.5F, 0, 0.3F, 0.3F}});
+  ASSERT_THAT(Reports(), SizeIs(2));
+  KeepSeeing({{10, 0, 0.6F, 1.7F, kLikeCar}, {11.5F, 0, 0.3F, 0.3F}}, 4);
+  ASSERT_THAT(Reports(), SizeIs(1));
+  EXPECT_TRUE(Covers(Reports()[0].footprint, {11.6F, 0}));
+}
+
 TEST_F(TrackerOfBlocks, AHalfHiddenCarKeepsItsSizeAndPlace) {
   KeepSeeing({{10, 4, 4.4F, 1.8F, kLikeCar}});
   KeepSeeing({{8.8F, 4, 2, 1.8F, kLikeCar}}, 4);
