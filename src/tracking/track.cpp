@@ -49,6 +49,7 @@ constexpr float kLeftIfSparse = 0.7F;
 constexpr float kLeftIfHidden = 0.95F;
 constexpr std::uint32_t kSparsePoints = 10;  // So few may all fall between the beams of the next turn.
 constexpr float kAbsenceMarginM = 0.3F;
+constexpr float kCrownM = 0.15F;
 
 constexpr double kShortestLostPartM = 1;
 
@@ -110,9 +111,10 @@ void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchD
   const bool same_turn = WasSeenInTurnOf(sighting);
   const bool is_main_part = !same_turn || sighting.point_count > point_count_;
   // What it was born of may turn out to be a fragment, which is no place to measure a way from.
-  const bool starts_anew = sighting_count_ == 1 && is_compact() &&
-                           sighting.box.length_m() > kShortestVehicleM &&
-                           sighting.point_count > 3 * point_count_;
+  const bool starts_anew =
+      sighting_count_ == 1 &&
+      sighting.box.length_m() > std::max<double>(kShortestVehicleM, 2 * seen_length_m_) &&
+      sighting.point_count > point_count_;
   const std::optional<Location> registered = LocateByOutline(sighting);
   coverage_.Add(sighting, RelationOf(sighting), travel_mps() * Seconds(sighting.time - seen_), box_.axis);
   if (same_turn) {
@@ -130,7 +132,7 @@ void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchD
     if (starts_anew) StartFilter(sighting);
     if (!sighting.is_share) {
       seen_alone_ = seen_;
-      JudgeMotion(sighting, history);
+      if (moving_ || !IsFragment(sighting.point_count)) JudgeMotion(sighting, history);
       if (!IsFragment(sighting.point_count))
         kind_.Add(sighting.kinds, sighting.point_count, travel_mps().norm());
     }
@@ -272,7 +274,11 @@ void Track::NoticeAbsence(const DepthHistory& history, Instant until) {
   const Outline& footprint = coverage_.all().outline;
   for (const Eigen::Vector2d& corner_m : footprint) middle_m += corner_m / footprint.size();
   const float margin_m = kAbsenceMarginM + box_.size_m.minCoeff() / 2;
-  switch (history.Look(*pass, middle_m + way_m, (bottom_m() + top_m()) / 2, margin_m)) {
+  const auto look = [&](float height_m) { return history.Look(*pass, middle_m + way_m, height_m, margin_m); };
+  // Of someone who walks in under the lowest beam, the last that is seen is the crown of the head.
+  const bool has_ducked = (moving_ || may_be_person()) && look(top_m() - kCrownM) == Sight::kOutOfView &&
+                          top_m() < pass->viewpoint.height_m;
+  switch (has_ducked ? Sight::kOutOfView : look((bottom_m() + top_m()) / 2)) {
     case Sight::kFree:
       existence_ *= point_count_ < kSparsePoints ? kLeftIfSparse : kLeftIfFree;
       break;

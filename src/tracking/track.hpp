@@ -66,6 +66,9 @@ class Track {
   [[nodiscard]] double length_m() const { return box_.length_m(); }
   [[nodiscard]] float bottom_m() const { return coverage_.all().bottom_m; }
   [[nodiscard]] float top_m() const { return coverage_.all().top_m; }
+  [[nodiscard]] bool IsFragment(std::uint32_t point_count) const {
+    return 3 * point_count < usual_point_count_;
+  }
   // The bulk of a vehicle may come after a fragment of it.
   [[nodiscard]] bool awaits_bulk() const { return IsFragment(point_count_) && is_vehicle(); }
   [[nodiscard]] float usual_point_count() const { return usual_point_count_; }
@@ -86,9 +89,6 @@ class Track {
   void Confirm(float belief);
   [[nodiscard]] std::optional<Location> LocateByOutline(const Sighting& sighting) const;
   void Follow(const Sighting& sighting, Location location, const MatchDoubt& doubt);
-  [[nodiscard]] bool IsFragment(std::uint32_t point_count) const {
-    return 3 * point_count < usual_point_count_;
-  }
   [[nodiscard]] bool HasPace() const;
   void JudgeMotion(const Sighting& sighting, const DepthHistory& history);
   void Reshape(const Sighting& sighting, const DepthHistory& history);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <vector>
 
 #include "support/simulated_robot.hpp"
 
@@ -102,9 +103,19 @@ TEST(TrackedScene, ATrailerCloseByIsCoveredFromEndToEnd) {
   });
 }
 
-TEST(TrackedScene, SomeoneWhoStandsFromTheStartIsTrackedLikeAPasserBy) {
-  ExpectOneIdEach(FollowIds({.objects = {Standing(Shape::kPerson, 2.5, 0), Walker(4, -2, 0, 1.4)}}, 2500ms),
-                  2);
+TEST(TrackedScene, SomeoneWhoStandsFromTheStartIsTrackedAndSoIsOneWhoPassesBehindThem) {
+  SimulatedRobot robot({.objects = {Standing(Shape::kPerson, 2.5, 0), Walker(4, -2, 0, 1.4)}});
+  const auto ids_after = [&](Duration duration) {
+    robot.RunFor(duration);
+    std::vector<std::uint64_t> ids;
+    for (const TrueObject& object : robot.TruthAt(robot.latest().time).objects) {
+      ids.push_back(TrackNear(robot.latest(), object.box.centre_m).value_or(TrackReport{}).id);
+    }
+    return ids;
+  };
+  const std::vector<std::uint64_t> at_first = ids_after(200ms);
+  EXPECT_THAT(at_first, testing::UnorderedElementsAre(1, 2));
+  EXPECT_EQ(ids_after(2500ms), at_first);
 }
 
 TEST(TrackedScene, SomeoneWhoWalksAndThenStandsForAMinuteByAPostStaysAPedestrian) {
