@@ -21,6 +21,7 @@ add_subdirectory(record)
 
 # Desk only
 add_subdirectory(simulation)
+add_subdirectory(baselines)
 add_subdirectory(evaluation)
 add_subdirectory(training)
 

@@ -1,1 +1,2 @@
-lookout_library(evaluation USES lookout::capture HIDES fmt::fmt pugixml::pugixml)
+lookout_library(evaluation USES lookout::capture lookout::simulation
+  HIDES lookout::baselines fmt::fmt pugixml::pugixml)

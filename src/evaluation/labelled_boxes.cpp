@@ -55,7 +55,14 @@ std::vector<LabelledSequence> ReadAnyBoxFormat(const std::filesystem::path& fold
     return sequences;
   }
   if (exists(folder / "tracklet_labels.xml")) return {ReadRawDrive(folder)};
-  if (exists(folder / "boxes.csv")) return {ReadBoxTable(folder)};
+  if (exists(folder / "boxes.csv")) {
+    const LabelledSequence table = ReadBoxTable(folder);
+    if (exists(folder / "times.txt")) return {table};
+    std::vector<LabelledSequence> single_scans;
+    single_scans.reserve(table.frames.size());
+    for (const LabelledFrame& frame : table.frames) single_scans.push_back({frame.scan, {frame}});
+    return single_scans;
+  }
   const auto whole = std::filesystem::canonical(folder);
   if (const auto set = whole.parent_path().parent_path(); exists(set / "label_02")) {
     return {ReadTrackingSequence(set, whole.filename())};

@@ -43,8 +43,8 @@ struct LabelledSequence {
   std::vector<LabelledFrame> frames;
 };
 
-// Any folder of scans with boxes that docs/evaluation.md lists. Each frame of KITTI's object set is a
-// sequence of its own. Throws InputError rather than leave anything out.
+// Any folder of scans with boxes that docs/evaluation.md lists. Each frame of KITTI's object set, or of a
+// table without times.txt, is a sequence of its own. Throws InputError rather than leave anything out.
 std::vector<LabelledSequence> ReadLabelledBoxes(const std::filesystem::path& folder);
 
 }  // namespace lookout

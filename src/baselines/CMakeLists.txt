@@ -1,0 +1,1 @@
+lookout_library(baselines USES lookout::lidar HIDES nanoflann::nanoflann)

@@ -1,0 +1,207 @@
+#include <fmt/core.h>
+
+#include <fstream>
+#include <map>
+#include <memory>
+#include <set>
+
+#include "base/input_error.hpp"
+#include "capture/draft_file.hpp"
+#include "capture/folder_listing.hpp"
+#include "config/config_arguments.hpp"
+#include "evaluation/crowd.hpp"
+#include "evaluation/evaluations.hpp"
+#include "simulation/scene_file.hpp"
+#include "tool/commands.hpp"
+#include "tool/standard_output.hpp"
+
+namespace lookout {
+namespace {
+
+struct EvalArguments {
+  ConfigArguments config;
+  bool json = false;
+  std::optional<std::string> html;
+
+  std::string input;
+  std::optional<std::string> classes;
+  float range_m = Scope().range_m;
+  std::optional<int> least_points;
+  int every = 1;
+
+  std::optional<int> crowd;
+  std::vector<std::uint32_t> seeds;
+  double seconds = 20;
+
+  std::string detections;
+  std::vector<std::string> sequences;
+
+  [[nodiscard]] bool IsSimulated() const { return crowd || !std::filesystem::is_directory(input); }
+
+  // A simulated sensor is sparse, and its truth is exact however little is seen.
+  [[nodiscard]] Scope ToScope() const {
+    constexpr int kLeastSimulatedPoints = 5;
+    Scope scope{.range_m = range_m};
+    if (least_points || IsSimulated()) scope.least_points = least_points.value_or(kLeastSimulatedPoints);
+    return scope;
+  }
+};
+
+std::map<std::string, ClassSet> ClassSetsByName() {
+  return {{"semantic-kitti", ClassSet::kSemanticKitti},
+          {"pandaset", ClassSet::kPandaSet},
+          {"nuscenes", ClassSet::kNuScenes}};
+}
+
+void PlaySimulation(const EvalArguments& arguments, const Config& config, const FrameUser& use) {
+  if (std::isnan(arguments.seconds)) throw InputError("--seconds must be a number");
+  const Duration length = FromSeconds(arguments.seconds);
+  Scene scene = arguments.crowd ? Scene{} : LoadScene(arguments.input);
+  std::set<std::uint64_t> seeds(arguments.seeds.begin(), arguments.seeds.end());
+  if (seeds.empty()) seeds.insert(scene.seed);
+  for (const std::uint64_t seed : seeds) {
+    scene.seed = seed;
+    if (arguments.crowd) scene = CrowdScene(*arguments.crowd, length, seed);
+    PlayScene(scene, length, config.perception, arguments.ToScope(), use);
+  }
+}
+
+enum class Labels : std::uint8_t { kOfPoints, kBoxes };
+
+FrameSource FramesOf(const EvalArguments& arguments, const Config& config, Labels labels) {
+  if (arguments.input.empty() && !arguments.crowd) {
+    throw InputError("name a folder of labelled scans or a scene file, or give --crowd");
+  }
+  if (!arguments.IsSimulated() && !arguments.seeds.empty())
+    throw InputError("--seeds is for a scene or --crowd");
+  return [&arguments, &config, labels](const FrameUser& use) {
+    const FrameUser use_some = [&, count = 0](const Frame& frame) mutable {
+      if (count++ % arguments.every == 0) use(frame);
+    };
+    const auto classes =
+        arguments.classes ? std::optional(ClassSetsByName().at(*arguments.classes)) : std::nullopt;
+    if (arguments.IsSimulated()) {
+      PlaySimulation(arguments, config, use_some);
+    } else if (labels == Labels::kBoxes) {
+      PlayLabelledBoxes(arguments.input, classes, config, arguments.ToScope(), use_some);
+    } else {
+      PlayPointLabels(arguments.input, classes.value_or(ClassSet::kSemanticKitti),
+                      config.perception.lidars.front().segmenter.mount, use_some);
+    }
+  };
+}
+
+using Evaluation = Report (*)(const EvalArguments&, const Config&);
+
+void RunEval(const EvalArguments& arguments, Evaluation evaluate) {
+  std::optional<DraftFile> draft;
+  if (arguments.html) {
+    // A slip of the hand must not cost a scene or a file of labels.
+    if (std::filesystem::is_regular_file(*arguments.html) &&
+        !HasExtension(*arguments.html, {".html", ".htm"})) {
+      throw InputError(fmt::format("--html would replace {}, which is not named .html", *arguments.html));
+    }
+    draft.emplace(*arguments.html);
+  }
+  Report report = evaluate(arguments, arguments.config.Load());
+  report.title += ": " + (arguments.crowd ? fmt::format("a crowd of {}", *arguments.crowd) : arguments.input);
+  if (arguments.IsSimulated()) report.title += " (simulated)";
+  if (draft) {
+    std::ofstream file(draft->path(), std::ios::binary);
+    file << ReportHtml(report);
+    file.close();
+    if (!file) draft->ThrowCannotWrite();
+    draft->Commit();
+  }
+  WriteOutput(arguments.json ? ReportJson(report) : ReportText(report));
+  FlushOutput();
+}
+
+void AddSceneOptions(CLI::App& command, EvalArguments& arguments) {
+  auto* const input =
+      command.add_option("INPUT", arguments.input, "A folder of labelled scans, or a scene file")
+          ->type_name("PATH");
+  command
+      .add_option("--crowd", arguments.crowd, "Simulates this many people around a VLP-16, in place of INPUT")
+      ->check(CLI::Range(1, 200))
+      ->excludes(input);
+  command.add_option("--seeds", arguments.seeds, "Simulates once with each, as in 1,2,3")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command.add_option("--seconds", arguments.seconds, "How long each simulation is")
+      ->capture_default_str()
+      ->check(CLI::Range(1.0, 600.0));
+}
+
+void AddScopeOptions(CLI::App& command, EvalArguments& arguments) {
+  command.add_option("--range", arguments.range_m, "Scores what is within this many metres")
+      ->capture_default_str()
+      ->check(CLI::Range(1.0, 1000.0));
+  command
+      .add_option("--min-points", arguments.least_points,
+                  "Scores what has this many returns: 20, or 5 if simulated")
+      ->check(CLI::Range(0, 1'000'000));
+}
+
+void AddPointOptions(CLI::App& command, EvalArguments& arguments) {
+  command.add_option("--classes", arguments.classes, "Whose class numbers labels/*.label uses")
+      ->check(CLI::IsMember(ClassSetsByName()));
+  command.add_option("--every", arguments.every, "Scores only every Nth scan")
+      ->check(CLI::Range(1, 1'000'000));
+}
+
+void AddDetectionOptions(CLI::App& command, EvalArguments& arguments) {
+  command.add_option("SET", arguments.input, "KITTI's tracking set: label_02, calib and oxts")->required();
+  command
+      .add_option("DETECTIONS", arguments.detections,
+                  "A folder with a file for each sequence, or for each type such a folder")
+      ->required();
+  command.add_option("--sequences", arguments.sequences, "Only these, as in 0001,0006")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+}  // namespace
+
+void AddEvalCommand(CLI::App& app) {
+  CLI::App& eval = *app.add_subcommand("eval", "Score the pipeline against labelled data or a simulation");
+  eval.require_subcommand(1);
+  const auto add = [&](const char* name, const char* purpose,
+                       std::initializer_list<void (*)(CLI::App&, EvalArguments&)> option_groups,
+                       Evaluation evaluate) {
+    const auto arguments = std::make_shared<EvalArguments>();
+    CLI::App& command = *eval.add_subcommand(name, purpose);
+    for (const auto add_options : option_groups) add_options(command, *arguments);
+    command.add_flag("--json", arguments->json, "Prints one JSON object instead of tables");
+    command.add_option("--html", arguments->html, "Also writes a report with plots and the worst cases")
+        ->type_name("FILE");
+    arguments->config.AddTo(command);
+    command.callback([arguments, evaluate] { RunEval(*arguments, evaluate); });
+  };
+  add("ground", "Precision and recall of the ground's points", {AddSceneOptions, AddPointOptions},
+      [](const EvalArguments& arguments, const Config& config) {
+        return EvaluateGround(FramesOf(arguments, config, Labels::kOfPoints),
+                              config.perception.lidars.front().segmenter);
+      });
+  add("clustering", "Mean 3D IoU and time of Lookout's clusters and of five published methods",
+      {AddSceneOptions, AddScopeOptions, AddPointOptions},
+      [](const EvalArguments& arguments, const Config& config) {
+        return EvaluateClustering(FramesOf(arguments, config, Labels::kBoxes),
+                                  config.perception.lidars.front().segmenter);
+      });
+  add("objects", "Confusion matrix, F1 and average precision of the tracks' kinds",
+      {AddSceneOptions, AddScopeOptions}, [](const EvalArguments& arguments, const Config& config) {
+        return EvaluateObjects(FramesOf(arguments, config, Labels::kBoxes), arguments.ToScope());
+      });
+  add("tracking", "CLEAR-MOT, IDF1, HOTA and velocity error", {AddSceneOptions, AddScopeOptions},
+      [](const EvalArguments& arguments, const Config& config) {
+        return EvaluateTracking(FramesOf(arguments, config, Labels::kBoxes), arguments.ToScope());
+      });
+  add("detections", "The tracker alone on a detector's boxes, under AB3DMOT's rules", {AddDetectionOptions},
+      [](const EvalArguments& arguments, const Config& config) {
+        return EvaluateDetections(arguments.input, arguments.detections, arguments.sequences,
+                                  config.perception.association);
+      });
+}
+
+}  // namespace lookout

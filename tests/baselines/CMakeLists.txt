@@ -1,0 +1,1 @@
+lookout_tests(baselines USES lookout::baselines)
