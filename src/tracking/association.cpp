@@ -127,7 +127,12 @@ std::span<const Claims> Association::Associate(std::span<const Track> tracks,
   }
   if (joint_) OfferByProbability();
   assignment_.Solve();
+  SettleClaims(tracks, sightings);
+  FindPartsOfNewVehicles(sightings);
+  return claims_;
+}
 
+void Association::SettleClaims(std::span<const Track> tracks, std::span<const Sighting> sightings) {
   for (std::size_t row = 0; row < candidates_.size(); ++row) {
     const auto& [track, covered_by] = candidates_[row];
     if (const auto match = assignment_.ColumnOf(row)) {
@@ -145,8 +150,6 @@ std::span<const Claims> Association::Associate(std::span<const Track> tracks,
     const Track& owner = tracks[*claims.owner];
     if (owner.may_be_person() || owner.length_m() >= tracks[*claims.host].length_m()) claims.host.reset();
   }
-  FindPartsOfNewVehicles(sightings);
-  return claims_;
 }
 
 // Dark paint and glass return nothing, so a car's roof or far side often comes as a cluster of its own.

@@ -55,6 +55,7 @@ class Association {
 
   void Consider(std::span<const Track> tracks, std::uint32_t index, std::span<const Sighting> sightings,
                 std::span<const std::uint32_t> near);
+  void SettleClaims(std::span<const Track> tracks, std::span<const Sighting> sightings);
   void FindPartsOfNewVehicles(std::span<const Sighting> sightings);
   void OfferByProbability();
   [[nodiscard]] MatchDoubt WeighRivals(const Track& track, std::size_t row, std::size_t match,
