@@ -36,7 +36,7 @@ TEST_F(PlaybackTest, BadInputEndsWithStatusTwoAndItsCause) {
     for (const auto& [input, cause] : {std::pair{"absent.pcap", "absent.pcap: No such file"},
                                        {"empty.pcap", "no packets at all"},
                                        {"odd.bin", "no multiple of 16"},
-                                       {"a.pcap --set lidars.0.model=hdl-32e", "product byte (0x22)"},
+                                       {"a.pcap --set lidars.0.model=hdl-32e", "(product byte 0x22)"},
                                        {"", "INPUT is required"}}) {
       const Outcome outcome = Lookout(command + input);
       EXPECT_EQ(outcome.status, 2) << command << input;
