@@ -24,5 +24,7 @@ endif()
 
 if(LOOKOUT_SANITIZE)
   add_compile_options(-fsanitize=${LOOKOUT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  # GCC's manual advises this: instrumented code makes it see uninitialised values where there are none.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_link_options(-fsanitize=${LOOKOUT_SANITIZE})
 endif()

@@ -18,7 +18,8 @@ struct RecordArguments {
 
 void RunRecord(const RecordArguments& arguments) {
   constexpr double kLongestS = 1e9;
-  if (arguments.seconds && !(*arguments.seconds > 0 && *arguments.seconds < kLongestS)) {
+  const bool is_sensible = !arguments.seconds || (*arguments.seconds > 0 && *arguments.seconds < kLongestS);
+  if (!is_sensible) {
     throw InputError("--seconds: expected a number above 0 and below 1e9");
   }
   Config config = arguments.config.Load();

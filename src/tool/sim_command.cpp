@@ -78,7 +78,7 @@ void RefuseOneFileForTwoJobs(const std::optional<std::string>& a, const std::opt
   }
 }
 
-void Simulate(const SimArguments& arguments) {
+void RefuseNonsense(const SimArguments& arguments) {
   if (!arguments.output && !arguments.destination) {
     throw InputError("say where the packets go: --output FILE.pcap or --to HOST:PORT");
   }
@@ -89,7 +89,11 @@ void Simulate(const SimArguments& arguments) {
   RefuseOneFileForTwoJobs(arguments.scene, arguments.output);
   RefuseOneFileForTwoJobs(arguments.scene, arguments.truth);
   RefuseOneFileForTwoJobs(arguments.output, arguments.truth);
+}
 
+void Simulate(const SimArguments& arguments) {
+  RefuseNonsense(arguments);
+  const double seconds = arguments.seconds.value_or(kUsualCaptureS);
   Scene scene = arguments.scene ? LoadScene(*arguments.scene) : BuiltInScene();
   if (arguments.seed) scene.seed = *arguments.seed;
   SimulatedLidar lidar(scene);

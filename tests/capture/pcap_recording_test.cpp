@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 using testing::AllOf, testing::ElementsAre, testing::HasSubstr, testing::IsEmpty, testing::SizeIs;
 
-constexpr std::array<std::byte, 512> kPositionPacket{};
+constexpr std::array<std::byte, 512> kPositionPacket{std::byte{1}};
 
 TEST_F(RecordingTest, WhatIsWrittenIsReadBack) {
   const RawPacket packet = sensor.Next();
