@@ -63,7 +63,7 @@ TEST(Senders, PositionPacketsReachTheLidarOfTheirSender) {
   Receiver receiver(std::vector<LidarInlet>{{any, 0x7F000002, 0}, {any, 0x7F000003}});
   const std::string& note = receiver.position_notes().at(0);
   for (const char* from : {"127.0.0.4", "127.0.0.3"}) {
-    LoopbackSender(note.substr(note.find("127.")), from).Send(std::vector<std::byte>(512));
+    LoopbackSender(note.substr(note.find("127.")), from).Send(std::array<std::byte, 512>{std::byte{1}});
   }
   receiver.Run([&](Receiver::Batch batch) {
     EXPECT_EQ(batch.size(), 1);
