@@ -18,6 +18,9 @@ pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
+# LIBSVM comes with neither a CMake package nor a pkg-config file.
+find_library(LIBSVM_LIBRARY svm REQUIRED)
+
 # Boost 1.74's coroutine support does not compile as C++20.
 target_compile_definitions(Boost::headers INTERFACE BOOST_ASIO_DISABLE_CO_AWAIT)
 

@@ -1,4 +1,4 @@
-lookout_library(classification USES lookout::segmentation)
+lookout_library(classification USES lookout::segmentation HIDES PkgConfig::highway)
 
 set(model ${CMAKE_CURRENT_SOURCE_DIR}/built_in.model)
 set_source_files_properties(built_in_model.cpp PROPERTIES

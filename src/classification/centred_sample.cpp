@@ -7,12 +7,12 @@
 namespace lookout {
 namespace {
 
-// One point from each of kMaxPoints equal stretches. Its place in the stretch steps by the golden ratio,
+// One point from each of so many equal stretches. Its place in the stretch steps by the golden ratio,
 // since a fixed stride could fall in with the firing order and meet the same few rings every time.
-std::size_t SampledIndex(std::uint32_t stretch, std::size_t point_count) {
+std::size_t SampledIndex(std::uint32_t stretch, std::uint64_t stretch_size) {
   constexpr std::uint32_t kGoldenStep = 40503;  // Of 2^16.
   const std::uint64_t place = (std::uint64_t{stretch} << 16) | ((stretch * kGoldenStep) & 0xFFFF);
-  return (place * point_count / CentredSample::kMaxPoints) >> 16;
+  return (place * stretch_size) >> 32;
 }
 
 // The unit eigenvector, with x >= 0, for the larger eigenvalue of a symmetric 2 x 2 matrix.
@@ -24,15 +24,16 @@ Eigen::Vector2f MainAxis(float xx, float xy, float yy) {
 
 }  // namespace
 
-CentredSample::CentredSample(std::span<const Point> points) {
-  const bool takes_all = points.size() <= kMaxPoints;
-  const int count = takes_all ? static_cast<int>(points.size()) : kMaxPoints;
+CentredSample::CentredSample(std::span<const Point> points, int most) {
+  const bool takes_all = std::ssize(points) <= most;
+  const std::uint64_t stretch_size = (points.size() << 16) / most;  // In points, with 16 bits of fraction.
+  const int count = takes_all ? static_cast<int>(points.size()) : most;
   Column x_m(count);
   Column y_m(count);
   up_m.resize(count);
   intensity.resize(count);
   for (int i = 0; i < count; ++i) {
-    const Point& point = points[takes_all ? i : SampledIndex(i, points.size())];
+    const Point& point = points[takes_all ? i : SampledIndex(i, stretch_size)];
     x_m[i] = point.x_m;
     y_m[i] = point.y_m;
     up_m[i] = point.z_m;

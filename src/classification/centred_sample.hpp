@@ -14,8 +14,8 @@ struct CentredSample {
   static constexpr int kMaxPoints = 128;
   using Column = Eigen::Array<float, Eigen::Dynamic, 1, Eigen::ColMajor, kMaxPoints>;
 
-  // `points` is not empty.
-  explicit CentredSample(std::span<const Point> points);
+  // `points` is not empty, and `most` is from 1 to kMaxPoints.
+  CentredSample(std::span<const Point> points, int most);
 
   // The object's own frame: along its main horizontal axis, and across that away from the sensor.
   Column main_m;

@@ -28,7 +28,7 @@ Classifier::Classifier(std::shared_ptr<const Model> model)
 
 KindProbabilities Classifier::Classify(const Cluster& cluster) const {
   if (!MayHaveKind(cluster)) return {1, 0, 0, 0};
-  return model_->Predict(Describe(cluster));
+  return model_->Predict(Describe(cluster, model_->groups_in_use()));
 }
 
 }  // namespace lookout

@@ -5,89 +5,20 @@
 #include <limits>
 #include <span>
 
-#include "classification/centred_sample.hpp"
+#include "classification/feature_tools.hpp"
 
 namespace lookout {
 namespace {
 
-using Column = CentredSample::Column;
-using Bins = Eigen::Array<int, Eigen::Dynamic, 1, Eigen::ColMajor, CentredSample::kMaxPoints>;
+using namespace feature;
 
 constexpr int kSliceCount = 10;
-constexpr float kTinyM = 1e-3F;  // Far below a lidar's noise. Keeps quotients finite.
-
-template <std::size_t Size>
-void Put(Features& features, std::size_t first, const std::array<float, Size>& values) {
-  std::ranges::copy(values, features.begin() + first);
-}
-
-// Each value's place between the least and the greatest, from 0 to 1.
-Column Spread(const Column& values) {
-  const float least = values.minCoeff();
-  return (values - least) * (1 / (values.maxCoeff() - least + kTinyM));
-}
-
-// Also for NaN, the result is a valid bin.
-Bins Bin(const Column& fractions, int bin_count) {
-  Bins bins(fractions.size());
-  const auto scale = static_cast<float>(bin_count);
-  for (int i = 0; i < bins.size(); ++i) {
-    bins[i] = static_cast<int>(std::min(scale - 1, std::max(0.0F, fractions[i] * scale)));
-  }
-  return bins;
-}
-
 void PutHistogram(Features& features, const FeatureGroup& group, const Bins& bins) {
   const float share = 1 / static_cast<float>(bins.size());
   for (const int bin : bins) features[group.first + bin] += share;
 }
 
-// The points of one or more horizontal slices.
-struct Layer {
-  enum Axis : std::uint8_t { kMain, kSide, kAcross, kDepth };
-
-  Eigen::Array4f least_m = Eigen::Array4f::Constant(std::numeric_limits<float>::max());
-  Eigen::Array4f greatest_m = Eigen::Array4f::Constant(std::numeric_limits<float>::lowest());
-  Eigen::Array4f sum_m = Eigen::Array4f::Zero();
-  float up_sum_m = 0;
-  float count = 0;
-
-  void Add(const Eigen::Array4f& point_m, float up_m) {
-    least_m = least_m.min(point_m);
-    greatest_m = greatest_m.max(point_m);
-    sum_m += point_m;
-    up_sum_m += up_m;
-    count += 1;
-  }
-
-  void Add(const Layer& other) {
-    least_m = least_m.min(other.least_m);
-    greatest_m = greatest_m.max(other.greatest_m);
-    sum_m += other.sum_m;
-    up_sum_m += other.up_sum_m;
-    count += other.count;
-  }
-
-  [[nodiscard]] Eigen::Array4f Size() const { return greatest_m - least_m; }
-  [[nodiscard]] Eigen::Array4f Mean() const { return sum_m / count; }
-};
-
 using Slices = std::array<Layer, kSliceCount>;
-
-Slices Slice(const CentredSample& sample, const Bins& slice_of) {
-  Slices slices;
-  for (int i = 0; i < slice_of.size(); ++i) {
-    slices[slice_of[i]].Add({sample.main_m[i], sample.side_m[i], sample.across_m[i], sample.depth_m[i]},
-                            sample.up_m[i]);
-  }
-  return slices;
-}
-
-Layer Merge(std::span<const Layer> slices) {
-  Layer merged;
-  for (const Layer& slice : slices) merged.Add(slice);
-  return merged;
-}
 
 void PutMoments(Features& features, const CentredSample& sample) {
   const float xx = sample.main_m.square().mean();
@@ -96,11 +27,11 @@ void PutMoments(Features& features, const CentredSample& sample) {
   const float yy = sample.side_m.square().mean();
   const float yz = (sample.side_m * sample.up_m).mean();
   const float zz = sample.up_m.square().mean();
-  Put(features, feature::kCovariance.first, std::array{xx, xy, xz, yy, yz, zz});
+  Put(features, kCovariance.first, std::array{xx, xy, xz, yy, yz, zz});
 
   std::array inertia{yy + zz, -xy, -xz, xx + zz, -yz, xx + yy};
   for (float& value : inertia) value /= 2 * (xx + yy + zz) + kTinyM * kTinyM;
-  Put(features, feature::kInertia.first, inertia);
+  Put(features, kInertia.first, inertia);
 }
 
 // The upper half, the lower left and the lower right of the main plane.
@@ -109,7 +40,7 @@ void PutZones(Features& features, const CentredSample& sample) {
     const float share = 1 / std::max(inside.sum(), 1.0F);
     const Column x = inside * (sample.main_m - (inside * sample.main_m).sum() * share);
     const Column z = inside * (sample.up_m - (inside * sample.up_m).sum() * share);
-    Put(features, feature::kZoneCovariance.first + 3 * zone,
+    Put(features, kZoneCovariance.first + 3 * zone,
         std::array{x.square().sum() * share, (x * z).sum() * share, z.square().sum() * share});
   };
   Column upper(sample.up_m.size());
@@ -125,9 +56,9 @@ void PutZones(Features& features, const CentredSample& sample) {
 
 void PutIntensity(Features& features, const Column& intensity) {
   constexpr int kBinCount = 25;
-  PutHistogram(features, feature::kIntensity, Bin(intensity, kBinCount));
+  PutHistogram(features, kIntensity, Bin(intensity, kBinCount));
   const float mean = intensity.mean();
-  Put(features, feature::kIntensity.first + kBinCount,
+  Put(features, kIntensity.first + kBinCount,
       std::array{std::sqrt((intensity - mean).square().mean()), mean});
 }
 
@@ -135,9 +66,9 @@ void PutSlices(Features& features, const CentredSample& sample, const Slices& sl
   for (std::size_t i = 0; i < slices.size(); ++i) {
     const Layer& slice = slices[i];
     if (slice.count == 0) continue;
-    Put(features, feature::kSliceSize.first + 2 * i,
+    Put(features, kSliceSize.first + 2 * i,
         std::array{slice.Size()[Layer::kMain], slice.Size()[Layer::kSide]});
-    features[feature::kSliceRange.first + i] =
+    features[kSliceRange.first + i] =
         Eigen::Vector3f(sample.distance_m + slice.Mean()[Layer::kDepth], slice.Mean()[Layer::kAcross],
                         sample.centroid_z_m + slice.up_sum_m / slice.count)
             .norm();
@@ -159,7 +90,7 @@ void PutBands(Features& features, const Slices& slices, const Layer& whole) {
                             band.least_m[Layer::kDepth] - whole.least_m[Layer::kDepth],
                             band.Mean()[Layer::kSide],
                             std::abs(band.Mean()[Layer::kMain])};
-    Put(features, feature::kBands.first + values.size() * i, values);
+    Put(features, kBands.first + values.size() * i, values);
   }
 }
 
@@ -180,7 +111,7 @@ void PutSurface(Features& features, const CentredSample& sample, const Column& h
   const float filled = counts.min(1.0F).sum();
   const float compared = std::max(static_cast<float>(cell_of.size()) - filled, 1.0F);
   const Column off_centre = (2 * across - 1).square();
-  Put(features, feature::kSurface.first,
+  Put(features, kSurface.first,
       std::array{behind_m.sum() / compared, behind_m.min(0.1F).sum() / compared, filled / (kColumns * kRows),
                  (off_centre * sample.depth_m).mean()});
 }
@@ -189,51 +120,63 @@ void PutContext(Features& features, const Cluster& cluster, const CentredSample&
                 const Layer& whole) {
   const float top_m = cluster.top_m - cluster.ground_m;
   const float height_m = cluster.top_m - cluster.bottom_m;
-  Put(features, feature::kStature.first, std::array{top_m, cluster.bottom_m - cluster.ground_m, height_m});
+  Put(features, kStature.first, std::array{top_m, cluster.bottom_m - cluster.ground_m, height_m});
 
   const OrientedBox& box = cluster.box;
-  Put(features, feature::kOutline.first,
+  Put(features, kOutline.first,
       std::array{box.length_m, box.width_m, whole.Size()[Layer::kAcross], whole.Size()[Layer::kDepth],
                  box.length_m / top_m, box.width_m / (box.length_m + kTinyM),
                  cluster.is_piece ? 1.0F : 0.0F});
 
   const auto filled = std::ranges::count_if(slices, [](const Layer& slice) { return slice.count > 0; });
-  Put(features, feature::kView.first,
+  Put(features, kView.first,
       std::array{-cluster.ground_m, cluster.top_m / sample.distance_m, cluster.bottom_m / sample.distance_m,
                  sample.obliquity, static_cast<float>(filled)});
 }
 
 }  // namespace
 
-std::string FeatureName(std::size_t index) {
-  const FeatureGroup& group = *std::ranges::find_if(
+const FeatureGroup& GroupOfFeature(std::size_t index) {
+  return *std::ranges::find_if(
       kFeatureGroups, [&](const FeatureGroup& each) { return index < std::size_t{each.first} + each.size; });
+}
+
+std::string FeatureName(std::size_t index) {
+  const FeatureGroup& group = GroupOfFeature(index);
   return std::string(group.name) + '.' + std::to_string(index - group.first);
 }
 
-Features Describe(const Cluster& cluster) {
+Features Describe(const Cluster& cluster, const GroupSet& wanted) {
   Features features{};
   if (cluster.points.empty()) return features;
 
-  const CentredSample sample(cluster.points);
+  // It takes detail to tell a person from a post. Most points belong to larger things, which need less.
+  constexpr float kLongestRiderM = 2.2F;
+  const CentredSample sample(cluster.points,
+                             CentredSample::kMaxPoints / (cluster.box.length_m < kLongestRiderM ? 1 : 2));
   const Column height = Spread(sample.up_m);
-  const Slices slices = Slice(sample, Bin(height, kSliceCount));
+  const Slices slices = Slice<kSliceCount>(sample, Bin(height, kSliceCount));
   const Layer whole = Merge(slices);
 
-  features[feature::kPointCount.first] = static_cast<float>(cluster.points.size());
-  features[feature::kNearestRange.first] =
+  features[kPointCount.first] = static_cast<float>(cluster.points.size());
+  features[kNearestRange.first] =
       std::sqrt(((sample.depth_m + sample.distance_m).square() + sample.across_m.square() +
                  (sample.up_m + sample.centroid_z_m).square())
                     .minCoeff());
   PutMoments(features, sample);
-  PutZones(features, sample);
-  PutHistogram(features, feature::kMainHistogram, Bin(height, 14) * 7 + Bin(Spread(sample.main_m), 7));
-  PutHistogram(features, feature::kSideHistogram, Bin(height, 9) * 5 + Bin(Spread(sample.side_m), 5));
-  PutSlices(features, sample, slices);
-  PutIntensity(features, sample.intensity);
+  if (wanted[kZoneCovariance.first]) PutZones(features, sample);
+  if (wanted[kMainHistogram.first]) {
+    PutHistogram(features, kMainHistogram, Bin(height, 14) * 7 + Bin(Spread(sample.main_m), 7));
+  }
+  if (wanted[kSideHistogram.first]) {
+    PutHistogram(features, kSideHistogram, Bin(height, 9) * 5 + Bin(Spread(sample.side_m), 5));
+  }
+  if (wanted[kSliceSize.first] || wanted[kSliceRange.first]) PutSlices(features, sample, slices);
+  if (wanted[kIntensity.first]) PutIntensity(features, sample.intensity);
   PutContext(features, cluster, sample, slices, whole);
   PutBands(features, slices, whole);
   PutSurface(features, sample, height);
+  PutProfiles(features, cluster, sample, whole);
 
   for (float& value : features) value = std::isfinite(value) ? value : 0;
   return features;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -39,22 +40,34 @@ constexpr FeatureGroup kOutline = kStature.Next("outline", 7);
 constexpr FeatureGroup kView = kOutline.Next("view", 5);
 constexpr FeatureGroup kBands = kView.Next("bands", 28);
 constexpr FeatureGroup kSurface = kBands.Next("surface", 4);
+constexpr FeatureGroup kLevels = kSurface.Next("levels", 32);
+constexpr FeatureGroup kCrown = kLevels.Next("crown", 15);
+constexpr FeatureGroup kSkyline = kCrown.Next("skyline", 9);
+constexpr FeatureGroup kFlank = kSkyline.Next("flank", 7);
+constexpr FeatureGroup kFace = kFlank.Next("face", 5);
 }  // namespace feature
 
 constexpr std::array kFeatureGroups = {
     feature::kPointCount,     feature::kNearestRange,  feature::kCovariance,    feature::kInertia,
     feature::kZoneCovariance, feature::kMainHistogram, feature::kSideHistogram, feature::kSliceSize,
     feature::kIntensity,      feature::kSliceRange,    feature::kStature,       feature::kOutline,
-    feature::kView,           feature::kBands,         feature::kSurface};
+    feature::kView,           feature::kBands,         feature::kSurface,       feature::kLevels,
+    feature::kCrown,          feature::kSkyline,       feature::kFlank,         feature::kFace};
 
 constexpr std::size_t kFeatureCount = kFeatureGroups.back().first + kFeatureGroups.back().size;
 
 using Features = std::array<float, kFeatureCount>;
 
+// A group is in the set if the bit of its first feature is.
+using GroupSet = std::bitset<kFeatureCount>;
+
+const FeatureGroup& GroupOfFeature(std::size_t index);
+
 // Such as "covariance.2".
 std::string FeatureName(std::size_t index);
 
 // Every value is finite. The cost is bounded, since a large cluster is described by a sample of its points.
-Features Describe(const Cluster& cluster);
+// Groups that are not wanted may be left at zero.
+Features Describe(const Cluster& cluster, const GroupSet& wanted = GroupSet().set());
 
 }  // namespace lookout

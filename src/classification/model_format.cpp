@@ -17,6 +17,8 @@ static_assert(std::endian::native == std::endian::little, "Values are stored as 
 
 constexpr std::string_view kModelMagic = "LKTMODEL";
 constexpr std::uint32_t kModelVersion = 1;
+constexpr char kForestMark = 'F';
+constexpr char kSvmMark = 'S';
 constexpr std::uint16_t kLeafMark = 0xFFFF;  // In place of a split's first feature.
 
 template <typename T>
@@ -94,12 +96,12 @@ std::vector<std::uint16_t> ReadFeaturePlaces(ModelReader& reader) {
   return places;
 }
 
-void ReadNode(ModelReader& reader, std::span<const std::uint16_t> places, std::size_t node, Model& model) {
+void ReadNode(ModelReader& reader, std::span<const std::uint16_t> places, std::size_t node, Forest& forest) {
   const auto first = reader.Read<std::uint16_t>();
   if (first == kLeafMark) {
-    const auto votes = reader.Read<Model::Votes>();
-    RequireIntact(votes != Model::Votes{}, "a leaf has no votes");
-    model.MakeLeaf(node, votes);
+    const auto votes = reader.Read<Forest::Votes>();
+    RequireIntact(votes != Forest::Votes{}, "a leaf has no votes");
+    forest.MakeLeaf(node, votes);
     return;
   }
   const auto second = reader.Read<std::uint16_t>();
@@ -107,7 +109,109 @@ void ReadNode(ModelReader& reader, std::span<const std::uint16_t> places, std::s
   const Split split{places[first], places[second], reader.Read<float>(), reader.Read<float>()};
   RequireIntact(std::isfinite(split.second_weight) && std::isfinite(split.threshold),
                 "a split is not finite");
-  model.MakeBranch(node, split);
+  forest.MakeBranch(node, split);
+}
+
+Forest ReadForest(ModelReader& reader) {
+  const std::vector<std::uint16_t> places = ReadFeaturePlaces(reader);
+  Forest forest(reader.Read<std::uint16_t>());
+  RequireIntact(forest.tree_count() > 0, "it has no trees");
+  for (std::size_t node = 0; node < forest.nodes().size(); ++node) ReadNode(reader, places, node, forest);
+  return forest;
+}
+
+// Bounded so that no sum or product of them overflows.
+float ReadSvmNumber(ModelReader& reader) {
+  constexpr float kLargest = 1e12F;
+  const auto value = reader.Read<float>();
+  RequireIntact(std::abs(value) <= kLargest, "a number is out of range");
+  return value;
+}
+
+Svm ReadSvm(ModelReader& reader) {
+  Svm::Parameters parameters;
+  for (const std::uint16_t place : ReadFeaturePlaces(reader)) {
+    parameters.inputs.push_back({place, ReadSvmNumber(reader), ReadSvmNumber(reader)});
+  }
+  RequireIntact(parameters.inputs.size() <= kFeatureCount, "it names a feature twice");
+  parameters.gamma = ReadSvmNumber(reader);
+  RequireIntact(parameters.gamma > 0, "its gamma is not positive");
+  parameters.contests.resize(reader.Read<std::uint8_t>());
+  RequireIntact(!parameters.contests.empty() && parameters.contests.size() <= Svm::kMaxContests,
+                "it has no pairs of kinds, or too many");
+  for (Svm::Contest& contest : parameters.contests) {
+    contest = {reader.Read<Kind>(), reader.Read<Kind>(), ReadSvmNumber(reader), ReadSvmNumber(reader),
+               ReadSvmNumber(reader)};
+    RequireIntact(contest.first != contest.second &&
+                      static_cast<std::size_t>(std::max(contest.first, contest.second)) < kKindCount,
+                  "a pair is not of two kinds");
+  }
+  const auto vector_count = reader.Read<std::uint32_t>();
+  Svm svm(std::move(parameters));
+  std::vector<float> row(svm.row_size());
+  for (std::uint32_t i = 0; i < vector_count; ++i) {
+    std::ranges::generate(row, [&] { return ReadSvmNumber(reader); });
+    svm.AddSupportVector(row);
+  }
+  return svm;
+}
+
+Model ReadMethod(ModelReader& reader) {
+  const auto mark = reader.Read<char>();
+  RequireIntact(mark == kForestMark || mark == kSvmMark, "its method is unknown");
+  return mark == kForestMark ? Model(ReadForest(reader)) : Model(ReadSvm(reader));
+}
+
+// Only the features in use are named, so that the model opens wherever those exist.
+void AppendFeatureNames(std::vector<std::byte>& bytes, std::span<const std::uint16_t> features) {
+  Append(bytes, static_cast<std::uint16_t>(features.size()));
+  for (const std::uint16_t index : features) {
+    const std::string name = FeatureName(index);
+    Append(bytes, static_cast<std::uint8_t>(name.size()));
+    for (const char letter : name) Append(bytes, letter);
+  }
+}
+
+void AppendMethod(std::vector<std::byte>& bytes, const Forest& forest) {
+  const auto nodes = forest.nodes();
+  const std::vector<std::uint16_t> features = forest.FeaturesInUse();
+  const auto stored = [&](std::uint16_t index) {
+    return static_cast<std::uint16_t>(std::ranges::lower_bound(features, index) - features.begin());
+  };
+  Append(bytes, kForestMark);
+  AppendFeatureNames(bytes, features);
+
+  // Breadth first, which leaves no need to store links: none can be wrong.
+  Append(bytes, static_cast<std::uint16_t>(forest.tree_count()));
+  std::vector<std::uint32_t> queue(forest.tree_count());
+  std::iota(queue.begin(), queue.end(), 0);
+  for (std::size_t i = 0; i < queue.size(); ++i) {
+    const auto& [split, below] = nodes[queue[i]];
+    if (below == queue[i]) {
+      Append(bytes, kLeafMark);
+      Append(bytes, forest.votes(below));
+    } else {
+      Append(bytes, Split{stored(split.first), stored(split.second), split.second_weight, split.threshold});
+      queue.insert(queue.end(), {below, below + 1});
+    }
+  }
+}
+
+void AppendMethod(std::vector<std::byte>& bytes, const Svm& svm) {
+  const auto& [inputs, gamma, contests] = svm.parameters();
+  Append(bytes, kSvmMark);
+  AppendFeatureNames(bytes, svm.FeaturesInUse());
+  for (const Svm::Input& input : inputs) Append(bytes, std::array{input.centre, input.scale});
+  Append(bytes, gamma);
+  Append(bytes, static_cast<std::uint8_t>(contests.size()));
+  for (const Svm::Contest& contest : contests) {
+    Append(bytes, std::array{contest.first, contest.second});
+    Append(bytes, std::array{contest.bias, contest.platt_slope, contest.platt_offset});
+  }
+  Append(bytes, static_cast<std::uint32_t>(svm.vector_count()));
+  for (std::size_t i = 0; i < svm.vector_count(); ++i) {
+    for (const float value : svm.SupportVector(i)) Append(bytes, value);
+  }
 }
 
 }  // namespace
@@ -116,47 +220,15 @@ std::vector<std::byte> SerialiseModel(const Model& model) {
   std::vector<std::byte> bytes;
   for (const char letter : kModelMagic) Append(bytes, letter);
   Append(bytes, kModelVersion);
-
-  // Only the features in use are named, so that the model opens wherever those exist.
-  const auto nodes = model.nodes();
-  std::map<std::uint16_t, std::uint16_t> stored_place;
-  for (std::size_t i = 0; i < nodes.size(); ++i) {
-    if (nodes[i].below != i) stored_place.insert({{nodes[i].split.first, 0}, {nodes[i].split.second, 0}});
-  }
-  Append(bytes, static_cast<std::uint16_t>(stored_place.size()));
-  for (std::uint16_t next = 0; auto& [index, place] : stored_place) {
-    place = next++;
-    const std::string name = FeatureName(index);
-    Append(bytes, static_cast<std::uint8_t>(name.size()));
-    for (const char letter : name) Append(bytes, letter);
-  }
-
-  // Breadth first, which leaves no need to store links: none can be wrong.
-  Append(bytes, static_cast<std::uint16_t>(model.tree_count()));
-  std::vector<std::uint32_t> queue(model.tree_count());
-  std::iota(queue.begin(), queue.end(), 0);
-  for (std::size_t i = 0; i < queue.size(); ++i) {
-    const auto& [split, below] = nodes[queue[i]];
-    if (below == queue[i]) {
-      Append(bytes, kLeafMark);
-      Append(bytes, model.votes(below));
-    } else {
-      Append(bytes, Split{stored_place[split.first], stored_place[split.second], split.second_weight,
-                          split.threshold});
-      queue.insert(queue.end(), {below, below + 1});
-    }
-  }
+  std::visit([&](const auto& method) { AppendMethod(bytes, method); }, model.method());
   Append(bytes, Checksum(bytes));
   return bytes;
 }
 
 std::shared_ptr<const Model> ParseModel(std::span<const std::byte> bytes) {
   ModelReader reader(CheckedBody(bytes));
-  const std::vector<std::uint16_t> places = ReadFeaturePlaces(reader);
-  auto model = std::make_shared<Model>(reader.Read<std::uint16_t>());
-  RequireIntact(model->tree_count() > 0, "it has no trees");
-  for (std::size_t node = 0; node < model->nodes().size(); ++node) ReadNode(reader, places, node, *model);
-  RequireIntact(reader.left() == 0, "something follows its last tree");
+  auto model = std::make_shared<Model>(ReadMethod(reader));
+  RequireIntact(reader.left() == 0, "something follows its end");
   return model;
 }
 

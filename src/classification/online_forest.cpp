@@ -42,10 +42,10 @@ double OnlineForest::Learn(std::span<const Sample> batch, int passes) {
   return static_cast<double>(wrong) / std::max(judged, 1);
 }
 
-Model OnlineForest::ToModel() const {
-  Model model(trees_.size());
-  for (std::size_t i = 0; i < trees_.size(); ++i) trees_[i].CopyTo(model, i);
-  return model;
+Forest OnlineForest::ToForest() const {
+  Forest forest(trees_.size());
+  for (std::size_t i = 0; i < trees_.size(); ++i) trees_[i].CopyTo(forest, i);
+  return forest;
 }
 
 }  // namespace lookout

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "classification/model.hpp"
+#include "classification/forest.hpp"
 #include "classification/online_tree.hpp"
 
 namespace lookout {
@@ -20,7 +20,7 @@ class OnlineForest {
   // trees that were not shown them.
   double Learn(std::span<const Sample> batch, int passes);
 
-  [[nodiscard]] Model ToModel() const;
+  [[nodiscard]] Forest ToForest() const;
 
  private:
   std::mt19937_64 random_;

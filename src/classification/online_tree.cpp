@@ -120,20 +120,20 @@ KindProbabilities OnlineTree::Predict(const Features& features) const {
   return Frequencies(nodes_[LeafOf(features)].counts);
 }
 
-void OnlineTree::CopyTo(Model& model, std::size_t root) const { CopyNode(0, model, root); }
+void OnlineTree::CopyTo(Forest& forest, std::size_t root) const { CopyNode(0, forest, root); }
 
-void OnlineTree::CopyNode(std::uint32_t from, Model& model, std::size_t to) const {
+void OnlineTree::CopyNode(std::uint32_t from, Forest& forest, std::size_t to) const {
   const Node& node = nodes_[from];
   if (node.below == 0) {
-    Model::Votes votes{};
+    Forest::Votes votes{};
     std::ranges::transform(Frequencies(node.counts), votes.begin(),
                            [](float share) { return static_cast<std::uint8_t>(std::lround(255 * share)); });
-    model.MakeLeaf(to, votes);
+    forest.MakeLeaf(to, votes);
     return;
   }
-  const std::uint32_t below = model.MakeBranch(to, node.split);
-  CopyNode(node.below, model, below);
-  CopyNode(node.below + 1, model, below + 1);
+  const std::uint32_t below = forest.MakeBranch(to, node.split);
+  CopyNode(node.below, forest, below);
+  CopyNode(node.below + 1, forest, below + 1);
 }
 
 }  // namespace lookout

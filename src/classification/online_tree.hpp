@@ -6,15 +6,11 @@
 #include <vector>
 
 #include "classification/features.hpp"
+#include "classification/forest.hpp"
 #include "classification/kind.hpp"
-#include "classification/model.hpp"
+#include "classification/sample.hpp"
 
 namespace lookout {
-
-struct Sample {
-  Features features{};
-  Kind kind = Kind::kUnknown;
-};
 
 struct TreeOptions {
   // What splits may ask about. A group that is listed twice is drawn twice as often.
@@ -34,8 +30,8 @@ class OnlineTree {
   void Learn(const Sample& sample, int weight);
   [[nodiscard]] KindProbabilities Predict(const Features& features) const;
 
-  // Fills in one of the model's roots.
-  void CopyTo(Model& model, std::size_t root) const;
+  // Fills in one of the forest's roots.
+  void CopyTo(Forest& forest, std::size_t root) const;
 
  private:
   using Counts = Eigen::Array<float, kKindCount, 1>;
@@ -61,7 +57,7 @@ class OnlineTree {
   void DrawFeatures(Node& leaf);
   void DrawThresholds(Node& leaf);
   void SplitOrRetry(std::uint32_t leaf);
-  void CopyNode(std::uint32_t from, Model& model, std::size_t to) const;
+  void CopyNode(std::uint32_t from, Forest& forest, std::size_t to) const;
 
   TreeOptions options_;
   std::vector<std::uint16_t> usable_features_;

@@ -1,21 +1,17 @@
 #include "simulation/body.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "geometry/angles.hpp"
+#include "simulation/car_styles.hpp"
+#include "simulation/sculptor.hpp"
 
 namespace lookout {
 namespace {
 
 using Eigen::Matrix3f, Eigen::Vector3f;
-
-constexpr Material kSkin{.reflectivity = 0.25F};
-constexpr Material kRubber{.reflectivity = 0.04F};
-constexpr Material kSteel{.reflectivity = 0.3F};
-constexpr Material kGlass{.reflectivity = 0.05F, .transparency = 0.7F, .gloss = 1};
-constexpr Material kSpokes{.reflectivity = 0.15F, .transparency = 0.6F};
-constexpr Material kNumberPlate{.reflectivity = 2};
 
 struct Usual {
   Vector3f size_m;
@@ -51,83 +47,78 @@ Usual UsualFor(Shape shape) {
   return {{1, 1, 1}, 0.15F, 0.6F};
 }
 
-// Adds solids to a body. Shapes are drawn at their usual size, and `frame` takes them to the real one.
-struct Sculptor {
-  Body& body;
-  Matrix3f frame;
-  Vector3f origin_m = Vector3f::Zero();
-
-  void Add(Form form, const Vector3f& centre, const Matrix3f& half_axes, const Material& material) const {
-    const Matrix3f axes = frame * half_axes;
-    Vector3f half = axes.cwiseAbs().rowwise().sum();
-    if (form == Form::kBall) half = axes.rowwise().norm();
-    if (form == Form::kCylinder) half = axes.leftCols<2>().rowwise().norm() + axes.col(2).cwiseAbs();
-    const Vector3f centre_m = frame * centre + origin_m;
-    body.solids.push_back({form, centre_m, half, axes.inverse(), material});
-    body.bounds_m.extend(centre_m - half).extend(centre_m + half);
-  }
-
-  void Upright(Form form, const Vector3f& centre, const Vector3f& size, const Material& material) const {
-    Add(form, centre, (size / 2).asDiagonal(), material);
-  }
-
-  // A box across the middle, whose underside spans `rear` to `front` and whose top is `lean` further forward.
-  void Block(float rear, float front, float width, float bottom, float top, const Material& material,
-             float lean = 0, float y = 0) const {
-    Matrix3f axes = (Vector3f(front - rear, width, top - bottom) / 2).asDiagonal();
-    axes(0, 2) = lean / 2;
-    Add(Form::kCube, {(rear + front + lean) / 2, y, (bottom + top) / 2}, axes, material);
-  }
-
-  // Between two points that are not side by side.
-  void Rod(const Vector3f& from, const Vector3f& to, float radius, const Material& material) const {
-    const Vector3f half = (to - from) / 2;
-    Matrix3f axes;
-    axes << half.cross(Vector3f::UnitY()).normalized() * radius, Vector3f::UnitY() * radius, half;
-    Add(Form::kCylinder, from + half, axes, material);
-  }
-
-  void Wheel(float x, float y, float radius, float width, const Material& material) const {
-    Matrix3f axes;
-    axes << Vector3f::UnitX() * radius, Vector3f::UnitZ() * radius, Vector3f::UnitY() * width / 2;
-    Add(Form::kCylinder, {x, y, radius}, axes, material);
-  }
-
-  void Axle(float x, float track, float radius) const {
-    for (const float side : {-1.F, 1.F}) Wheel(x, side * track / 2, radius, 0.24F, kRubber);
-  }
-};
-
 // The angle of a cycle that repeats every `period_m`.
 float CyclePhase(const Looks& looks, double travelled_m, double period_m) {
   return looks.stride_phase_rad + static_cast<float>(WrapAngle(kFullTurn<double> * travelled_m / period_m));
 }
 
+// How someone stands and dresses. The default is upright, with the arms hanging.
+struct Manner {
+  struct Arm {
+    float raised_rad = 0;  // Forwards, at the shoulder.
+    float bent_rad = 0;
+    float spread_m = 0;  // Of the elbow.
+  };
+  float stoop = 0;  // How far the body above the hips goes forward for each metre up.
+  float stance_rad = 0;
+  float feet_spread_m = 0;
+  float head_scale = 1;
+  // Black hair and black cloth return few beams.
+  float head_loss = 0;
+  float leg_loss = 0;
+  std::array<Arm, 2> arms{};
+};
+
+Manner MannerOf(const Looks& looks) {
+  if (looks.variant == 0) return {};
+  Dice dice(looks.variant, 0);
+  const auto seldom = [&](float most) { return most * std::pow(dice.Uniform(), 4.F); };
+  const auto arm = [&] { return Manner::Arm{seldom(0.7F), seldom(2.2F), seldom(0.1F)}; };
+  // A child's head is nearly as large as an adult's; hair, hoods and hats add to it.
+  return {seldom(0.4F),
+          seldom(0.25F),
+          dice.Uniform(-0.03F, 0.08F),
+          dice.Uniform(0.95F, 1.25F) * std::sqrt(1.75F / looks.size_m.z()),
+          seldom(0.9F),
+          seldom(0.9F),
+          {arm(), arm()}};
+}
+
 // `vigour` is 0 at rest and 1 at a brisk walk. `reach` keeps the stride to the height, whatever the girth.
 void SculptPerson(const Sculptor& sculptor, const Looks& looks, float phase_rad, float vigour, float reach) {
+  const Manner manner = MannerOf(looks);
+  const Material head{.reflectivity = kSkin.reflectivity, .transparency = manner.head_loss};
   const Material jacket{.reflectivity = looks.reflectivity};
-  const Material trousers{.reflectivity = looks.lower_reflectivity};
+  const Material trousers{.reflectivity = looks.lower_reflectivity, .transparency = manner.leg_loss};
   const auto hanging = [&](float length, float angle_rad) {
     return Vector3f(reach * length * std::sin(angle_rad), 0, -length * std::cos(angle_rad));
   };
-  sculptor.Upright(Form::kBall, {0.01F, 0, 1.625F}, {0.2F, 0.17F, 0.25F}, kSkin);
-  sculptor.Upright(Form::kBall, {0, 0, 1.39F}, {0.24F, 0.48F, 0.26F}, jacket);
-  sculptor.Upright(Form::kCylinder, {0, 0, 1.11F}, {0.28F, 0.37F, 0.56F}, jacket);
+  constexpr float kHipM = 0.91F;
+  Sculptor trunk = sculptor;
+  trunk.frame.col(2) += manner.stoop * sculptor.frame.col(0);
+  trunk.origin_m -= kHipM * manner.stoop * sculptor.frame.col(0);
+  trunk.Upright(Form::kBall, {0.01F, 0, 1.625F}, {0.2F * manner.head_scale, 0.17F * manner.head_scale, 0.25F},
+                head);
+  trunk.Upright(Form::kBall, {0, 0, 1.39F}, {0.24F, 0.48F, 0.26F}, jacket);
+  trunk.Upright(Form::kCylinder, {0, 0, 1.11F}, {0.28F, 0.37F, 0.56F}, jacket);
   for (const float side : {-1.F, 1.F}) {
     const float swing_rad = 0.42F * vigour * side * std::sin(phase_rad);
     // A knee bends while its leg comes forward.
     const float bend_rad = 0.8F * vigour * std::max(0.F, side * std::cos(phase_rad));
-    const Vector3f hip(0, side * 0.095F, 0.91F);
-    const Vector3f knee = hip + hanging(0.43F, swing_rad + bend_rad / 4);
-    const Vector3f ankle = knee + hanging(0.43F, swing_rad - bend_rad * 3 / 4);
+    const Vector3f hip(0, side * 0.095F, kHipM);
+    const Vector3f apart(0, side * manner.feet_spread_m / 2, 0);
+    const Vector3f knee = hip + hanging(0.43F, swing_rad + side * manner.stance_rad + bend_rad / 4) + apart;
+    const Vector3f ankle = knee + hanging(0.43F, swing_rad - bend_rad * 3 / 4) + apart;
     sculptor.Rod(hip, knee, 0.085F, trousers);
     sculptor.Rod(knee, ankle, 0.06F, trousers);
     sculptor.Upright(Form::kBall, ankle + Vector3f(0.03F, 0, 0), {0.24F, 0.1F, 0.1F}, trousers);
 
     const Vector3f shoulder(0, side * 0.21F, 1.41F);
-    const Vector3f elbow = shoulder + hanging(0.31F, -0.8F * swing_rad);
-    sculptor.Rod(shoulder, elbow, 0.05F, jacket);
-    sculptor.Rod(elbow, elbow + hanging(0.35F, 0.1F + 0.3F * vigour - swing_rad), 0.04F, jacket);
+    const Manner::Arm& arm = manner.arms[side > 0 ? 1 : 0];
+    const Vector3f elbow =
+        shoulder + hanging(0.31F, arm.raised_rad - 0.8F * swing_rad) + Vector3f(0, side * arm.spread_m, 0);
+    trunk.Rod(shoulder, elbow, 0.05F, jacket);
+    trunk.Rod(elbow, elbow + hanging(0.35F, arm.bent_rad + 0.1F + 0.3F * vigour - swing_rad), 0.04F, jacket);
   }
 }
 
@@ -136,7 +127,8 @@ void SculptCyclist(const Sculptor& sculptor, const Looks& looks, float crank_rad
   const Material trousers{.reflectivity = looks.lower_reflectivity};
   const Vector3f crank(-0.1F, 0, 0.29F);
   const Vector3f saddle(-0.27F, 0, 0.97F);
-  const Vector3f neck(0.05F, 0, 1.46F);
+  // From sitting up to leaning on the handlebar.
+  const Vector3f neck(looks.variant == 0 ? 0.05F : Dice(looks.variant, 0).Uniform(-0.25F, 0.2F), 0, 1.46F);
   const Vector3f stem(0.38F, 0, 1.02F);
   for (const float x : {-0.535F, 0.535F}) sculptor.Wheel(x, 0, 0.34F, 0.05F, kSpokes);
   sculptor.Rod(crank, saddle, 0.025F, kSteel);
@@ -147,7 +139,7 @@ void SculptCyclist(const Sculptor& sculptor, const Looks& looks, float crank_rad
   Matrix3f torso;
   torso << Vector3f(0.11F, 0, -0.07F), Vector3f(0, 0.2F, 0), (neck - saddle) / 2;
   sculptor.Add(Form::kCylinder, (saddle + neck) / 2, torso, jacket);
-  sculptor.Upright(Form::kBall, {0.12F, 0, 1.595F}, {0.23F, 0.19F, 0.25F}, kSkin);
+  sculptor.Upright(Form::kBall, {neck.x() + 0.07F, 0, 1.595F}, {0.23F, 0.19F, 0.25F}, kSkin);
   for (const float side : {-1.F, 1.F}) {
     const Vector3f out(0, side * 0.12F, 0);
     const Vector3f pedal = crank + side * 0.17F * Vector3f(std::sin(crank_rad), 0, std::cos(crank_rad));
@@ -225,10 +217,14 @@ Looks ChooseLooks(const SceneObject& object, Dice& dice) {
           .size_m = (given.array() > 0).select(given, otherwise),
           .reflectivity = object.reflectivity > 0 ? object.reflectivity : reflectivity,
           .lower_reflectivity = dice.Uniform(0.05F, 0.4F),
-          .stride_phase_rad = dice.Uniform(0, kFullTurn<float>)};
+          .stride_phase_rad = dice.Uniform(0, kFullTurn<float>),
+          .variant = object.variant};
 }
 
-float SwingReachM(const Looks& looks) { return looks.shape == Shape::kPerson ? 0.25F * looks.size_m.z() : 0; }
+float SwingReachM(const Looks& looks) {
+  if (looks.shape != Shape::kPerson) return 0;
+  return (looks.variant == 0 ? 0.25F : 0.4F) * looks.size_m.z();
+}
 
 void BuildBody(const Looks& looks, double travelled_m, float speed_mps, Body& body) {
   body.solids.clear();
@@ -250,7 +246,10 @@ void BuildBody(const Looks& looks, double travelled_m, float speed_mps, Body& bo
       sculptor.Upright(Form::kCylinder, {0, 0, 2.2F}, {0.35F, 0.35F, 4.4F}, {looks.lower_reflectivity});
       return SculptFoliage(sculptor, looks, 2.4F, {4, 4, 4.6F}, 1.2F);
     case Shape::kBush:
-      return SculptFoliage(sculptor, looks, 0, usual, 0.25F);
+      // From clipped box to bare twigs.
+      return SculptFoliage(
+          sculptor, looks, 0, usual,
+          looks.variant == 0 ? 0.25F : 0.05F * std::exp(Dice(looks.variant, 0).Uniform(0, 2.8F)));
     case Shape::kPerson:
       // Two steps cover about 0.83 of a walker's height.
       return SculptPerson(sculptor, looks, CyclePhase(looks, travelled_m, 0.83 * looks.size_m.z()),
@@ -264,7 +263,8 @@ void BuildBody(const Looks& looks, double travelled_m, float speed_mps, Body& bo
     case Shape::kCyclist:
       return SculptCyclist(sculptor, looks, CyclePhase(looks, travelled_m, 4.5));
     case Shape::kCar:
-      return SculptCar(sculptor, paint);
+      return looks.variant == 0 ? SculptCar(sculptor, paint)
+                                : SculptStyledCar(sculptor, paint, looks.variant);
     case Shape::kVan:
       return SculptVan(sculptor, paint);
     case Shape::kTruck:

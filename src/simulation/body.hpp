@@ -17,6 +17,7 @@ struct Looks {
   float reflectivity = 0;        // Paint, leaves or jacket.
   float lower_reflectivity = 0;  // Trousers or bark.
   float stride_phase_rad = 0;
+  std::uint32_t variant = 0;
 };
 
 Looks ChooseLooks(const SceneObject& object, Dice& dice);

@@ -115,9 +115,9 @@ void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& neare
   const float half_rise_m = std::abs(local.direction.z()) * (within.leave - within.enter) / 2 + kRoundingM;
 
   for (const Solid& solid : target.body.solids) {
-    if (std::abs(solid.centre_m.z() - middle.z()) > solid.half_extent_m.z() + half_rise_m) continue;
-    if (std::abs(across.dot((solid.centre_m - middle).head<2>())) >
-        across.cwiseAbs().dot(solid.half_extent_m.head<2>()) + kRoundingM) {
+    if (std::abs(solid.centre_m.z() - middle.z()) > solid.half_extent_m.z() + half_rise_m ||
+        std::abs(across.dot((solid.centre_m - middle).head<2>())) >
+            across.cwiseAbs().dot(solid.half_extent_m.head<2>()) + kRoundingM) {
       continue;
     }
     if (nearest.opaque_only && LetsLightThrough(solid.material)) continue;

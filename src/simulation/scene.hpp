@@ -65,6 +65,10 @@ struct SceneObject {
   float reflectivity = 0;  // Of its main surface: up to 1 matt, up to 2.55 retroreflective. 0: from the seed.
   double appear_s = 0;
   double vanish_s = std::numeric_limits<double>::infinity();
+
+  // 0 is the usual build. Each other number gives a person or a rider a posture, a car a style of body and a
+  // bush a density.
+  std::uint32_t variant = 0;
 };
 
 inline SceneObject Wall(const Eigen::Vector2d& from_m, const Eigen::Vector2d& to_m, float height_m = 3,

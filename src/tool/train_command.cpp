@@ -3,11 +3,14 @@
 
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <memory>
 
+#include "base/input_error.hpp"
 #include "capture/draft_file.hpp"
 #include "tool/commands.hpp"
 #include "tool/progress_bar.hpp"
+#include "training/labelled_data.hpp"
 #include "training/trainer.hpp"
 
 namespace lookout {
@@ -16,6 +19,10 @@ namespace {
 struct TrainArguments {
   std::filesystem::path output;
   TrainingOptions training;
+  std::vector<std::filesystem::path> box_folders;
+  std::vector<std::filesystem::path> point_folders;
+  std::vector<std::filesystem::path> test_folders;
+  ClassSet classes{};
 };
 
 void WriteModel(DraftFile& draft, std::span<const std::byte> bytes) {
@@ -26,30 +33,65 @@ void WriteModel(DraftFile& draft, std::span<const std::byte> bytes) {
   draft.Commit();
 }
 
-void PrintTrainingScores(const TrainingResult& result) {
-  fmt::print("Learned from {} clusters; out-of-bag error {:.1f} %.\n\n", result.sample_count,
-             100 * result.out_of_bag_error);
-  fmt::print("On simulated scenes that it did not learn from, in %:\n");
+void PrintTrainingScores(const Model& model, std::string_view name, std::span<const Sample> held_out) {
+  if (held_out.empty()) return fmt::print("\nNothing of {} was held out, so it has no scores.\n", name);
+  const Confusion scores = Score(model, held_out);
+  fmt::print("\nOn clusters of {} that it did not learn from, in %:\n", name);
   fmt::print("{:<12}{:>9}{:>11}{:>8}{:>7}\n", "kind", "clusters", "precision", "recall", "F1");
-  for (const auto& [kind, name] :
-       {std::pair{Kind::kPedestrian, "pedestrian"}, std::pair{Kind::kCyclist, "cyclist"},
-        std::pair{Kind::kVehicle, "vehicle"}, std::pair{Kind::kUnknown, "unknown"}}) {
-    const Confusion& scores = result.held_out;
-    fmt::print("{:<12}{:>9}{:>11.1f}{:>8.1f}{:>7.1f}\n", name, scores.Count(kind),
+  for (const Kind kind : {Kind::kPedestrian, Kind::kCyclist, Kind::kVehicle, Kind::kUnknown}) {
+    if (scores.Count(kind) == 0) {
+      fmt::print("{:<12}{:>9}\n", KindName(kind), 0);
+      continue;
+    }
+    fmt::print("{:<12}{:>9}{:>11.1f}{:>8.1f}{:>7.1f}\n", KindName(kind), scores.Count(kind),
                100 * scores.Precision(kind), 100 * scores.Recall(kind), 100 * scores.F1(kind));
   }
+}
+
+std::vector<LabelledData> ReadTrainingFolders(const TrainArguments& arguments) {
+  std::vector<LabelledData> sources;
+  const auto add = [&](LabelledData source) {
+    // Or it would be scored on what it has learned.
+    for (const LabelledData& earlier : sources) {
+      if (std::filesystem::equivalent(earlier.name, source.name))
+        throw InputError(source.name + " is named twice");
+    }
+    sources.push_back(std::move(source));
+  };
+  for (const auto& folder : arguments.box_folders) add(ReadDataWithBoxes(folder));
+  for (const auto& folder : arguments.point_folders) add(ReadDataWithPointClasses(folder, arguments.classes));
+  for (const auto& folder : arguments.test_folders) {
+    add(ReadDataWithBoxes(folder));
+    sources.back().HoldOutAll();
+  }
+  return sources;
 }
 
 void RunTrain(const TrainArguments& arguments) {
   DraftFile draft(arguments.output);
   // Each scene needs large buffers for a moment. Handing them back each time would cost a fifth of the run.
   mallopt(M_TOP_PAD, 64 << 20);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet.
+  const std::vector<LabelledData> sources = ReadTrainingFolders(arguments);
+  std::vector<Sample> labelled;
+  for (const LabelledData& source : sources) std::ranges::copy(source.to_learn, std::back_inserter(labelled));
   const TrainingResult result = [&] {
     ProgressBar bar("Training");
-    return Train(arguments.training, [&](double fraction_done) { bar.Show(fraction_done); });
+    return Train(arguments.training, labelled, [&](double fraction_done) { bar.Show(fraction_done); });
   }();
   WriteModel(draft, SerialiseModel(result.model));
-  PrintTrainingScores(result);
+  fmt::print("Learned from {} clusters.\n", result.sample_count);
+  if (arguments.training.scenes > 0) PrintTrainingScores(result.model, "simulated scenes", result.held_out);
+  for (const LabelledData& source : sources) PrintTrainingScores(result.model, source.name, source.held_out);
+}
+
+// An option that takes one of the names, and no number in its place.
+template <typename Value>
+CLI::Option* AddNamedChoice(CLI::App& command, const std::string& option, Value& value,
+                            const std::map<std::string, Value>& names, const std::string& help) {
+  return command
+      .add_option_function<std::string>(
+          option, [&value, names](const std::string& name) { value = names.at(name); }, help)
+      ->check(CLI::IsMember(names));
 }
 
 }  // namespace
@@ -57,18 +99,46 @@ void RunTrain(const TrainArguments& arguments) {
 void AddTrainCommand(CLI::App& app) {
   constexpr int kMostScenes = 100'000;
   const auto arguments = std::make_shared<TrainArguments>();
-  CLI::App& train = *app.add_subcommand("train", "Train a classifier on simulated scans");
+  CLI::App& train = *app.add_subcommand("train", "Train a classifier on simulated or labelled scans");
   train.footer("The same options give the same file, and the defaults give the built-in model.");
   train.add_option("-o,--output", arguments->output, "Where to write the model")
       ->required()
       ->type_name("FILE");
-  train.add_option("--seed", arguments->training.seed, "Decides the scenes and the trees")
+  AddNamedChoice(train, "--method", arguments->training.method,
+                 {{"forest", Method::kForest}, {"svm", Method::kSvm}},
+                 "A random forest, or a support vector machine")
+      ->default_str("forest");
+  train
+      .add_option("--data", arguments->box_folders,
+                  "Scans with labelled boxes to learn from, such as KITTI's")
+      ->type_name("FOLDER");
+  CLI::Option* const points = train
+                                  .add_option("--point-data", arguments->point_folders,
+                                              "Scans with a class for each point to learn from")
+                                  ->type_name("FOLDER");
+  CLI::Option* const classes = AddNamedChoice(train, "--classes", arguments->classes,
+                                              {{"semantic-kitti", ClassSet::kSemanticKitti},
+                                               {"pandaset", ClassSet::kPandaSet},
+                                               {"nuscenes", ClassSet::kNuScenes}},
+                                              "Whose class numbers --point-data has");
+  points->needs(classes);
+  classes->needs(points);
+  train.add_option("--test", arguments->test_folders, "Scans with labelled boxes, only to score on")
+      ->type_name("FOLDER");
+  train.add_option("--seed", arguments->training.seed, "Decides the scenes and the learning")
       ->capture_default_str()
       ->check(CLI::Range(std::int64_t{0}, std::int64_t{UINT32_MAX}));
-  train.add_option("--scenes", arguments->training.scenes, "How many scenes to learn from, one scan of each")
-      ->capture_default_str()
-      ->check(CLI::Range(1, kMostScenes));
-  train.callback([arguments] { RunTrain(*arguments); });
+  const CLI::Option* const scenes =
+      train
+          .add_option("--scenes", arguments->training.scenes,
+                      "How many simulated scenes to learn from; with labelled scans, none unless given")
+          ->capture_default_str()
+          ->check(CLI::Range(0, kMostScenes));
+  train.callback([arguments, scenes] {
+    const bool has_data = !arguments->box_folders.empty() || !arguments->point_folders.empty();
+    if (has_data && scenes->count() == 0) arguments->training.scenes = 0;
+    RunTrain(*arguments);
+  });
 }
 
 }  // namespace lookout

@@ -1,1 +1,2 @@
-lookout_library(training USES lookout::classification lookout::simulation HIDES Threads::Threads)
+lookout_library(training USES lookout::classification lookout::evaluation lookout::simulation
+  HIDES Threads::Threads ${LIBSVM_LIBRARY})

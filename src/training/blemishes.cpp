@@ -15,7 +15,7 @@ void AddBlemishes(std::span<Point> turn, std::size_t rings, SceneDice& dice) {
     float azimuth_bias_rad;
     float last_range_m;
   };
-  const float range_spread_m = dice.Uniform(0, 0.035F);
+  const float range_spread_m = dice.Uniform(0, 0.045F);
   const float azimuth_spread_rad = Radians(dice.Uniform(0, 0.08F));
   const float mixing = dice.Uniform(0, 0.4F);
   std::vector<Laser> lasers(rings);

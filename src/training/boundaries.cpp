@@ -81,8 +81,40 @@ Parts PlainWall(SceneDice& dice, float length_m) {
   return {Part(Shape::kBox, {length_m, dice.Scale(0.1F, 0.6F), dice.Scale(0.6F, 4)})};
 }
 
+// A garden's or a flower bed's: a low wall, with plants behind it and over it.
+Parts PlantedWall(SceneDice& dice, float length_m) {
+  const float wall_m = dice.Uniform(0.3F, 1.2F);
+  Parts parts{Part(Shape::kBox, {length_m, dice.Scale(0.2F, 2), wall_m})};
+  for (int i = dice.Count(1, 1 + static_cast<int>(length_m)); i > 0; --i) {
+    const PartSize size{dice.Uniform(0.8F, 3), dice.Uniform(0.8F, 2.2F), dice.Uniform(0.5F, 1.5F)};
+    parts.push_back(
+        Part(Shape::kBush, size, {length_m * dice.Uniform(-0.5F, 0.5F), dice.Uniform(-1, 1), 0.6F * wall_m}));
+  }
+  return parts;
+}
+
+// A wall or a hoarding that follows a bend or turns a corner.
+Parts BentWall(SceneDice& dice, float length_m) {
+  const float height_m = dice.Uniform(0.7F, 2.4F);
+  const float panel_m = dice.Uniform(0.7F, 2.5F);
+  const float bend_rad = dice.Scale(0.1F, 1.2F);
+  Parts parts;
+  Eigen::Vector2f end_m(-length_m / 2, 0);
+  float heading_rad = 0;
+  for (int i = 0; i <= static_cast<int>(length_m / panel_m); ++i) {
+    heading_rad = heading_rad / 2 + bend_rad * dice.Uniform(-1, 1);
+    const Eigen::Vector2f half_m =
+        panel_m / 2 * Eigen::Vector2f(std::cos(heading_rad), std::sin(heading_rad));
+    parts.push_back(Part(Shape::kBox, {panel_m, 0.15F, height_m},
+                         {end_m.x() + half_m.x(), end_m.y() + half_m.y(), 0, heading_rad}));
+    end_m += 2 * half_m;
+  }
+  return parts;
+}
+
 Parts AnyBoundary(SceneDice& dice, float length_m) {
-  constexpr std::array kMakers = {Fence, Hedge, Facade, Undergrowth, Building, PlainWall};
+  constexpr std::array kMakers = {Fence,    Hedge,     Hedge,       Facade,  Undergrowth,
+                                  Building, PlainWall, PlantedWall, BentWall};
   return kMakers[dice.Count(0, kMakers.size() - 1)](dice, length_m);
 }
 

@@ -1,4 +1,5 @@
 #include <array>
+#include <cmath>
 
 #include "training/things.hpp"
 
@@ -83,6 +84,26 @@ Parts Stalk(SceneDice& dice) {
     parts.push_back(
         Part(Shape::kBush, {tuft_m, tuft_m, dice.Uniform(0.3F, 0.9F)},
              {dice.Uniform(-0.25F, 0.25F), dice.Uniform(-0.25F, 0.25F), dice.Uniform(0, height_m - 0.5F)}));
+  }
+  return parts;
+}
+
+// Round, and wider at some heights than at others: a furled parasol, a clipped conifer, an ornate post, a
+// heater.
+Parts Spindle(SceneDice& dice) {
+  const int drums = dice.Count(3, 7);
+  const float drum_m = dice.Uniform(1.1F, 2.6F) / static_cast<float>(drums);
+  const int widest = dice.Count(0, drums - 2);
+  const float widest_m = dice.Uniform(0.2F, 0.6F);
+  const float stem_m = dice.Scale(0.05F, widest_m);
+  const float tip_m = dice.Uniform(0.05F, 0.2F);
+  Parts parts;
+  for (int i = 0; i < drums; ++i) {
+    const float taper = static_cast<float>(i - widest) / static_cast<float>(drums - 1 - widest);
+    const float diameter_m =
+        (i < widest ? stem_m : std::lerp(widest_m, tip_m, taper)) * dice.Uniform(0.9F, 1.1F);
+    parts.push_back(
+        Part(Shape::kPole, {diameter_m, diameter_m, drum_m}, {.lift_m = drum_m * static_cast<float>(i)}));
   }
   return parts;
 }
@@ -176,14 +197,15 @@ Thing OneOf(SceneDice& dice, const std::array<PartsMaker, Count>& makers) {
 }  // namespace
 
 Thing RandomStreetClutter(SceneDice& dice) {
-  return OneOf(dice, std::array{Post,       Post,        Stalk,  Stalk,  Signpost, BoxOnPost,     Upright,
-                                Upright,    Block,       Shrub,  Shrub,  Thicket,  Thicket,       StreetTree,
-                                StreetTree, PottedPlant, Jumble, Jumble, Bench,    ParkedBicycles});
+  return OneOf(
+      dice, std::array{Post,   Post,   Stalk, Stalk,          Signpost, BoxOnPost,  Upright,    Upright,
+                       Block,  Shrub,  Shrub, Thicket,        Thicket,  StreetTree, StreetTree, PottedPlant,
+                       Jumble, Jumble, Bench, ParkedBicycles, Spindle,  Spindle});
 }
 
 Thing RandomFurniture(SceneDice& dice) {
   return OneOf(dice, std::array{Post, BoxOnPost, Upright, Upright, PottedPlant, Jumble, Jumble, Chair, Chair,
-                                Bench, Desk, Desk, Shelves});
+                                Bench, Desk, Desk, Shelves, Spindle});
 }
 
 }  // namespace lookout

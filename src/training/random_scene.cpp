@@ -48,16 +48,17 @@ class Stage {
  public:
   explicit Stage(TrainingScene& scene) : scene_(scene) {}
 
-  // Does nothing if the place is taken.
-  void Place(const Thing& thing, const Vector2f& at_m, float heading_rad) {
+  // False, and nothing is done, if the place is taken.
+  bool Place(const Thing& thing, const Vector2f& at_m, float heading_rad) {
     const Eigen::Isometry2f pose = Eigen::Translation2f(at_m) * Eigen::Rotation2Df(heading_rad);
     const Plot plot{Extent(thing), pose};
     if (std::ranges::any_of(plots_,
                             [&](const Plot& other) { return plot.Meets(other) && other.Meets(plot); })) {
-      return;
+      return false;
     }
     plots_.push_back(plot);
     Add(thing, pose);
+    return true;
   }
 
   // Takes up no ground.
@@ -70,6 +71,7 @@ class Stage {
                      .heading_rad = part.motion.heading_rad + Eigen::Rotation2Df(pose.linear()).angle(),
                      .vx_mps = velocity_mps.x(),
                      .vy_mps = velocity_mps.y()};
+      part.variant = static_cast<std::uint32_t>(scene_.scene.seed + scene_.scene.objects.size());
       scene_.scene.objects.push_back(part);
       scene_.thing_of_object.push_back(scene_.kind_of_thing.size());
     }
@@ -114,11 +116,15 @@ void Scatter(Stage& stage, SceneDice& dice, Thing (*make)(SceneDice&), int count
     const Thing thing = make(dice);
     const Vector2f at_m = where();
     const float heading_rad = AnyHeading(dice);
-    stage.Place(thing, at_m, heading_rad);
-    if (thing.kind != Kind::kPedestrian || !dice.Chance(0.25F)) continue;
-    // People keep company, often too close to be told apart.
-    const Vector2f beside_m{dice.Uniform(-0.4F, 0.4F), dice.Uniform(0.6F, 0.95F)};
-    stage.Place(make(dice), at_m + Eigen::Rotation2Df(heading_rad) * beside_m, heading_rad);
+    if (!stage.Place(thing, at_m, heading_rad) || thing.kind != Kind::kPedestrian) continue;
+    // People keep company, often shoulder to shoulder.
+    Eigen::Isometry2f pose = Eigen::Translation2f(at_m) * Eigen::Rotation2Df(heading_rad);
+    for (int companions = 0; companions < 2 && dice.Chance(0.3F); ++companions) {
+      pose.translate(Vector2f{dice.Uniform(-0.35F, 0.35F), dice.Uniform(0.45F, 0.8F)});
+      Thing companion = make(dice);
+      companion.speed_mps = thing.speed_mps;
+      stage.Add(companion, pose);
+    }
   }
 }
 
@@ -136,6 +142,11 @@ void AddVehicleRow(Stage& stage, SceneDice& dice, float y_m, float reach_m) {
     vehicle.speed_mps = 0;
     const Vector2f at_m{start_m + pitch_m * static_cast<float>(i), y_m + dice.Uniform(-0.3F, 0.3F)};
     stage.Place(vehicle, at_m, heading_rad + dice.Uniform(-0.06F, 0.06F));
+    if (!dice.Chance(0.25F)) continue;
+    // Posts and trees stand at the kerb, and branches hang over what is parked there.
+    const Thing neighbour = RandomStreetClutter(dice);
+    stage.Place(neighbour, at_m + Vector2f{dice.Uniform(-2, 2), std::copysign(dice.Uniform(1.2F, 2), y_m)},
+                0);
   }
 }
 
@@ -191,7 +202,7 @@ void BuildOutdoors(TrainingScene& scene, SceneDice& dice) {
     const float distance_m = 1 + reach_m * std::pow(dice.Uniform(), 0.8F);
     return Eigen::Rotation2Df(AnyHeading(dice)) * Vector2f(distance_m, 0);
   };
-  Scatter(stage, dice, RandomVehicle, dice.Count(3, 10), anywhere);
+  Scatter(stage, dice, RandomVehicle, dice.Count(5, 12), anywhere);
   Scatter(stage, dice, RandomCyclist, dice.Count(4, 10), anywhere);
   Scatter(stage, dice, RandomPedestrian, dice.Count(10, 24), anywhere);
   const auto short_boundary = [](SceneDice& own) { return RandomBoundary(own, own.Uniform(1, 8)); };
@@ -244,11 +255,12 @@ TrainingScene RandomScene(std::uint64_t seed) {
   Sensor& sensor = scene.scene.sensor;
   sensor.range_noise_m = dice.Uniform(0.005F, 0.03F);
   sensor.dropout = dice.Scale(0.005F, 0.2F);
+  sensor.max_range_m = dice.Uniform(60, 130);
   sensor.mount.roll_rad = Radians(dice.Uniform(-1.5F, 1.5F));
   sensor.mount.pitch_rad = Radians(dice.Uniform(-1.5F, 1.5F));
   sensor.mount.yaw_rad = AnyHeading(dice);
 
-  if (dice.Chance(0.25F)) {
+  if (dice.Chance(0.2F)) {
     BuildIndoors(scene, dice);
   } else {
     BuildOutdoors(scene, dice);

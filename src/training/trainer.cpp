@@ -1,31 +1,45 @@
 #include "training/trainer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <future>
 #include <random>
+#include <string>
 #include <thread>
 
+#include "base/input_error.hpp"
 #include "classification/online_forest.hpp"
 #include "training/harvest.hpp"
+#include "training/svm_fit.hpp"
 
 namespace lookout {
 namespace {
 
 constexpr std::size_t kTreeCount = 32;
-constexpr int kScenesPerBatch = 1000;  // Bounds the memory, however many scenes there are.
-constexpr int kPasses = 8;
+constexpr int kScenesPerBatch = 1500;  // Bounds the memory, however many scenes there are.
+constexpr int kPasses = 4;
+
+// An SVM's training time grows with the square of its samples, and its prediction time with their number.
+// These many scenes fill its quotas, which are by kind.
+constexpr std::array<std::size_t, kKindCount> kMostSvmSamples{4500, 900, 400, 900};
+constexpr int kMostSvmScenes = 400;
+
+// A leaf splits only after hundreds of samples, so a small set is shown more often.
+int PassesFor(std::size_t samples) { return std::clamp(static_cast<int>(30'000 / samples), kPasses, 30); }
 
 TreeOptions ShapeOnlyTrees() {
   using namespace feature;
   // Intensity is left out: sensors disagree on its scale, and a simulation on what things reflect.
-  return {.groups = {kPointCount, kNearestRange, kCovariance, kInertia, kZoneCovariance, kSliceSize, kStature,
-                     kStature, kStature, kOutline, kOutline, kView, kBands, kSurface, kSurface},
-          .max_depth = 16,
-          .max_leaves = 1000,
-          .tests_per_leaf = 160,
-          .samples_per_split = 250,
-          .min_gain_bits = 0.02F};
+  return {
+      .groups = {kPointCount, kNearestRange, kCovariance, kInertia, kSliceSize, kStature, kStature, kStature,
+                 kOutline,    kOutline,      kView,       kBands,   kSurface,   kSurface, kLevels,  kCrown,
+                 kCrown,      kSkyline,      kFlank,      kFlank,   kFace,      kFace},
+      .max_depth = 18,
+      .max_leaves = 1500,
+      .tests_per_leaf = 160,
+      .samples_per_split = 300,
+      .min_gain_bits = 0.02F};
 }
 
 // Sets what the model believes when a shape does not decide. Most clusters are of no kind, and unthinned they
@@ -55,31 +69,67 @@ std::vector<Sample> HarvestScenes(int count, std::mt19937_64& seeds, const std::
   return samples;
 }
 
+void RequireTwoKinds(std::span<const Sample> samples) {
+  if (samples.empty()) throw InputError("there are no labelled clusters to learn from");
+  const Kind kind = samples.front().kind;
+  if (std::ranges::all_of(samples, [&](const Sample& sample) { return sample.kind == kind; })) {
+    throw InputError("all " + std::to_string(samples.size()) + " clusters to learn from are of one class, " +
+                     std::string(KindName(kind)) + "; a classifier needs two or more");
+  }
+}
+
+std::vector<Sample> ChooseForSvm(std::vector<Sample> samples, std::mt19937_64& seeds) {
+  std::ranges::shuffle(samples, seeds);
+  std::array<std::size_t, kKindCount> counts{};
+  std::erase_if(samples, [&](const Sample& sample) {
+    return ++counts[static_cast<std::size_t>(sample.kind)] >
+           kMostSvmSamples[static_cast<std::size_t>(sample.kind)];
+  });
+  return samples;
+}
+
 }  // namespace
 
-TrainingResult Train(const TrainingOptions& options, const std::function<void(double)>& progress) {
-  const int held_out_scenes = std::min((options.scenes + 9) / 10, kScenesPerBatch);
+TrainingResult Train(const TrainingOptions& options, std::span<const Sample> labelled,
+                     const std::function<void(double)>& progress) {
+  const int scenes =
+      options.method == Method::kSvm ? std::min(options.scenes, kMostSvmScenes) : options.scenes;
+  const int held_out_scenes = std::min((scenes + 9) / 10, kScenesPerBatch);
   int scenes_done = 0;
-  const auto on_scene = [&] {
-    progress(static_cast<double>(++scenes_done) / (options.scenes + held_out_scenes));
-  };
+  const auto on_scene = [&] { progress(static_cast<double>(++scenes_done) / (scenes + held_out_scenes)); };
 
   std::mt19937_64 seeds(options.seed);
-  OnlineForest forest(kTreeCount, ShapeOnlyTrees(), seeds());
-  std::size_t sample_count = 0;
-  double out_of_bag_error = 0;
-  while (scenes_done < options.scenes) {
-    auto batch = HarvestScenes(std::min(kScenesPerBatch, options.scenes - scenes_done), seeds, on_scene);
+  std::size_t sample_count = labelled.size();
+  // Real samples are few and precious, so they are in every batch.
+  const auto next_batch = [&] {
+    auto batch = HarvestScenes(std::min(kScenesPerBatch, scenes - scenes_done), seeds, on_scene);
     std::erase_if(batch, [&](const Sample& sample) { return seeds() % 100 >= PercentKept(sample); });
     sample_count += batch.size();
-    out_of_bag_error = forest.Learn(batch, kPasses);
-  }
+    batch.insert(batch.end(), labelled.begin(), labelled.end());
+    return batch;
+  };
+  std::vector<Sample> batch = next_batch();
+  RequireTwoKinds(batch);
 
-  TrainingResult result{forest.ToModel(), sample_count, out_of_bag_error, {}};
-  for (const Sample& sample : HarvestScenes(held_out_scenes, seeds, on_scene)) {
-    result.held_out.Add(sample.kind, Likeliest(result.model.Predict(sample.features)));
-  }
-  return result;
+  const auto fit_svm = [&] {
+    batch = ChooseForSvm(std::move(batch), seeds);
+    sample_count = batch.size();
+    return Model(SvmFit(batch, ShapeOnlyTrees().groups, seeds()).ToSvm());
+  };
+  const auto grow_forest = [&] {
+    OnlineForest forest(kTreeCount, ShapeOnlyTrees(), seeds());
+    forest.Learn(batch, PassesFor(batch.size()));
+    while (scenes_done < scenes) forest.Learn(next_batch(), kPasses);
+    return Model(forest.ToForest());
+  };
+  return {options.method == Method::kSvm ? fit_svm() : grow_forest(), sample_count,
+          HarvestScenes(held_out_scenes, seeds, on_scene)};
+}
+
+Confusion Score(const Model& model, std::span<const Sample> samples) {
+  Confusion confusion;
+  for (const Sample& sample : samples) confusion.Add(sample.kind, Likeliest(model.Predict(sample.features)));
+  return confusion;
 }
 
 }  // namespace lookout

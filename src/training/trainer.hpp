@@ -3,26 +3,35 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
+#include <vector>
 
 #include "classification/model.hpp"
+#include "classification/sample.hpp"
 #include "training/confusion.hpp"
 
 namespace lookout {
 
+enum class Method : std::uint8_t { kForest, kSvm };
+
 // The defaults make the built-in model.
 struct TrainingOptions {
+  Method method = Method::kForest;
   std::uint64_t seed = 1;
-  int scenes = 2000;
+  int scenes = 3000;  // May be 0.
 };
 
 struct TrainingResult {
   Model model;
   std::size_t sample_count = 0;
-  double out_of_bag_error = 0;
-  Confusion held_out;  // On further scenes, that it did not learn from.
+  std::vector<Sample> held_out{};  // From further scenes, that it did not learn from.
 };
 
-// Learns from simulated scenes. The same options give the same model. `progress` hears the fraction done.
-TrainingResult Train(const TrainingOptions& options, const std::function<void(double)>& progress);
+// Learns from simulated scenes and from `labelled`. The same input gives the same model. `progress` hears the
+// fraction done. Throws InputError if there are not two kinds to tell apart.
+TrainingResult Train(const TrainingOptions& options, std::span<const Sample> labelled,
+                     const std::function<void(double)>& progress);
+
+Confusion Score(const Model& model, std::span<const Sample> samples);
 
 }  // namespace lookout

@@ -100,6 +100,34 @@ TEST(Features, AreFiniteWhateverThePoints) {
   });
 }
 
+TEST(Features, OfAGroupAreTheSameWhenOnlyItIsWanted) {
+  const auto points = Board(8, 8);
+  const Cluster cluster = ClusterOf(points);
+  for (const FeatureGroup& group : kFeatureGroups) {
+    EXPECT_EQ(Group(Describe(cluster, GroupSet().set(group.first)), group), Group(Describe(cluster), group))
+        << group.name;
+  }
+}
+
+TEST(Features, FlankTellsABulgeFromAFlatAndARoughFace) {
+  const auto flank = [](const auto& depth_m) {
+    std::vector<Point> points;
+    for (int i = -10; i <= 10; ++i)
+      points.push_back({10 + depth_m(i), 0.1F * static_cast<float>(i), 0.6F, 0});
+    return Group(Describe({.time = {}, .points = points, .face = {}, .box = {}, .footprint = {}}),
+                 feature::kFlank);
+  };
+  constexpr std::size_t kRoughness = 2;
+  constexpr std::size_t kBulge = 4;
+  const auto wall = flank([](int /*i*/) { return 0.0F; });
+  const auto bumper = flank([](int i) { return 0.003F * static_cast<float>(i * i); });
+  const auto hedge = flank([](int i) { return i % 2 == 0 ? 0.1F : -0.1F; });
+  EXPECT_NEAR(wall[kBulge], 0, 1e-3);
+  EXPECT_NEAR(bumper[kBulge], 0.3 * 11 / 30, 1e-3);  // The curvature, times the variance across.
+  EXPECT_NEAR(bumper[kRoughness], 0, 1e-3);
+  EXPECT_NEAR(hedge[kRoughness], 0.1, 0.01);
+}
+
 TEST(Features, HaveDistinctNames) {
   std::set<std::string> names;
   for (std::size_t i = 0; i < kFeatureCount; ++i) names.insert(FeatureName(i));
@@ -107,9 +135,9 @@ TEST(Features, HaveDistinctNames) {
 }
 
 TEST(Classifier, AsksTheModelOnlyAboutWhatHasAPossibleSize) {
-  const auto says_cyclist = std::make_shared<Model>(1);
-  says_cyclist->MakeLeaf(0, {0, 0, 255, 0});
-  const Classifier classifier(says_cyclist);
+  Forest says_cyclist(1);
+  says_cyclist.MakeLeaf(0, {0, 0, 255, 0});
+  const Classifier classifier(std::make_shared<Model>(says_cyclist));
   const auto points = Board(4, 4);
   Cluster cluster = ClusterOf(points);
   EXPECT_THAT(classifier.Classify(cluster), ElementsAre(0, 0, 1, 0));

@@ -44,9 +44,9 @@ std::vector<v1::Snapshot> Replayed(const std::filesystem::path& path, std::vecto
 
 // It calls everything a cyclist.
 void WriteOddModel(const ScratchFolder& state) {
-  Model model(1);
-  model.MakeLeaf(0, {0, 0, 255, 0});
-  const std::vector<std::byte> bytes = SerialiseModel(model);
+  Forest forest(1);
+  forest.MakeLeaf(0, {0, 0, 255, 0});
+  const std::vector<std::byte> bytes = SerialiseModel(Model(forest));
   state.Write("classifier.model", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
