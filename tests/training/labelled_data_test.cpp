@@ -33,14 +33,17 @@ void WriteYard(const ScratchFolder& folder, const std::filesystem::path& sequenc
   for (const char* part : {"velodyne", "labels"})
     std::filesystem::create_directories(folder.path() / sequence / part);
   std::string table = "frame,track,source_class,class,x,y,z,l,w,h,yaw,points\n";
+  std::string times;
   for (int scan = 0; scan < scans; ++scan) {
     const std::string number = std::to_string(scan);
     folder.Write(sequence / "velodyne" / (number + ".bin"), BytesOf(cloud.points));
     folder.Write(sequence / "labels" / (number + ".label"), BytesOf(classes));
+    times += number + "\n";
     table += number + ",adult,person,pedestrian,5,0,0,0.6,0.6,2,0,99\n";
     table += number + ",child,person,pedestrian,0,5,0,0.6,0.6,2,0,99\n";
   }
   folder.Write(sequence / "boxes.csv", table);
+  folder.Write(sequence / "times.txt", times);
 }
 
 std::vector<float> TopsOf(Kind kind, const std::vector<Sample>& samples) {
