@@ -102,8 +102,9 @@ void FigureFinder::LinkTrunks() {
     const Figure& own = trunks_[i].extent;
     const float air_m = kAirM + kAirGrowth * own.near_m;
     const float from_rad = own.from_rad - air_m / own.near_m - kWedgeRad;
-    for (std::uint32_t j = i;
-         j-- > i - std::min(i, kMostLookedBack) && trunks_[j].extent.to_rad > from_rad;) {
+    for (std::uint32_t back = 1; back <= std::min(i, kMostLookedBack); ++back) {
+      const std::uint32_t j = i - back;
+      if (trunks_[j].extent.to_rad <= from_rad) break;
       if (SquaredGap(own, trunks_[j].extent) > air_m * air_m) continue;
       const auto [older, newer] = std::minmax({Root(i), Root(j)});
       trunks_[newer].parent = older;
