@@ -26,7 +26,7 @@ def measure(speed_mps: float, start_ns: int) -> Odometry:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Sends the odometry of a vehicle that drives straight ahead.")
+    parser = argparse.ArgumentParser(description="Sends the odometry of a vehicle driving straight ahead.")
     parser.add_argument("speed_mps", type=float)
     parser.add_argument("endpoint", nargs="?", default="tcp://127.0.0.1:7401")
     arguments = parser.parse_args()
