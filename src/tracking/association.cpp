@@ -26,6 +26,8 @@ constexpr double kYouthCost = 4;     // What is new may be a glimpse of a foot o
 constexpr float kHeightGapM = 0.5F;  // Things further above each other than this are not the same.
 constexpr double kMostGrowthOfPersonM = 1.2;
 constexpr float kMostPointGrowth = 30;
+constexpr double kWidestFigureM = 1;
+constexpr float kShortestFigureM = 0.5F;
 constexpr double kFragmentMarginM = 0.35;
 constexpr float kTallCarM = 2;
 constexpr double kGuestMarginM = 0.1;
@@ -43,8 +45,37 @@ double KindMismatch(const KindProbabilities& first, const KindProbabilities& sec
   return (Eigen::Array4f(first.data()) - Eigen::Array4f(second.data())).abs().sum() / 2;
 }
 
+bool LooksLikePerson(const Sighting& sighting) {
+  const Kind kind = Likeliest(sighting.kinds);
+  return kind == Kind::kPedestrian || kind == Kind::kCyclist;
+}
+
+bool IsSmall(const Sighting& sighting) { return sighting.box.length_m() < kWidestFigureM; }
+
+bool StandsOnItsOwn(const Sighting& sighting) {
+  return IsSmall(sighting) && sighting.top_m - sighting.bottom_m > kShortestFigureM &&
+         sighting.bottom_m - sighting.ground_m < kShortestFigureM;
+}
+
+// What a vehicle takes in makes its box grow, so somebody who walks away would drag it along for ever. Small
+// things must therefore lie within it as it is.
+bool IsFragmentOf(const Box& vehicle, const Sighting& sighting) {
+  const double margin_m = !IsSmall(sighting) ? kFragmentMarginM : StandsOnItsOwn(sighting) ? 0.01 : 0.05;
+  return !LooksLikePerson(sighting) &&
+         std::ranges::all_of(sighting.outline, [&](const Eigen::Vector2d& corner_m) {
+           return vehicle.Holds(corner_m, margin_m);
+         });
+}
+
+// Where a vehicle is only guessed to go on, a child may be standing instead.
+bool IsHiddenPartOf(const Box& whole, const Sighting& sighting) {
+  return !StandsOnItsOwn(sighting) && IsFragmentOf(whole, sighting);
+}
+
 // A person does not turn into the wall that they come up to, nor a wall into the person who leaves it.
 bool CouldBecome(const Track& track, const Box& expected, const Sighting& sighting) {
+  const bool is_parked = track.is_vehicle() && !track.is_compact() && !track.is_moving();
+  if (is_parked && !sighting.is_box() && IsSmall(sighting) && !IsFragmentOf(expected, sighting)) return false;
   if (!track.is_established() || sighting.is_box()) return true;
   // Nor does a speck turn into the shelf beside it, or the shelf into the speck.
   const float growth = sighting.point_count / track.usual_point_count();
@@ -75,22 +106,10 @@ double MatchGain(const Track& track, const Expectation& expected, const Sighting
          kMismatchCost * mismatch - (track.is_established() ? 0 : kYouthCost);
 }
 
-bool IsFragmentOf(const Box& vehicle, const Sighting& sighting) {
-  return std::ranges::all_of(sighting.outline, [&](const Eigen::Vector2d& corner_m) {
-    return vehicle.Holds(corner_m, kFragmentMarginM);
-  });
-}
-
-bool LooksLikePerson(const Sighting& sighting) {
-  const Kind kind = Likeliest(sighting.kinds);
-  return kind == Kind::kPedestrian || kind == Kind::kCyclist;
-}
-
 bool MayHost(const Track& track, const Box& expected, const Sighting& sighting) {
   if (sighting.is_box() || !track.is_vehicle()) return false;
   if (!track.is_established() && track.kind() != Kind::kVehicle) return false;
-  return IsFragmentOf(expected, sighting) ||
-         (!LooksLikePerson(sighting) && IsFragmentOf(track.WholeAround(expected), sighting));
+  return IsFragmentOf(expected, sighting) || IsHiddenPartOf(track.WholeAround(expected), sighting);
 }
 
 }  // namespace
@@ -165,9 +184,9 @@ void Association::FindPartsOfNewVehicles(std::span<const Sighting> sightings) {
     for (const std::uint32_t other :
          grid_.Near({whole.centre_m - whole.Reach(), whole.centre_m + whole.Reach()}, kMostRivals)) {
       const Sighting& part = sightings[other];
-      if (is_new(other) && part.point_count < bulk.point_count && !LooksLikePerson(part) &&
+      if (is_new(other) && part.point_count < bulk.point_count &&
           part.top_m < std::max(bulk.top_m + kHeightGapM, bulk.ground_m + kTallCarM) &&
-          IsFragmentOf(whole, part)) {
+          IsHiddenPartOf(whole, part)) {
         claims_[other].bulk = index;
       }
     }

@@ -177,6 +177,34 @@ TEST(TrackedScene, SomeoneWhoStepsUpToAWallKeepsTheirId) {
   ExpectOneIdEach(FollowIds({.objects = {person, Wall({6, -3}, {6, 3})}}, 3500ms), 1);
 }
 
+void ExpectOwnMovingTrack(const Scene& scene, Duration after) {
+  SimulatedRobot robot(scene);
+  robot.RunFor(after);
+  const auto track = TrackNear(robot.latest(), robot.TruthAt(robot.latest().time).objects[0].box.centre_m);
+  ASSERT_TRUE(track.has_value()) << "seed " << scene.seed;
+  EXPECT_TRUE(track->moving) << "seed " << scene.seed;
+  EXPECT_LT(track->box.length_m, 1.3) << "seed " << scene.seed;
+}
+
+TEST(TrackedScene, SomeoneWhoComesOutFromBehindAParkedCarIsNoPartOfIt) {
+  for (const std::uint64_t seed : {1, 2}) {
+    ExpectOwnMovingTrack({.objects = {Walker(9.4, 0.5, 0, 1), Standing(Shape::kCar, 8, 0, Radians(90.0))},
+                          .sensor = {.model = "hdl-32e", .mount = {{0, 0, 1.8F}}},
+                          .seed = seed},
+                         3500ms);
+  }
+}
+
+TEST(TrackedScene, AChildWhoStepsOutBetweenParkedCarsIsNoPartOfThem) {
+  SceneObject child = Walker(9, 0, -1.2, 0);
+  child.height_m = 1.1F;
+  for (const std::uint64_t seed : {1, 2, 3, 4}) {
+    ExpectOwnMovingTrack(
+        {.objects = {child, Standing(Shape::kCar, 9, 1.35), Standing(Shape::kCar, 9, -1.35)}, .seed = seed},
+        3200ms);
+  }
+}
+
 TEST(TrackedScene, AWalkerCoastsBehindAScreenAndKeepsTheirId) {
   ExpectOneIdEach(FollowIds({.objects = {Walker(8, -3, 0, 1.4), Wall({5, -0.6}, {5, 0.6})}}, 3500ms), 1);
 }

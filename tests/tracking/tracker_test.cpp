@@ -24,13 +24,17 @@ struct Block {
   float length_m = 0.4F;
   float width_m = 0.4F;
   KindProbabilities kinds = kLikeNothing;
+  float bottom_m = -1;
 };
+
+const Block kRoof{11.5F, 0, 0.3F, 0.3F, kLikeNothing, 0.3F};
 
 Cluster MakeBlockCluster(const Block& block, Instant time, std::vector<Point>& points) {
   Cluster cluster;
   cluster.time = time;
   cluster.box = {{block.x_m, block.y_m}, block.length_m, block.width_m, 0};
-  cluster.bottom_m = cluster.ground_m = -1;
+  cluster.ground_m = -1;
+  cluster.bottom_m = block.bottom_m;
   cluster.top_m = 0.5F;
   const Eigen::Vector2f half_m(block.length_m / 2, block.width_m / 2);
   for (const Eigen::Vector2f& side : {Eigen::Vector2f(1, 1), {-1, 1}, {-1, -1}, {1, -1}}) {
@@ -152,7 +156,7 @@ TEST_F(TrackerOfBlocks, OneLargeBadViewDoesNotDecideTheKind) {
 }
 
 TEST_F(TrackerOfBlocks, TheBackOfACarIsAWholeCarAtOnceAndTakesInItsRoofButNoPerson) {
-  See({{10, 0, 0.6F, 1.7F, kLikeCar}, {11.5F, 0, 0.3F, 0.3F}, {13, 0.7F, 0.3F, 0.3F, kLikePerson}});
+  See({{10, 0, 0.6F, 1.7F, kLikeCar}, kRoof, {13, 0.7F, 0.3F, 0.3F, kLikePerson}});
   const auto reports = Reports();
   ASSERT_THAT(reports, SizeIs(2));
   EXPECT_NEAR(reports[0].box.length_m, 3.8, 0.01);
@@ -162,9 +166,9 @@ TEST_F(TrackerOfBlocks, TheBackOfACarIsAWholeCarAtOnceAndTakesInItsRoofButNoPers
 }
 
 TEST_F(TrackerOfBlocks, FragmentsThatWereBornApartJoinOnceTheCarIsKnown) {
-  See({{10, 0, 0.6F, 1.7F}, {11.5F, 0, 0.3F, 0.3F}});
+  See({{10, 0, 0.6F, 1.7F}, kRoof});
   ASSERT_THAT(Reports(), SizeIs(2));
-  KeepSeeing({{10, 0, 0.6F, 1.7F, kLikeCar}, {11.5F, 0, 0.3F, 0.3F}}, 4);
+  KeepSeeing({{10, 0, 0.6F, 1.7F, kLikeCar}, kRoof}, 4);
   ASSERT_THAT(Reports(), SizeIs(1));
   EXPECT_TRUE(Covers(Reports()[0].footprint, {11.6F, 0}));
 }
