@@ -1,5 +1,8 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "base/input_error.hpp"
 #include "capture/play.hpp"
 #include "evaluation/detection_metrics.hpp"
 #include "evaluation/frames.hpp"
@@ -72,8 +75,14 @@ class LabelledPlayer : public PerceptionObserver {
   void Run(std::size_t sequence_number) {
     frame_.sequence = sequence_number;
     Perception perception(config_.perception, *this);
+    std::size_t cloud_count = 0;
     Play(*OpenRecording(sequence_.input, config_), perception, [&](const Input& input) {
       if (const auto* const cloud = std::get_if<Cloud>(&input)) {
+        if (cloud->points.empty()) {
+          throw InputError(fmt::format("{}: scan {} from 0 is empty, so its labels cannot be scored",
+                                       sequence_.input.string(), cloud_count));
+        }
+        ++cloud_count;
         frame_.points.assign(cloud->points.begin(), cloud->points.end());
       }
     });

@@ -57,6 +57,7 @@ std::vector<std::uint16_t> ReadPointClasses(const std::filesystem::path& file, s
 std::vector<Point> ReadScan(const std::filesystem::path& file) {
   std::vector<Point> points;
   (HasExtension(file, {".bin"}) ? ReadBinCloud : ReadPcdCloud)(file, points);
+  if (points.empty()) throw InputError(file.string() + " is empty, so its labels cannot be scored");
   return points;
 }
 
