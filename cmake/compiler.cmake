@@ -28,3 +28,8 @@ if(LOOKOUT_SANITIZE)
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   add_link_options(-fsanitize=${LOOKOUT_SANITIZE})
 endif()
+
+# The thread sanitizer cannot follow the fences inside Asio. Lookout's own code has none.
+if(LOOKOUT_SANITIZE STREQUAL "thread")
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+endif()
