@@ -27,6 +27,7 @@ struct KnownObject {
 struct Frame {
   std::string name;
   std::size_t sequence = 0;
+  double fraction_done = 0;  // Of the input, with this frame.
   Mount mount{};
   std::vector<Point> points{};            // In the sensor's frame.
   std::vector<PointTruth> point_truth{};  // Empty if it is not known.

@@ -60,7 +60,7 @@ std::vector<OdometrySample> ReadTruePoses(const LabelledSequence& sequence, Conf
 class LabelledPlayer : public PerceptionObserver {
  public:
   LabelledPlayer(const LabelledSequence& sequence, const Config& config, std::optional<ClassSet> classes,
-                 const Scope& scope, const FrameUser& use)
+                 const Scope& scope, const std::function<void(Frame&)>& use)
       : sequence_(sequence),
         config_(config),
         classes_(classes),
@@ -137,7 +137,7 @@ class LabelledPlayer : public PerceptionObserver {
   const Config& config_;
   std::optional<ClassSet> classes_;
   const Scope& scope_;
-  const FrameUser& use_;
+  const std::function<void(Frame&)>& use_;
   std::vector<OdometrySample> poses_;
   Eigen::Isometry3f to_vehicle_ = Eigen::Isometry3f::Identity();
   Frame frame_;
@@ -148,14 +148,27 @@ class LabelledPlayer : public PerceptionObserver {
 void PlayLabelledBoxes(const std::filesystem::path& folder, std::optional<ClassSet> classes,
                        const Config& config, const Scope& scope, const FrameUser& use) {
   const std::vector<LabelledSequence> sequences = ReadLabelledBoxes(folder);
+  double frame_count = 0;
+  for (const LabelledSequence& sequence : sequences)
+    frame_count += static_cast<double>(sequence.frames.size());
+  double played = 0;
+  const std::function<void(Frame&)> count_and_use = [&](Frame& frame) {
+    frame.fraction_done = ++played / frame_count;
+    use(frame);
+  };
   for (std::size_t i = 0; i < sequences.size(); ++i)
-    LabelledPlayer(sequences[i], config, classes, scope, use).Run(i);
+    LabelledPlayer(sequences[i], config, classes, scope, count_and_use).Run(i);
 }
 
 void PlayPointLabels(const std::filesystem::path& folder, ClassSet classes, const Mount& mount,
                      const FrameUser& use) {
-  for (const auto& [scan, labels] : FindPointLabels(folder)) {
-    Frame frame{.name = scan, .mount = mount, .points = ReadScan(scan)};
+  const auto files = FindPointLabels(folder);
+  double played = 0;
+  for (const auto& [scan, labels] : files) {
+    Frame frame{.name = scan,
+                .fraction_done = ++played / static_cast<double>(files.size()),
+                .mount = mount,
+                .points = ReadScan(scan)};
     frame.point_truth = ReadPointTruth(labels, frame.points.size(), classes);
     use(frame);
   }

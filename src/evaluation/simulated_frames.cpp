@@ -12,17 +12,18 @@ namespace {
 
 class ScenePlayer : public PerceptionObserver {
  public:
-  ScenePlayer(const Scene& scene, const Scope& scope, const FrameUser& use)
+  ScenePlayer(const Scene& scene, Duration length, const Scope& scope, const FrameUser& use)
       : scene_(scene),
+        length_(length),
         scope_(scope),
         use_(use),
         lidar_(scene),
         turn_period_(FromSeconds(1 / scene.sensor.turn_rate_hz)),
         frame_due_(turn_period_) {}
 
-  void Run(Duration length, const PerceptionOptions& options) {
+  void Run(const PerceptionOptions& options) {
     Perception perception(options, *this);
-    for (Instant now; now < Instant(length);) {
+    for (Instant now; now < Instant(length_);) {
       const SimulatedPacket& packet = lidar_.NextPacket();
       now = packet.time;
       undecoded_.push_back(packet.hits);
@@ -47,6 +48,7 @@ class ScenePlayer : public PerceptionObserver {
     Frame frame{
         .name = fmt::format("seed {} at {:.1f} s", scene_.seed, Seconds(snapshot.time.time_since_epoch())),
         .sequence = scene_.seed,
+        .fraction_done = Seconds(snapshot.time.time_since_epoch()) / Seconds(length_),
         .mount = scene_.sensor.mount,
         .tracks = snapshot.tracks};
     std::map<ObjectId, KnownObject> objects;
@@ -82,6 +84,7 @@ class ScenePlayer : public PerceptionObserver {
   };
 
   const Scene& scene_;
+  Duration length_;
   const Scope& scope_;
   const FrameUser& use_;
   SimulatedLidar lidar_;
@@ -99,7 +102,7 @@ void PlayScene(const Scene& scene, Duration length, PerceptionOptions options, c
                const FrameUser& use) {
   options.lidars.resize(1);
   options.lidars.front().segmenter.mount = scene.sensor.mount;
-  ScenePlayer(scene, scope, use).Run(length, options);
+  ScenePlayer(scene, length, scope, use).Run(options);
 }
 
 }  // namespace lookout

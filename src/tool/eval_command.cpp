@@ -13,6 +13,7 @@
 #include "evaluation/evaluations.hpp"
 #include "simulation/scene_file.hpp"
 #include "tool/commands.hpp"
+#include "tool/progress_bar.hpp"
 #include "tool/standard_output.hpp"
 
 namespace lookout {
@@ -75,7 +76,9 @@ FrameSource FramesOf(const EvalArguments& arguments, const Config& config, Label
   if (!arguments.IsSimulated() && !arguments.seeds.empty())
     throw InputError("--seeds is for a scene or --crowd");
   return [&arguments, &config, labels](const FrameUser& use) {
+    ProgressBar progress("scoring");
     const FrameUser use_some = [&, count = 0](const Frame& frame) mutable {
+      progress.Show(frame.fraction_done);
       if (count++ % arguments.every == 0) use(frame);
     };
     const auto classes =

@@ -41,6 +41,17 @@ TEST_F(EvalCommand, FollowsADetectorsBoxesAndNamesOneWithoutAPose) {
   EXPECT_THAT(outcome.err, testing::HasSubstr("found/0000.txt:11: frame 10 has no line in oxts"));
 }
 
+TEST_F(EvalCommand, ScoresNothingIfAScanIsEmpty) {
+  std::filesystem::create_directory(folder.path() / "velodyne");
+  folder.Write("velodyne/000000.bin", "");
+  folder.Write("boxes.csv",
+               "frame,track,source_class,class,x,y,z,l,w,h,yaw,points\n0,0,Car,car,8,0,-1,4,2,1.5,0,50\n");
+  const Outcome outcome = Lookout("eval objects .");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, testing::HasSubstr("empty"));
+}
+
 TEST_F(EvalCommand, WritesAReportOfACrowdButOverNoOtherKindOfFile) {
   const Outcome outcome = Lookout("eval tracking --crowd 3 --seconds 1 --html report.html");
   EXPECT_EQ(outcome.status, 0);
