@@ -29,6 +29,7 @@ constexpr float kMostPointGrowth = 30;
 constexpr double kWidestFigureM = 1;
 constexpr float kShortestFigureM = 0.5F;
 constexpr double kFragmentMarginM = 0.35;
+constexpr double kFarEndDoubtM = 1;
 constexpr float kTallCarM = 2;
 constexpr double kGuestMarginM = 0.1;
 
@@ -72,6 +73,14 @@ bool IsHiddenPartOf(const Box& whole, const Sighting& sighting) {
   return !StandsOnItsOwn(sighting) && IsFragmentOf(whole, sighting);
 }
 
+// Its far end is met at a grazing angle, and so is known only roughly.
+bool IsPieceOfTruck(Box truck, const Sighting& sighting) {
+  int along = 0;
+  truck.size_m.maxCoeff(&along);
+  truck.size_m[along] += 2 * kFarEndDoubtM;
+  return !IsSmall(sighting) && IsFragmentOf(truck, sighting);
+}
+
 // A person does not turn into the wall that they come up to, nor a wall into the person who leaves it.
 bool CouldBecome(const Track& track, const Box& expected, const Sighting& sighting) {
   const bool is_parked = track.is_vehicle() && !track.is_compact() && !track.is_moving();
@@ -109,6 +118,7 @@ double MatchGain(const Track& track, const Expectation& expected, const Sighting
 bool MayHost(const Track& track, const Box& expected, const Sighting& sighting) {
   if (sighting.is_box() || !track.is_vehicle()) return false;
   if (!track.is_established() && track.kind() != Kind::kVehicle) return false;
+  if (track.is_long_mover() && IsPieceOfTruck(expected, sighting)) return true;
   return IsFragmentOf(expected, sighting) || IsHiddenPartOf(track.WholeAround(expected), sighting);
 }
 

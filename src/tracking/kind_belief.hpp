@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "base/time.hpp"
 #include "classification/kind.hpp"
 
 namespace lookout {
@@ -14,6 +15,9 @@ class KindBelief {
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] const KindProbabilities& probabilities() const { return probabilities_; }
+
+  // What is left of them after so long without a view to go by. That which has travelled keeps its kind.
+  [[nodiscard]] KindProbabilities After(Duration unviewed) const;
 
   // It has moved for long enough to be no fixture, whatever it does now.
   [[nodiscard]] bool has_travelled() const { return travelling_sightings_ >= kSightingsOfTravel; }

@@ -1,6 +1,8 @@
 #include "tracking/motion_evidence.hpp"
 
 #include <algorithm>
+#include <array>
+#include <boost/container/static_vector.hpp>
 #include <cmath>
 
 #include "tracking/sampling.hpp"
@@ -13,7 +15,7 @@ constexpr std::size_t kMotionSamples = 24;
 constexpr std::size_t kFewestTurnsBack = 2;
 constexpr int kStrongProof = 4;  // Samples; twice as many if the sensor has moved.
 constexpr double kShortestEndM = 0.5;
-constexpr double kMostOversampling = 8;
+constexpr std::size_t kSearchedForEnds = 256;  // Points.
 
 // A return is as good as the lidar's noise, and as the odometry over the way that the sensor has come.
 constexpr float kReturnNoiseM = 0.08F;
@@ -44,6 +46,23 @@ bool MayBeSlidingRing(const Sighting& sighting) {
   constexpr float kFlatM = 0.15F;
   return sighting.top_m - sighting.bottom_m < kFlatM &&
          sighting.top_m < sighting.ground_m + 2 * kGroundDoubtM;
+}
+
+using EndPoints = boost::container::static_vector<Point, 2 * kSearchedForEnds>;
+
+// The side of a long thing looks the same as it slides by, so only its two ends can show that it moves. They
+// are kept apart because the nearer has most of the points, and may be a mere cut.
+std::array<EndPoints, 2> FindEnds(const Sighting& sighting, const Box& body, double middle_reach_m) {
+  std::array<EndPoints, 2> ends;
+  if (middle_reach_m <= 0) return ends;
+  const Viewpoint& view = sighting.viewpoint;
+  const Eigen::Vector2f axis = IntoAxes(view.axis, body.axis).cast<float>();
+  const auto centre_m = static_cast<float>(body.axis.dot(body.centre_m - view.position_m));
+  VisitSample(sighting.points, StrideFor(sighting.points, kSearchedForEnds), [&](const Point& point) {
+    const float along_m = axis.x() * point.x_m + axis.y() * point.y_m - centre_m;
+    if (std::abs(along_m) >= middle_reach_m) ends[along_m > 0 ? 1 : 0].push_back(point);
+  });
+  return ends;
 }
 
 struct MotionTally {
@@ -82,19 +101,16 @@ MotionEvidence WeighMotion(const DepthHistory& history, const Sighting& sighting
   const Eigen::Vector2d way_m = velocity_mps * Seconds(sighting.time - then->time);
   const float way_doubt_m = margin_m + 0.2 * way_m.norm();
 
-  // The side of a long thing looks the same as it slides by, so only the ends are sampled.
   const Box body = BoxAround(sighting.outline, way_m.normalized());
-  const double end_m = std::max(way_m.norm(), kShortestEndM);
-  const double middle_reach_m = body.size_m.x() / 2 - end_m;
-  const double oversampling = std::clamp(body.size_m.x() / (2 * end_m), 1.0, kMostOversampling);
+  const double middle_reach_m = body.size_m.x() / 2 - std::max(way_m.norm(), kShortestEndM);
+  const auto ends = FindEnds(sighting, body, middle_reach_m);
 
   const auto tally_up = [&](std::size_t samples) {
     MotionTally tally;
-    VisitSample(sighting.points, StrideFor(sighting.points, samples * oversampling), [&](const Point& point) {
+    const auto test = [&](const Point& point) {
       const float height_m = point.z_m + now.height_m;
       if (sensor_moved && height_m < sighting.ground_m + kGroundDoubtM) return;
       const Eigen::Vector2d place_m = now.ToOdometry(point.x_m, point.y_m);
-      if (std::abs(body.axis.dot(place_m - body.centre_m)) < middle_reach_m) return;
       const Sight before = history.Look(*then, place_m, height_m, margin_m);
       const auto origin_m = history.ReturnNear(*then, place_m - way_m, height_m, way_doubt_m);
       const bool traced =
@@ -105,7 +121,12 @@ MotionEvidence WeighMotion(const DepthHistory& history, const Sighting& sighting
       tally.stayed += before == Sight::kOccupied;
       tally.traced += traced;
       tally.proven += vacated || (traced && before == Sight::kFree);
-    });
+    };
+    if (middle_reach_m <= 0) VisitSample(sighting.points, StrideFor(sighting.points, samples), test);
+    for (const EndPoints& end : ends) {
+      const std::span points(end.data(), end.size());
+      VisitSample(points, StrideFor(points, (samples + 1) / 2), test);
+    }
     return tally;
   };
 
@@ -114,6 +135,9 @@ MotionEvidence WeighMotion(const DepthHistory& history, const Sighting& sighting
   const bool enough = (glance.proven == 0 && glance.samples > 2 && glance.traced <= glance.stayed + 1) ||
                       sighting.points.size() <= kGlanceSamples;
   const MotionEvidence verdict = (enough ? glance : tally_up(kMotionSamples)).Verdict(sensor_moved);
+  // One end alone may be a cut, behind which the side slides on.
+  if (verdict == MotionEvidence::kStill && sighting.is_piece && ends[0].empty() != ends[1].empty())
+    return MotionEvidence::kNone;
   // Over a way that noise could nearly explain, one test is not enough.
   return way_m.norm() < 2 * margin_m ? std::min(verdict, MotionEvidence::kSome) : verdict;
 }

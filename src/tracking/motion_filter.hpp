@@ -39,6 +39,9 @@ class MotionFilter {
   // Follows another point of the same object from now on, which says nothing about its velocity.
   void Shift(const Eigen::Vector2d& offset_m) { state_.head<2>() += offset_m; }
 
+  // The object can only go along this unit vector, either way.
+  void Align(const Eigen::Vector2d& axis) { state_.tail<2>() = axis * axis.dot(velocity_mps()); }
+
   // Takes the object to stand at `position_m`, and remains as uncertain as before.
   void Halt(const Eigen::Vector2d& position_m) {
     state_ << position_m, 0, 0;

@@ -28,6 +28,10 @@ struct Box {
 
   [[nodiscard]] double length_m() const { return size_m.maxCoeff(); }
 
+  [[nodiscard]] Eigen::Vector2d LongAxis() const {
+    return size_m.y() > size_m.x() ? Eigen::Vector2d(-axis.y(), axis.x()) : axis;
+  }
+
   [[nodiscard]] bool Holds(const Eigen::Vector2d& point_m, double margin_m) const {
     return (IntoAxes(axis, point_m - centre_m).cwiseAbs() - size_m / 2).maxCoeff() <= margin_m;
   }

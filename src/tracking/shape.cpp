@@ -20,6 +20,10 @@ constexpr double kEdgeJumpM = 0.3;
 // What has been seen beyond the size of a van is as likely two things as one, and is not held on to.
 constexpr double kLongestRememberedM = 5.5;
 constexpr double kWidestRememberedM = 2.1;
+// Unless it has travelled as one: then it is a truck or a bus.
+constexpr double kLongestTruckM = 19;
+constexpr double kWidestTruckM = 2.6;
+constexpr double kMostOfATruck = 0.8;
 constexpr double kForgettingRate = 0.02;  // For each sighting.
 
 constexpr double kSpeedThatShowsHeadingMps = 1.5;
@@ -55,6 +59,11 @@ Eigen::Vector2d NearestSide(const Eigen::Vector2d& side, const Eigen::Vector2d& 
   const Eigen::Vector2d local = IntoAxes(side, axis);
   if (std::abs(local.x()) >= std::abs(local.y())) return side * std::copysign(1, local.x());
   return OutOfAxes(side, {0, std::copysign(1, local.y())});
+}
+
+// A degree of error moves its ends by a hand's breadth, and a few metres of its side show its heading better.
+Eigen::Vector2d AxisOfLongMover(const Eigen::Vector2d& known, const Sighting& sighting) {
+  return sighting.box.length_m() > kShortCarLengthM ? NearestSide(sighting.box.axis, known) : known;
 }
 
 // Where the hidden rest of the obstacle lies: the box covers what is seen and keeps to the located centre.
@@ -101,6 +110,20 @@ Location Locate(const Box& expected, const Sighting& sighting) {
           sigma_m + std::max(along.sigma_m, across.sigma_m)};
 }
 
+bool IsLongMover(const Box& box, const Eigen::Vector2d& velocity_mps) {
+  const Eigen::Vector2d speeds_mps = IntoAxes(box.LongAxis(), velocity_mps).cwiseAbs();
+  return box.length_m() > kLongestRememberedM && speeds_mps.x() > 2 * speeds_mps.y();
+}
+
+Location LocateLongMover(const Box& expected, const Sighting& sighting) {
+  const Eigen::Vector2d axis = AxisOfLongMover(expected.LongAxis(), sighting);
+  const Box seen = BoxAround(sighting.outline, axis);
+  const Offset along =
+      OffsetByEdges(expected.length_m(), axis.dot(seen.centre_m - expected.centre_m), seen.size_m.x(),
+                    axis.dot(sighting.viewpoint.position_m - expected.centre_m));
+  return {expected.centre_m + along.value_m * axis, LocationSigmaM(sighting) + along.sigma_m};
+}
+
 Box Remember(const Box& known, const Sighting& sighting, const Eigen::Vector2d& velocity_mps) {
   // The more of it is visible, the better the fitted box shows its heading.
   const double visible = std::min(1.0, sighting.box.length_m() / std::max(known.length_m(), kCompactLengthM));
@@ -109,11 +132,17 @@ Box Remember(const Box& known, const Sighting& sighting, const Eigen::Vector2d& 
     const double weight = sighting.box.length_m() < kShortCarLengthM ? 0.5 : 0.1;
     axis += weight * NearestSide(velocity_mps.normalized(), known.axis);
   }
-  const Box seen = BoxAround(sighting.outline, axis.normalized());
+  const bool is_long_mover = IsLongMover(known, velocity_mps);
+  const Box seen =
+      BoxAround(sighting.outline, is_long_mover ? AxisOfLongMover(known.axis, sighting) : axis.normalized());
 
   Eigen::Vector2d limit_m(kLongestRememberedM, kWidestRememberedM);
+  if (is_long_mover) limit_m = {kLongestTruckM, kWidestTruckM};
   if (known.size_m.y() > known.size_m.x()) limit_m.reverseInPlace();
-  const Eigen::Vector2d kept_m = known.size_m + kForgettingRate * (seen.size_m - known.size_m);
+  // One piece of a truck says nothing against the rest.
+  const bool forgets = !is_long_mover || seen.length_m() > kMostOfATruck * known.length_m();
+  const Eigen::Vector2d kept_m =
+      known.size_m + (forgets ? kForgettingRate : 0) * (seen.size_m - known.size_m);
   const Eigen::Vector2d size_m = kept_m.cwiseMin(limit_m).cwiseMax(seen.size_m);
 
   // It shrinks and grows on its far sides.

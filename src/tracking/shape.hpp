@@ -10,6 +10,9 @@ namespace lookout {
 // A person in full stride is no longer than this.
 constexpr double kCompactLengthM = 1.3;
 
+// Nor is a bicycle longer than this.
+constexpr double kShortestVehicleM = 2.3;
+
 struct Location {
   Eigen::Vector2d position_m;
   double sigma_m = 0;
@@ -21,6 +24,12 @@ double LocationSigmaM(const Sighting& sighting);
 // Where a sighting puts the centre of an obstacle that was expected to fill `expected`. A compact one is
 // placed by its centroid. The centroid of a larger one wanders with the view, so that is placed by its edges.
 Location Locate(const Box& expected, const Sighting& sighting);
+
+// A truck or a bus under way, which is cut into pieces as it passes. What stands has a velocity of zero.
+bool IsLongMover(const Box& box, const Eigen::Vector2d& velocity_mps);
+
+// As `Locate`, for a sighting of any part of it.
+Location LocateLongMover(const Box& expected, const Sighting& sighting);
 
 // The box of a rigid body that filled `known` and may now be only partly visible. Travel shows its heading.
 Box Remember(const Box& known, const Sighting& sighting, const Eigen::Vector2d& velocity_mps);

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "geometry/angles.hpp"
-#include "tracking/motion_evidence.hpp"
 #include "tracking/registration.hpp"
 #include "tracking/shape.hpp"
 
@@ -34,12 +33,6 @@ constexpr double kOtherLidarSigmaM = 0.1;
 constexpr float kPointCountWeight = 0.4F;
 constexpr float kMostFragmentDoubt = 10;
 
-constexpr double kStartingSpeedMps = 0.35;
-constexpr double kStoppingSpeedMps = 0.25;
-constexpr double kSpeedThatWouldShowMps = 1.5;
-constexpr int kMovingScore = 3;
-constexpr int kHighestMotionScore = 6;
-
 // The share of the doubt that a sighting removes, and of the existence that a miss leaves.
 constexpr float kSightingWeight = 0.6F;
 constexpr float kHighestExistence = 0.999F;
@@ -56,7 +49,6 @@ constexpr double kShortestLostPartM = 1;
 constexpr Duration kLongestCoast = 2s;
 
 constexpr float kShortestPersonM = 0.5F;
-constexpr double kShortestVehicleM = 2.3;
 constexpr float kLikelyVehicle = 0.3F;
 
 }  // namespace
@@ -68,6 +60,7 @@ Track::Track(std::uint64_t id, const Sighting& first)
       id_(id),
       born_(first.time),
       seen_alone_(first.time),
+      viewed_(first.time),
       score_(first.score.value_or(0)),
       usual_point_count_(first.point_count) {
   StartFilter(first);
@@ -125,18 +118,18 @@ void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchD
     Confirm(1);
     usual_point_count_ += (is_established() ? kPointCountWeight : 1) * (point_count_ - usual_point_count_);
   }
-  is_piece_ = sighting.is_piece;
+  if (!IsFragment(sighting.point_count)) is_piece_ = sighting.is_piece;
 
   if (is_main_part) {
     Follow(sighting, registered ? *registered : Locate(ExpectedAt(sighting.time).box, sighting), doubt);
     if (starts_anew) StartFilter(sighting);
     if (!sighting.is_share) {
       seen_alone_ = seen_;
-      if (moving_ || !IsFragment(sighting.point_count)) JudgeMotion(sighting, history);
-      if (!IsFragment(sighting.point_count))
-        kind_.Add(sighting.kinds, sighting.point_count, travel_mps().norm());
+      const bool is_fragment = IsFragment(sighting.point_count);
+      if (!is_fragment || (moving_ && !is_long_mover())) JudgeMotion(sighting, history);
+      if (!is_fragment) kind_.Add(sighting.kinds, sighting.point_count, travel_mps().norm());
     }
-    moving_ = motion_score_ >= (moving_ ? 1 : kMovingScore) && HasPace();
+    moving_ = HasProof() && HasPace();
   }
   Reshape(sighting, history);
   Record(sighting);
@@ -149,6 +142,7 @@ void Track::Confirm(float belief) {
 
 // Only between two like views of something rigid.
 std::optional<Location> Track::LocateByOutline(const Sighting& sighting) const {
+  if (is_long_mover()) return LocateLongMover(ExpectedAt(sighting.time).box, sighting);
   if (!is_vehicle() && (is_compact() || !moving_)) return std::nullopt;
   if (sighting.lidar != lidar_ || RelationOf(sighting) != Coverage::Relation::kNext) return std::nullopt;
   const auto [box, sigma_m] = ExpectedAt(sighting.time);
@@ -178,44 +172,24 @@ void Track::Follow(const Sighting& sighting, Location location, const MatchDoubt
   seen_ = std::max(seen_, sighting.time);
 }
 
-bool Track::HasPace() const {
-  return filter_.velocity_mps().norm() > (moving_ ? kStoppingSpeedMps : kStartingSpeedMps);
-}
-
-void Track::JudgeMotion(const Sighting& sighting, const DepthHistory& history) {
-  if (!HasPace()) {
-    motion_score_ = std::max(0, motion_score_ - 1);
-    return;
-  }
-  // A proven mover is tested only every other time.
-  if (!is_established() || (motion_score_ == kHighestMotionScore && sighting_count_ % 2 == 0)) return;
-
-  switch (WeighMotion(history, sighting, filter_.velocity_mps(), sighting.time - born_)) {
-    case MotionEvidence::kStrong:
-      motion_score_ += kMovingScore;
-      break;
-    case MotionEvidence::kSome:
-      motion_score_ += 1;
-      break;
-    case MotionEvidence::kNone:
-      motion_score_ -= moving_ ? 0 : 1;
-      break;
-    case MotionEvidence::kStill:
-      motion_score_ -= 1;
-      if (!moving_ && filter_.velocity_mps().norm() > kSpeedThatWouldShowMps) filter_.Halt(box_.centre_m);
-      break;
-  }
-  motion_score_ = std::clamp(motion_score_, 0, kHighestMotionScore);
-}
-
 void Track::Reshape(const Sighting& sighting, const DepthHistory& history) {
-  const Eigen::Vector2d located_m = box_.centre_m;
-  if (!is_vehicle() || IsSeenThrough(history)) {
+  const Box located = box_;
+  const bool is_fragment = IsFragment(sighting.point_count);
+  const bool keeps_shape = is_vehicle() || (is_fragment && kind() == Kind::kVehicle);
+  if (!keeps_shape || IsSeenThrough(history)) {
     box_ = VisibleBox(sighting);
-  } else if (!IsFragment(sighting.point_count)) {
+  } else if (!is_fragment) {
     box_ = Remember(box_, sighting, travel_mps());
   }
-  filter_.Shift(box_.centre_m - located_m);
+  Eigen::Vector2d shift_m = box_.centre_m - located.centre_m;
+  if (is_long_mover()) {
+    // Each piece places it a little differently. Taken for changes of shape, those would add up to a speed.
+    const Eigen::Vector2d axis = box_.LongAxis();
+    const double most_m = std::abs(box_.length_m() - located.length_m()) / 2;
+    shift_m += axis * (std::clamp(axis.dot(shift_m), -most_m, most_m) - axis.dot(shift_m));
+    filter_.Align(axis);
+  }
+  filter_.Shift(shift_m);
 }
 
 // Beams pass through the middle of its box, which must have been remembered from two things together.
@@ -244,6 +218,7 @@ void Track::Record(const Sighting& sighting) {
   patience_ = std::min(kLongestCoast, 3 * (seen_ - born_) + 2 * turn_period_);
   seen_length_m_ = sighting.box.length_m();
   point_count_ = sighting.point_count;
+  if (point_count_ >= kSparsePoints || Likeliest(sighting.kinds) != Kind::kUnknown) viewed_ = seen_;
 
   // The length lies along the way that a vehicle travels, and along the longer side of anything else.
   Box& box = reported_box_ = is_compact() && !sighting.is_box() ? sighting.box : box_;
@@ -313,8 +288,9 @@ void Track::Report(Instant time, const Viewpoint& vehicle, double vehicle_headin
   };
 
   report.id = id_;
-  report.kind = kind_.kind();
-  report.kind_probabilities = kind_.probabilities();
+  // A vehicle is known by its size, which it keeps, but a speck where a person stood may be anything.
+  report.kind_probabilities = is_compact() ? kind_.After(time - viewed_ - turn_period_ * 3 / 2) : kinds();
+  report.kind = Likeliest(report.kind_probabilities);
   report.box = {in_vehicle(reported_box_.centre_m), static_cast<float>(reported_box_.size_m.x()),
                 static_cast<float>(reported_box_.size_m.y()),
                 static_cast<float>(WrapAngle(heading_rad_ - vehicle_heading_rad))};
@@ -353,7 +329,8 @@ bool Track::may_be_person() const {
 }
 
 Agility Track::agility() const {
-  if (travel_mps().squaredNorm() <= kFastestWalkMps * kFastestWalkMps) return {kAccelerationSigmaMps2};
+  if (travel_mps().squaredNorm() <= kFastestWalkMps * kFastestWalkMps || is_long_mover())
+    return {kAccelerationSigmaMps2};
   return {kAccelerationSigmaMps2, kCorneringSigmaMps2 / travel_mps().norm()};
 }
 

@@ -45,6 +45,12 @@ class Track {
   // Lowers its existence if a detector saw it last, and not in the frame of this time.
   void NoticeUndetected(Instant time);
 
+  // It seems to move, but has no proof of that: a trailer's ends may both be out of sight.
+  [[nodiscard]] bool MayBeTowed() const;
+
+  // Takes the proof of a moving vehicle for its own, if it is in line with it, end to end, at the same pace.
+  void KeepUpWith(const Track& vehicle);
+
   // It has turned out to be a part of another, or must make room.
   void End() { existence_ = 0; }
 
@@ -70,13 +76,16 @@ class Track {
     return 3 * point_count < usual_point_count_;
   }
   // The bulk of a vehicle may come after a fragment of it.
-  [[nodiscard]] bool awaits_bulk() const { return IsFragment(point_count_) && is_vehicle(); }
+  [[nodiscard]] bool awaits_bulk() const {
+    return IsFragment(point_count_) && (is_vehicle() || kind() == Kind::kVehicle);
+  }
   [[nodiscard]] float usual_point_count() const { return usual_point_count_; }
   [[nodiscard]] Instant seen_alone() const { return seen_alone_; }
   [[nodiscard]] bool is_established() const { return sighting_count_ >= kSightingsToEstablish; }
   [[nodiscard]] const KindProbabilities& kinds() const { return kind_.probabilities(); }
   [[nodiscard]] Kind kind() const { return kind_.kind(); }
   [[nodiscard]] bool is_moving() const { return moving_; }
+  [[nodiscard]] bool is_long_mover() const { return moving_ && IsLongMover(box_, travel_mps()); }
   [[nodiscard]] bool is_compact() const;
   [[nodiscard]] bool is_vehicle() const;
   [[nodiscard]] bool may_be_person() const;
@@ -90,7 +99,9 @@ class Track {
   [[nodiscard]] std::optional<Location> LocateByOutline(const Sighting& sighting) const;
   void Follow(const Sighting& sighting, Location location, const MatchDoubt& doubt);
   [[nodiscard]] bool HasPace() const;
+  [[nodiscard]] bool HasProof() const;
   void JudgeMotion(const Sighting& sighting, const DepthHistory& history);
+  [[nodiscard]] bool IsPassingWhole(const Sighting& sighting, const DepthHistory& history) const;
   void Reshape(const Sighting& sighting, const DepthHistory& history);
   [[nodiscard]] bool IsSeenThrough(const DepthHistory& history) const;
 
@@ -115,6 +126,7 @@ class Track {
   std::uint64_t id_ = 0;
   Instant born_;
   Instant seen_alone_;  // In a cluster that it shared with no other.
+  Instant viewed_;      // As more than a speck.
   std::size_t lidar_ = 0;
   KindBelief kind_;
   float score_ = 0;

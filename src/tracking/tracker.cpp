@@ -20,6 +20,9 @@ constexpr double kPersonReachM = 0.45;
 // A share of a wall looks the same whether or not someone still stands there.
 constexpr Duration kLongestShareOfLarge = 2s;
 
+// Bounds the work. The trailers of any others must prove their own motion.
+constexpr std::size_t kMostTowingVehicles = 64;
+
 // Keeps the `count` nearest items, in no order, and tells how many it dropped.
 template <typename Item, typename Distance>
 std::size_t KeepNearest(std::vector<Item>& items, std::size_t count, Distance distance) {
@@ -52,6 +55,7 @@ class Tracker::State {
     history.Add(sweep);
     RemoveEnded(sweep.time);
     GatherSightings(sweep, detections_);
+    FindTowed();
     Distribute(association_.Associate(tracks_, sightings_), history);
 
     // A wide cluster comes only when the beam has left it, so absence is judged a little later.
@@ -109,6 +113,19 @@ class Tracker::State {
     keep_nearest();
     sightings_.clear();
     for (const Item* detection : kept) sightings_.emplace_back(frame, *detection);
+  }
+
+  void FindTowed() {
+    boost::container::static_vector<const Track*, kMostTowingVehicles> vehicles;
+    for (const Track& track : tracks_) {
+      if (track.is_moving() && track.is_vehicle() && vehicles.size() < vehicles.capacity())
+        vehicles.push_back(&track);
+    }
+    if (vehicles.empty()) return;
+    for (Track& track : tracks_) {
+      if (!track.MayBeTowed()) continue;
+      for (const Track* vehicle : vehicles) track.KeepUpWith(*vehicle);
+    }
   }
 
   // Whatever its kind and however briefly seen: an obstacle that cannot be named is still an obstacle.

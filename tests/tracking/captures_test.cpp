@@ -75,6 +75,11 @@ TEST_F(TrackedCapture, FourVehiclesMoveAlongTheStreet) {
   }
 }
 
+TEST_F(TrackedCapture, TheCarThatIsCutInPiecesBesideTheSensorMoves) {
+  Replay("velodyne/vls128_junction.pcap");
+  EXPECT_LT(VelocityNear(snapshots_.back(), {-3, 0}, 1.5F).y(), -1);
+}
+
 TEST_F(TrackedCapture, NothingMovesInTheOffice) {
   Replay("velodyne/vlp16_office.pcap");
   ExpectNoMover(0.5, 2);  // Until then, something of a person's size is going out of sight.
