@@ -28,6 +28,7 @@ struct Cell {
   float ground_m = 0;
   bool low = false;  // No higher than a kerb.
   bool may_be_ground = false;
+  bool faint = false;  // Ground, unless BumpFinder bears it out before it is released.
 
   // CellLinker's union-find forest, whose roots are the oldest cells.
   struct Link {
@@ -73,6 +74,10 @@ class ObstacleGrid {
  public:
   ObstacleWedge& operator[](WedgeNumber number) { return wedges_[WedgeSlot(number)]; }
   const ObstacleWedge& operator[](WedgeNumber number) const { return wedges_[WedgeSlot(number)]; }
+
+  [[nodiscard]] Eigen::Vector2f Middle(const Cell& cell) const {
+    return (*this)[cell.wedge].Place((cell.near_m + cell.far_m) / 2, (cell.from_rad + cell.to_rad) / 2);
+  }
 
  private:
   std::vector<ObstacleWedge> wedges_{kWedgeCount};

@@ -12,6 +12,7 @@ constexpr float kWetFloorWithinM = 2;
 constexpr float kUnseenGroundSlope = 0.03F;
 
 float GroundTop(const ProfileBin& bin) {
+  if (bin.faint) return (bin.ground_m + bin.lowest_m) / 2;
   // The farther from where ground was seen, the less is taken for it.
   const float doubt_m = kUnseenGroundSlope * bin.ground_distance_m;
   // At the foot of something upright little is ground, and if it stands lower than was thought, so does the
@@ -85,13 +86,15 @@ std::uint32_t CellBuilder::LayOutCells(WedgeNumber number, std::span<const Profi
     const float widest_gap_m = 0.15F + 1.5F * beam_spacing_rad_ * measured.range_m;
     const bool crowned = bin.overhead_bottom_m - bin.standing_top_m < widest_gap_m;
     if (crowned) bin.overhead_m = kUnbounded;
+    const bool is_flat = bin.standing_top_m <= measured.lowest_m + measured.ground_thickness_m;
     cells.push_back({.wedge = number,
                      .bin = measured.bin,
                      .first_point = point_count,
                      .point_count = bin.standing_count + (crowned ? bin.overhead_count : 0),
                      .ground_m = measured.ground_m,
                      .low = bin.standing_top_m - measured.ground_m < kKerbHeightM || measured.may_be_ground,
-                     .may_be_ground = measured.may_be_ground});
+                     .may_be_ground = measured.may_be_ground,
+                     .faint = measured.faint && is_flat});
     bin.next_point = point_count;
     bin.least.setConstant(kUnbounded);
     bin.most.setConstant(-kUnbounded);

@@ -7,6 +7,7 @@
 #include "geometry/polygon.hpp"
 #include "segmentation/cuts.hpp"
 #include "segmentation/heading_kernels.hpp"
+#include "segmentation/heads.hpp"
 
 namespace lookout {
 namespace {
@@ -93,11 +94,15 @@ std::size_t ClusterMaker::MoveToTheEnd(CellSpan cells, Goes goes) {
 
 void ClusterMaker::Add(const ObstacleGrid& grid, const CellLinker& linker, const Component& component) {
   DropTaken();
-  if (PointCount(component.cells) < kFewestClusterPoints)
-    return Label(grid, component.cells, PointLabel::kObstacle);
-  if (IsRingOnTheGround(grid, component.cells)) return Label(grid, component.cells, PointLabel::kGround);
   Component rest = component;
-  const std::span<const FigureFinder::Figure> figures = figure_finder_.Find(component.cells);
+  if (std::ranges::any_of(rest.cells, &Cell::faint)) {
+    const std::size_t staying = MoveToTheEnd(rest.cells, [](const Cell* cell) { return cell->faint; });
+    Label(grid, rest.cells.subspan(staying), PointLabel::kGround);
+    rest.cells = rest.cells.first(staying);
+  }
+  if (PointCount(rest.cells) < kFewestClusterPoints) return Label(grid, rest.cells, PointLabel::kObstacle);
+  if (IsRingOnTheGround(grid, rest.cells)) return Label(grid, rest.cells, PointLabel::kGround);
+  const std::span<const FigureFinder::Figure> figures = figure_finder_.Find(rest.cells);
   for (const FigureFinder::Figure& figure : figures.first(std::min(figures.size(), kMostFigures))) {
     const std::size_t staying =
         MoveToTheEnd(rest.cells, [&](const Cell* cell) { return figure.Owns(*cell); });
@@ -139,6 +144,7 @@ void ClusterMaker::CutOrKeep(const ObstacleGrid& grid, const CellLinker& linker,
 
   if (const auto between = CutBetweenHeads(silhouette_))
     return CutInTwo(piece.cells, silhouette_[*between].first_cell, piece.cut);
+  if (CutOutHeadPair(grid, piece)) return;
 
   const std::size_t first_point = points_.size();
   AppendPoints(grid, piece.cells, points_);
@@ -178,6 +184,22 @@ bool ClusterMaker::CutAtRangeGap(const CellLinker& linker, CellSpan cells) {
   return false;
 }
 
+// Each of the two becomes a piece, and so does what they push or stand by.
+bool ClusterMaker::CutOutHeadPair(const ObstacleGrid& grid, const Component& piece) {
+  const std::optional<HeadPair> pair = FindHeadPair(grid, piece.cells);
+  if (!pair) return false;
+  CellSpan rest = piece.cells;
+  for (const std::size_t head : {0, 1}) {
+    if (head == 1 && !pair->has_company) break;
+    const std::size_t staying =
+        MoveToTheEnd(rest, [&](const Cell* cell) { return pair->Owns(head, grid.Middle(*cell)); });
+    pieces_.push_back({.cells = rest.subspan(staying), .cut = piece.cut});
+    rest = rest.first(staying);
+  }
+  pieces_.push_back({.cells = rest, .cut = piece.cut});
+  return true;
+}
+
 void ClusterMaker::CutInTwo(CellSpan cells, std::size_t first_count, bool are_pieces) {
   pieces_.push_back({.cells = cells.subspan(first_count), .cut = are_pieces});
   pieces_.push_back({.cells = cells.first(first_count), .cut = are_pieces});
@@ -196,18 +218,17 @@ void ClusterMaker::Keep(const ObstacleGrid& grid, CellSpan cells, Cluster& clust
   for (const Slice& slice : silhouette_) ground_sum_m += slice.nearest->ground_m;
   cluster.ground_m = std::min(ground_sum_m / static_cast<float>(silhouette_.size()), cluster.bottom_m);
   cluster.stands_clear = StandsClear(grid, silhouette_, (cluster.bottom_m + cluster.top_m) / 2);
-  KeepFace(cluster.time);
+  KeepFace(grid, cluster.time);
   clusters_.push_back(cluster);
   ends_.push_back({points_.size(), faces_.size()});
   Label(grid, cells, PointLabel::kObstacle, cluster.number);
 }
 
-void ClusterMaker::KeepFace(Instant time) {
+void ClusterMaker::KeepFace(const ObstacleGrid& grid, Instant time) {
   for (const Slice& slice : silhouette_) {
     const Cell& cell = *slice.fullest;
     if (cell.top_m - cell.bottom_m < kLowestFaceM) continue;
-    faces_.push_back({slice.wedge->Place((cell.near_m + cell.far_m) / 2, (cell.from_rad + cell.to_rad) / 2),
-                      static_cast<float>(Seconds(slice.wedge->time - time))});
+    faces_.push_back({grid.Middle(cell), static_cast<float>(Seconds(slice.wedge->time - time))});
   }
 }
 

@@ -42,9 +42,10 @@ class ClusterMaker {
   template <typename Goes>
   std::size_t MoveToTheEnd(CellSpan cells, Goes goes);
   bool CutAtRangeGap(const CellLinker& linker, CellSpan cells);
+  bool CutOutHeadPair(const ObstacleGrid& grid, const Component& piece);
   void CutInTwo(CellSpan cells, std::size_t first_count, bool are_pieces = true);
   void Keep(const ObstacleGrid& grid, CellSpan cells, Cluster& cluster);
-  void KeepFace(Instant time);
+  void KeepFace(const ObstacleGrid& grid, Instant time);
   void Deskew(const ObstacleGrid& grid, CellSpan cells, std::span<Point> points, Cluster& cluster) const;
   void Label(const ObstacleGrid& grid, CellSpan cells, PointLabel label,
              std::optional<std::uint32_t> cluster = {}) const;

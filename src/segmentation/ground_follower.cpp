@@ -104,6 +104,7 @@ void GroundFollower::WalkOutwards(std::span<ProfileBin> profile, Foothold last) 
     ProfileBin& bin = profile[i];
     const Expectation own = Expect(last, bin.range_m);
     const float surprise_m = bin.lowest_m - own.z_m;
+    bin.surprise_m = surprise_m;
     const bool as_expected = !bin.upright && std::abs(surprise_m) < kRoughnessM;
     const Expectation nearest = as_expected ? own : NearestExpectation(own, bin);
     const float rise_m = bin.lowest_m - nearest.z_m;

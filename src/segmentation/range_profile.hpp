@@ -20,6 +20,8 @@ struct ProfileBin {
   // Filled in by GroundFollower.
   bool is_ground = false;
   bool may_be_ground = false;  // It is taken for an obstacle unless its ring turns out to run on and on.
+  bool faint = false;          // BumpFinder has taken it out of the ground.
+  float surprise_m = 0;        // Above what the ground nearer in its wedge led one to expect.
   float ground_m = 0;
   float ground_distance_m = 0;  // To the nearest place where the ground was seen.
 };

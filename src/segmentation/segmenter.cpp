@@ -100,6 +100,7 @@ void Segmenter::CloseWholeTurn(Instant time) {
   LinkWaiting();
   FindFloorAhead();
   ground_follower_.Forget();
+  bump_finder_.Forget();
   for (int i = 0; i < kWedgeCount; ++i) RemoveNextGround(time);
   beam_ = grounded_;
   uncollected_wedges_ = kWedgeCount;
@@ -163,6 +164,8 @@ void Segmenter::RemoveNextGround(Instant time) {
   grid_[grounded_ + 1].Prefetch();
   profile_.Measure(wedge, floor_finder_.ground_thickness_m());
   ground_follower_.Follow(grounded_, wedge, floor, profile_.bins());
+  bump_finder_.Follow(grounded_, floor.gradient.dot(wedge.along), floor_finder_.ground_thickness_m(),
+                      profile_.bins(), grid_);
 
   cell_builder_.Build(grounded_, wedge, profile_, Headroom(), grid_[grounded_]);
   if (profile_.ShowsSight()) last_seen_[WedgeSlot(grounded_)] = time;

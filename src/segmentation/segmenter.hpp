@@ -8,6 +8,7 @@
 #include "geometry/arc.hpp"
 #include "lidar/beam_layout.hpp"
 #include "lidar/decoded_packet.hpp"
+#include "segmentation/bump_finder.hpp"
 #include "segmentation/cell_builder.hpp"
 #include "segmentation/cell_linker.hpp"
 #include "segmentation/cluster.hpp"
@@ -80,6 +81,7 @@ class Segmenter {
   RangeProfile profile_;
   FloorFinder floor_finder_;
   GroundFollower ground_follower_;
+  BumpFinder bump_finder_;
   CellBuilder cell_builder_;
   ObstacleGrid grid_;
   CellLinker linker_;

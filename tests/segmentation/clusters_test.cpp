@@ -105,6 +105,19 @@ TEST(Clusters, PersonComesApartFromWhatTheyStandBy) {
   }
 }
 
+TEST(Clusters, CoupleOneHalfBehindTheOtherIsCutBetweenTheirHeads) {
+  for (const double aside_m : {-0.25, -0.15, 0.15, 0.25}) {
+    Scene scene{.objects = {PersonAt(0, 8), PersonAt(aside_m, 8.5)}};
+    scene.objects[0].height_m = 1.6F;
+    scene.objects[1].height_m = 1.85F;
+    scene.sensor.model = "vls-128";
+    scene.sensor.mount.position_m.z() = 1.8F;
+    const SegmentedScene seen(scene, 1);
+    ASSERT_THAT(seen.clusters, SizeIs(2)) << aside_m;
+    EXPECT_NE(seen.ClustersOf(0).at(0).cluster.number, seen.ClustersOf(1).back().cluster.number) << aside_m;
+  }
+}
+
 TEST(Clusters, MirrorImageInAWetFloorIsNoObstacle) {
   SimulatedCloud cloud = CastTurn({.objects = {PersonAt(0, 6)}}, SixtyFourBeams(), Radians(0.2F));
   for (std::size_t i = 0; i < cloud.hits.size(); ++i) {

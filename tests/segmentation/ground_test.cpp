@@ -124,6 +124,30 @@ TEST_P(GroundFromAnySensor, NeverClimbsTheSideOfACar) {
   }
 }
 
+TEST(Ground, OneRingAFewCentimetresUpShowsALowThing) {
+  // The beam at -7 degrees lands at 8.14 m.
+  for (const float slope : {0.0F, 0.1F}) {
+    for (const double up_m : {0.03, 0.05, 0.07, 0.09}) {
+      const double face_m = (1 - up_m) / std::tan(Radians(7.0));
+      const SegmentedScene seen(
+          {.objects =
+               {{.motion = {.y_m = face_m + 0.175}, .length_m = 1.1F, .width_m = 0.35F, .height_m = 0.2F},
+                {.motion = {.x_m = -face_m - 0.075}, .length_m = 0.15F, .width_m = 0.15F, .height_m = 0.15F}},
+           .ground = {.slope_x = slope}});
+      EXPECT_THAT(seen.ClustersOf(0), SizeIs(2)) << up_m << " m up, slope " << slope;
+      EXPECT_THAT(seen.ClustersOf(1), SizeIs(2)) << up_m << " m up, slope " << slope;
+      EXPECT_THAT(seen.Phantoms(40), IsEmpty());
+    }
+  }
+}
+
+TEST(Ground, RingThatStepsUpAndStaysUpIsGround) {
+  const SegmentedScene seen(
+      {.ground = {.patches = {{.y_m = 22, .length_m = 100, .width_m = 40, .height_m = 0.03F}}}});
+  EXPECT_THAT(seen.clusters, IsEmpty());
+  EXPECT_GT(seen.Share(kHitGround, PointLabel::kGround), 0.999);
+}
+
 TEST(Ground, KerbIsAnObstacleAndThePavementBehindItIsGround) {
   Scene scene{.ground = {.patches = {{.y_m = 13, .length_m = 100, .width_m = 20, .height_m = 0.15F}}}};
   scene.sensor.model = "hdl-32e";
