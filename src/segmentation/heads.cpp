@@ -13,6 +13,7 @@ constexpr float kHeadReachM = 0.25F;
 constexpr float kShoulderReachM = 0.35F;
 constexpr float kClearAroundHeadM = 0.45F;
 constexpr float kHeadsApartM = 0.4F;
+constexpr float kRucksackReachM = 0.47F;  // A lower peak this near a head may be carried on the back.
 constexpr float kFarthestHeadsM = 1.2F;
 constexpr float kStrideReachM = 0.55F;
 constexpr float kLeastTrunkM = 0.6F;
@@ -82,7 +83,9 @@ std::optional<HeadPair> FindHeadPair(const ObstacleGrid& grid, CellSpan cells) {
   const std::optional<Crown> first = HighestCrown(grid, cells, posts, std::nullopt);
   if (!first) return std::nullopt;
   const std::optional<Crown> second = HighestCrown(grid, cells, posts, first);
-  if (!second || !IsWithin(first->place_m, second->place_m, kFarthestHeadsM)) return std::nullopt;
+  if (!second) return std::nullopt;
+  const float apart_m = (first->place_m - second->place_m).norm();
+  if (apart_m < kRucksackReachM || apart_m > kFarthestHeadsM) return std::nullopt;
 
   HeadPair pair{.places_m = {first->place_m, second->place_m}};
   std::array<std::uint32_t, 3> points{};  // Of either, and of neither.

@@ -118,6 +118,18 @@ TEST(Clusters, CoupleOneHalfBehindTheOtherIsCutBetweenTheirHeads) {
   }
 }
 
+TEST(Clusters, RucksackIsNoSecondPerson) {
+  Scene scene{.objects = {PersonAt(0, 8),
+                          {.motion = {.x_m = -0.3, .y_m = 8.1},
+                           .length_m = 0.35F,
+                           .width_m = 0.3F,
+                           .height_m = 0.7F,
+                           .lift_m = 0.8F}}};
+  scene.sensor.model = "vls-128";
+  scene.sensor.mount.position_m.z() = 1.8F;
+  EXPECT_THAT(SegmentedScene(scene, 1).clusters, SizeIs(1));
+}
+
 TEST(Clusters, MirrorImageInAWetFloorIsNoObstacle) {
   SimulatedCloud cloud = CastTurn({.objects = {PersonAt(0, 6)}}, SixtyFourBeams(), Radians(0.2F));
   for (std::size_t i = 0; i < cloud.hits.size(); ++i) {
