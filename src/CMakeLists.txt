@@ -4,6 +4,8 @@ add_subdirectory(geometry)
 
 # Stages
 add_subdirectory(lidar)
+add_subdirectory(camera)
+add_subdirectory(smoke)
 add_subdirectory(segmentation)
 add_subdirectory(classification)
 add_subdirectory(tracking)

@@ -58,6 +58,10 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
     case Reason::kOdometryStale:
       return "no odometry arrives, so the lidar's own is used: check its publisher and the clock of its "
              "stamps";
+    case Reason::kObscured:
+      return "smoke, dust, fog or snow hides some directions: if the air is clear, clean its window";
+    case Reason::kCameraFault:
+      return "a camera gives no usable frames";
     case Reason::kMountMismatch:
       return lidar.floor ? fmt::format(
                                "the floor lies {:.2f} m below it and {:.1f} degrees off level: check the "

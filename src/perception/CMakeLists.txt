@@ -1,1 +1,1 @@
-lookout_library(perception USES lookout::motion lookout::tracking)
+lookout_library(perception USES lookout::camera lookout::motion lookout::tracking)

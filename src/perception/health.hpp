@@ -8,6 +8,8 @@
 #include <optional>
 
 #include "base/time.hpp"
+#include "camera/smoke_view.hpp"
+#include "geometry/directions.hpp"
 #include "lidar/packet_decoder.hpp"
 #include "motion/external_odometry.hpp"
 #include "segmentation/floor_finder.hpp"
@@ -15,10 +17,7 @@
 namespace lookout {
 
 constexpr std::size_t kMaxLidars = 8;
-
-// Direction i holds the bearings from 5 i to 5 (i + 1) degrees, counter-clockwise from the vehicle's x axis.
-constexpr std::size_t kDirectionCount = 72;
-using Directions = std::bitset<kDirectionCount>;
+constexpr std::size_t kMaxCameras = 4;
 
 enum class Status : std::uint8_t { kBlind, kDegraded, kOk };
 
@@ -36,8 +35,10 @@ enum class Reason : std::uint8_t {
   kOdometryStale,      // The vehicle's odometry has stopped coming, and the lidars' own is used.
   kMountMismatch,      // The floor does not lie where the configured mount puts it.
   kNoCalibration,      // The model needs its own calibration file, and has none or one for another model.
+  kObscured,           // Smoke, dust, fog or snow hides what lies in some directions.
+  kCameraFault,        // A camera gives no usable frames. Its state says why.
 };
-constexpr std::size_t kReasonCount = 13;
+constexpr std::size_t kReasonCount = 15;
 
 class Reasons {
  public:
@@ -86,13 +87,49 @@ struct LidarHealth {
   RefusedSender refusal{};       // Of the packets last counted as of a wrong model.
 };
 
+enum class CameraState : std::uint8_t {
+  kStarting,
+  kOk,
+  kMissing,            // There is no such device, or it was unplugged.
+  kDenied,             // This user may not open it.
+  kBusy,               // Another program has it.
+  kUnsupportedFormat,  // It is no camera, or offers no format that can be read.
+  kWrongSize,          // Its calibration is for another size of image.
+  kFrozen,             // No frames come, or always the same one.
+  kCorruptFrames,      // Its frames cannot be decoded.
+  kLate,               // Its frames are too old to pair with the lidar's returns.
+};
+
+// Since the start.
+struct FrameCounts {
+  std::uint64_t used = 0;
+  std::uint64_t corrupt = 0;
+  std::uint64_t late = 0;
+
+  bool operator==(const FrameCounts&) const = default;
+};
+
+struct CameraHealth {
+  CameraState state = CameraState::kStarting;
+  FrameCounts frames{};
+  SmokeView view{};  // Empty unless it is fresh.
+};
+
+// How well the lidars see in one direction: the best that any of them does.
+struct DirectionSight {
+  float range_m = 0;
+  float density = 0;
+};
+
 enum class RecordingState : std::uint8_t { kOff, kRunning, kFailed };
 
 struct Health {
   Status status = Status::kBlind;
   Reasons reasons;
   Directions observed;
+  std::array<DirectionSight, kDirectionCount> visibility{};
   boost::container::static_vector<LidarHealth, kMaxLidars> lidars;
+  boost::container::static_vector<CameraHealth, kMaxCameras> cameras;
   OdometryCounts odometry;
   RecordingState recording = RecordingState::kOff;  // Set by the daemon. It has no bearing on the status.
   StageTimes stage_times{};                         // Spent since the snapshot before.

@@ -75,6 +75,11 @@ void LidarChannel::StartSegmenter(const BeamLayout& beams) {
   beams_ = beams;
   expected_ = ExpectedDirections(options_, beams_);
   segmenter_ = std::make_unique<Segmenter>(options_.segmenter, beams_, labels_);
+  segmenter_->SetVeiled(veiled_);
+}
+
+void LidarChannel::SetVeiled(const Directions& veiled) {
+  if (std::exchange(veiled_, veiled) != veiled && segmenter_) segmenter_->SetVeiled(veiled);
 }
 
 void LidarChannel::Finish() {
@@ -111,6 +116,10 @@ std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep
       cloud_count_ > 0 ? 0 : segmenter_->SweepSense() * Seconds(turn_period_) / kFullTurn<double>;
   sweep.from_rad = arc.from_rad;
   sweep.span_rad = arc.span_rad;
+  for (std::size_t i = 0; i < kDirectionCount; ++i) {
+    const Visibility& visibility = segmenter_->VisibilityAt(MiddleBearingRad(i));
+    sweep.veils_m[i] = visibility.is_clear() ? kNoVeil : visibility.range_m;
+  }
   just_finished_ = false;
   return segmenter_->Collect();
 }
@@ -128,16 +137,20 @@ void LidarChannel::Assess(Instant now, Health& health) {
   }
   // A cloud stands alone; what the one before it showed is no longer known.
   const Instant since = cloud_count_ > 0 ? newest_time_ : now - LongestWait(turn_period_);
-  if (facts.flowing) facts.observed = ObservedDirections(*segmenter_, since);
+  if (facts.flowing) facts.view = ViewOf(*segmenter_, since);
   if (facts.flowing) facts.mount_is_wrong = mount_check_.Update(segmenter_->floor_finder(), now);
 
   LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
   own.model = model_;
   own.pps = decoder_.Pps(now);
   own.strangers = strangers_;
-  if (facts.observed.any() && segmenter_->floor_finder().is_in_sight()) own.floor = segmenter_->floor();
+  if (facts.view.observed.any() && segmenter_->floor_finder().is_in_sight()) own.floor = segmenter_->floor();
   own.turn_rate_hz = facts.flowing ? 1 / Seconds(turn_period_) : 0;
-  if (own.status != Status::kBlind) health.observed |= facts.observed;
+  if (own.status == Status::kBlind) {
+    facts.view.observed.reset();
+    for (DirectionSight& sight : facts.view.visibility) sight.range_m = 0;
+  }
+  AddView(facts.view, health);
 }
 
 }  // namespace lookout

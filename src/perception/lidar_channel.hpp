@@ -27,6 +27,9 @@ class LidarChannel {
   bool Add(const Datagram& datagram);
   void Add(const Cloud& cloud);
 
+  // The directions in which a camera sees smoke.
+  void SetVeiled(const Directions& veiled);
+
   // Gives up waiting for the rest of the turn.
   void Finish();
   void FinishIfSilent(Instant now);
@@ -61,6 +64,7 @@ class LidarChannel {
   BeamLayout beams_;
   std::unique_ptr<Segmenter> segmenter_;  // Made once the beams are known.
   Directions expected_;
+  Directions veiled_;
   MountCheck mount_check_;
   LidarMonitor monitor_;
 

@@ -1,6 +1,7 @@
 #include "perception/lidar_monitor.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace lookout {
 namespace {
@@ -18,23 +19,48 @@ bool IsTooMuchMissing(const Directions& missing) {
   return missing.count() > kMostMissingDirections || (missing & turned(1) & turned(2)).any();
 }
 
+// Snow or thin fog may obscure every direction and still leave some metres to move in.
+bool IsLittleLeft(const LidarView& view) {
+  constexpr float kUsefulRangeM = 3;
+  std::size_t useful = 0;
+  for (std::size_t i = 0; i < kDirectionCount; ++i) {
+    if (view.observed[i] || (view.obscured[i] && view.visibility[i].range_m >= kUsefulRangeM)) ++useful;
+  }
+  return useful < (view.obscured.any() ? kDirectionCount / 6 : kFewestUsefulDirections);
+}
+
 }  // namespace
 
-Directions ObservedDirections(const Segmenter& segmenter, Instant since) {
+LidarView ViewOf(const Segmenter& segmenter, Instant since) {
   // About one probe a wedge. A hole of a wedge or two hides nobody who is near.
   constexpr int kProbes = 7;
   constexpr int kProbesNeeded = 5;
   constexpr float kProbeRad = kFullTurn<float> / (kDirectionCount * kProbes);
-  Directions observed;
+  LidarView view;
   float bearing_rad = kProbeRad / 2;
   for (std::size_t direction = 0; direction < kDirectionCount; ++direction) {
     int seen = 0;
     for (int probe = 0; probe < kProbes; ++probe, bearing_rad += kProbeRad) {
       seen += static_cast<int>(segmenter.LastSeen(bearing_rad) >= since);
     }
-    observed[direction] = seen >= kProbesNeeded;
+    const Visibility& visibility = segmenter.VisibilityAt(MiddleBearingRad(direction));
+    const bool has_returns = seen >= kProbesNeeded;
+    view.observed[direction] = has_returns && visibility.is_clear();
+    view.obscured[direction] = visibility.is_obscured;
+    view.visibility[direction] = {has_returns ? visibility.range_m : 0, visibility.density};
   }
-  return observed;
+  return view;
+}
+
+void AddView(const LidarView& view, Health& health) {
+  for (std::size_t i = 0; i < kDirectionCount; ++i) {
+    const DirectionSight& own = view.visibility[i];
+    DirectionSight& best = health.visibility[i];
+    if (std::tuple(view.observed[i], own.range_m, own.density) >
+        std::tuple(bool{health.observed[i]}, best.range_m, best.density))
+      best = own;
+  }
+  health.observed |= view.observed;
 }
 
 LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
@@ -59,10 +85,12 @@ LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
     health.reasons.Add(refused ? refusal : Reason::kNoData);
   } else if (!facts.started) {
     health.reasons.Add(Reason::kStarting);
-  } else if (facts.observed.count() < kFewestUsefulDirections) {
-    health.reasons.Add(Reason::kNoReturns);
+  } else if (IsLittleLeft(facts.view)) {
+    health.reasons.Add(facts.view.obscured.any() ? Reason::kObscured : Reason::kNoReturns);
   } else {
-    if (IsTooMuchMissing(facts.expected & ~facts.observed)) health.reasons.Add(Reason::kDirectionsMissing);
+    if (facts.view.obscured.any()) health.reasons.Add(Reason::kObscured);
+    if (IsTooMuchMissing(facts.expected & ~facts.view.observed & ~facts.view.obscured))
+      health.reasons.Add(Reason::kDirectionsMissing);
     if (lost * kPacketsPerTolerableLoss > decoded) health.reasons.Add(Reason::kPacketLoss);
     health.status = health.reasons.empty() ? Status::kOk : Status::kDegraded;
   }

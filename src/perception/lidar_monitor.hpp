@@ -8,8 +8,18 @@
 
 namespace lookout {
 
-// The directions in which the segmenter has had returns since `since`.
-Directions ObservedDirections(const Segmenter& segmenter, Instant since);
+// What one lidar can see.
+struct LidarView {
+  Directions observed;
+  Directions obscured;
+  std::array<DirectionSight, kDirectionCount> visibility{};
+};
+
+// Going by the returns that the segmenter has had since `since`.
+LidarView ViewOf(const Segmenter& segmenter, Instant since);
+
+// Where several lidars look the same way, the one that sees farthest counts.
+void AddView(const LidarView& view, Health& health);
 
 // The facts that a lidar's health is judged on.
 struct LidarFacts {
@@ -17,7 +27,7 @@ struct LidarFacts {
   bool started = false;  // The first turn has come in.
   bool mount_is_wrong = false;
   Directions expected;
-  Directions observed;
+  LidarView view;
   PacketCounts packets;
   RefusedSender refusal;
   HostDrops drops;

@@ -1,1 +1,1 @@
-lookout_library(segmentation USES lookout::lidar HIDES PkgConfig::highway)
+lookout_library(segmentation USES lookout::smoke HIDES PkgConfig::highway)

@@ -8,7 +8,7 @@
 #include "base/time.hpp"
 #include "geometry/point.hpp"
 #include "geometry/polygon.hpp"
-#include "segmentation/wedge.hpp"
+#include "geometry/wedge.hpp"
 
 namespace lookout {
 

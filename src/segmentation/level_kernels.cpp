@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "segmentation/wedge.hpp"
+#include "geometry/wedge.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "segmentation/level_kernels.cpp"

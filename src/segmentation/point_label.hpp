@@ -5,7 +5,7 @@
 
 namespace lookout {
 
-enum class PointLabel : std::uint8_t { kIgnored, kGround, kObstacle };
+enum class PointLabel : std::uint8_t { kIgnored, kGround, kObstacle, kAirborne };
 
 // Hears what became of each return, exactly once and in no particular order.
 class PointLabelSink {

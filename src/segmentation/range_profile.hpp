@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "segmentation/wedge.hpp"
+#include "geometry/wedge.hpp"
 
 namespace lookout {
 

@@ -36,7 +36,9 @@ std::size_t CellsPerWedge(const WedgeSorter& sorter) {
 Segmenter::Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels)
     : headroom_m_(options.headroom_m),
       beam_spacing_rad_(BeamSpacing(beams)),
+      labels_(labels),
       sorter_(options, beams, labels),
+      gate_(beams, sorter_.wedges(), sorter_.capacity()),
       profile_(beam_spacing_rad_, sorter_.capacity()),
       cell_builder_(beam_spacing_rad_, sorter_.capacity(), labels),
       linker_(beam_spacing_rad_, kWedgeCount * CellsPerWedge(sorter_)),
@@ -53,10 +55,10 @@ void Segmenter::Add(const DecodedPacket& packet) {
   if (last_packet_ && packet.time - *last_packet_ > packet.turn_period) Finish();
   if (!last_packet_) BeginAt(packet);
   const Instant before = *std::exchange(last_packet_, packet.time);
-  sorter_.AddPacket(packet.points, packet.number * kSlotsPerPacket, beam_);
+  sorter_.AddPacket(packet.points, packet.number * kSlotsPerPacket, beam_ + SmokeGate::kLookAhead);
 
   if (const std::optional<int> hindmost = sorter_.HindmostSlot(packet.azimuths_rad.back())) {
-    const int advance = WedgeSlot(*hindmost - beam_);
+    const int advance = WedgeSlot(*hindmost - SmokeGate::kLookAhead - beam_);
     const bool backward =
         advance > kWedgeCount - kBackwardWedges && packet.time - before < packet.turn_period / 2;
     if (!backward) AdvanceBeam(advance, before, packet);
@@ -67,7 +69,8 @@ void Segmenter::Add(const DecodedPacket& packet) {
 
 void Segmenter::BeginAt(const DecodedPacket& packet) {
   const int slot = sorter_.HindmostSlot(packet.azimuths_rad.front()).value_or(0);
-  beam_ = linked_ = grounded_ = grounded_ + WedgeSlot(slot - grounded_);
+  beam_ = linked_ = grounded_ = grounded_ + WedgeSlot(slot - SmokeGate::kLookAhead - grounded_);
+  gate_.Restart(beam_);
   uncollected_wedges_ = 0;
   last_packet_ = packet.time;
   turn_ = packet.turns.front();
@@ -79,11 +82,15 @@ void Segmenter::AdvanceBeam(int wedges, Instant before, const DecodedPacket& pac
   if (first_turn && beam_ - grounded_ < kHeldBackWedges) return;
   if (first_turn) FindFloorAhead();
   uncollected_wedges_ += beam_ - grounded_;
+  TellGateTheFloor();
+  gate_.Advance(beam_ + SmokeGate::kLookAhead);
 
   while (grounded_ < beam_) {
     // The wedges before a leap were crossed before it.
-    const bool before_leap = wedges > kLeapWedges && grounded_ < beam_ - kLeapWedges / 2;
-    const WedgeNumber behind = std::max<WedgeNumber>((before_leap ? beam_ - wedges : beam_) - grounded_, 0);
+    const bool before_leap =
+        wedges > kLeapWedges && grounded_ < beam_ - kLeapWedges / 2 + SmokeGate::kLookAhead;
+    const WedgeNumber behind =
+        std::max<WedgeNumber>((before_leap ? beam_ - wedges : beam_) + SmokeGate::kLookAhead - grounded_, 0);
     const WedgeNumber number = grounded_;
     RemoveNextGround((before_leap ? before : packet.time) - packet.turn_period * behind / kWedgeCount);
     if (!first_turn) KeepFloorUpToDate(number);
@@ -99,6 +106,8 @@ void Segmenter::AddCloud(std::span<const Point> cloud, Instant time) {
 void Segmenter::CloseWholeTurn(Instant time) {
   LinkWaiting();
   FindFloorAhead();
+  TellGateTheFloor();
+  gate_.TakeWholeTurn(grounded_);
   ground_follower_.Forget();
   bump_finder_.Forget();
   for (int i = 0; i < kWedgeCount; ++i) RemoveNextGround(time);
@@ -112,6 +121,8 @@ void Segmenter::Finish() {
   LinkWaiting();
   if (!started_) FindFloorAhead();
   uncollected_wedges_ += beam_ - grounded_;
+  TellGateTheFloor();
+  gate_.Finish(grounded_ + kWedgeCount);
   for (int i = 0; i < kWedgeCount; ++i) {
     RemoveNextGround(*last_packet_);
     KeepUpLinking();
@@ -146,6 +157,18 @@ void Segmenter::FindFloorAhead() {
   started_ = true;
 }
 
+void Segmenter::TellGateTheFloor() {
+  const Floor floor = floor_finder_.Assumed();
+  gate_.SetFloor(floor.sensor_height_m, floor.gradient);
+}
+
+void Segmenter::SetVeiled(const Directions& veiled) {
+  std::bitset<kWedgeCount> by_slot;
+  for (int slot = 0; slot < kWedgeCount; ++slot)
+    by_slot[slot] = veiled[DirectionOf(sorter_.EntryBearing(slot))];
+  gate_.SetVeiled(by_slot);
+}
+
 void Segmenter::KeepFloorUpToDate(WedgeNumber just_measured) {
   if (just_measured % FloorFinder::kWedgeStride == 0)
     floor_finder_.Sample(sorter_[just_measured], profile_.bins());
@@ -162,6 +185,8 @@ void Segmenter::RemoveNextGround(Instant time) {
   Wedge& wedge = sorter_[grounded_];
   const Floor floor = floor_finder_.Assumed();
   grid_[grounded_ + 1].Prefetch();
+  for (const std::uint64_t index : gate_.Sift(grounded_))
+    labels_->OnLabel(index, PointLabel::kAirborne, std::nullopt);
   profile_.Measure(wedge, floor_finder_.ground_thickness_m());
   ground_follower_.Follow(grounded_, wedge, floor, profile_.bins());
   bump_finder_.Follow(grounded_, floor.gradient.dot(wedge.along), floor_finder_.ground_thickness_m(),

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "geometry/arc.hpp"
+#include "geometry/directions.hpp"
 #include "lidar/beam_layout.hpp"
 #include "lidar/decoded_packet.hpp"
 #include "segmentation/bump_finder.hpp"
@@ -19,11 +20,13 @@
 #include "segmentation/range_profile.hpp"
 #include "segmentation/segmenter_options.hpp"
 #include "segmentation/wedge_sorter.hpp"
+#include "smoke/smoke_gate.hpp"
 
 namespace lookout {
 
-// Separates one lidar's returns into ground and clusters while its head turns. It takes packets or clouds,
-// not both. The first three quarters of a turn are held back until they have shown where the floor is.
+// Separates one lidar's returns into smoke, ground and clusters while its head turns. It takes packets or
+// clouds, not both. The first three quarters of a turn are held back until they have shown where the floor
+// is.
 class Segmenter {
  public:
   Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels = nullptr);
@@ -48,6 +51,14 @@ class Segmenter {
   // When the beam last passed this bearing and could see.
   [[nodiscard]] Instant LastSeen(float bearing_rad) const { return last_seen_[sorter_.SlotAt(bearing_rad)]; }
 
+  // As of the last time that the beam passed this bearing.
+  [[nodiscard]] const Visibility& VisibilityAt(float bearing_rad) const {
+    return gate_.VisibilityAt(sorter_.SlotAt(bearing_rad));
+  }
+
+  // The directions in which a camera sees smoke.
+  void SetVeiled(const Directions& veiled);
+
   // 1 if the beam moves counter-clockwise, -1 if clockwise, and 0 if each turn is taken as one instant.
   [[nodiscard]] int SweepSense() const {
     return !sorter_.fills_in_order() ? 0 : sorter_.clockwise() ? -1 : 1;
@@ -68,6 +79,7 @@ class Segmenter {
   void AdvanceBeam(int wedges, Instant before, const DecodedPacket& packet);
   void CloseWholeTurn(Instant time);
   void FindFloorAhead();
+  void TellGateTheFloor();
   void KeepFloorUpToDate(WedgeNumber just_measured);
   [[nodiscard]] float Headroom() const;
   void RemoveNextGround(Instant time);
@@ -77,7 +89,9 @@ class Segmenter {
 
   std::optional<float> headroom_m_;
   float beam_spacing_rad_;
+  PointLabelSink* labels_;
   WedgeSorter sorter_;
+  SmokeGate gate_;
   RangeProfile profile_;
   FloorFinder floor_finder_;
   GroundFollower ground_follower_;
@@ -87,7 +101,8 @@ class Segmenter {
   CellLinker linker_;
   ClusterMaker cluster_maker_;
 
-  // The first wedge that the beam has not left, that still has its ground, and that is not linked.
+  // The first wedge that the beam has not left behind by the gate's look-ahead, that still has its ground,
+  // and that is not linked.
   WedgeNumber beam_ = 0;
   WedgeNumber grounded_ = 0;
   WedgeNumber linked_ = 0;

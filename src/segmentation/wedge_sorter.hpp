@@ -5,12 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "geometry/wedge.hpp"
 #include "lidar/beam_layout.hpp"
 #include "lidar/decoded_packet.hpp"
 #include "segmentation/level_kernels.hpp"
 #include "segmentation/point_label.hpp"
 #include "segmentation/segmenter_options.hpp"
-#include "segmentation/wedge.hpp"
 
 namespace lookout {
 
@@ -46,6 +46,7 @@ class WedgeSorter {
   [[nodiscard]] bool clockwise() const { return levelling_.sweep_sign < 0; }
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
   [[nodiscard]] std::uint64_t overflow_count() const { return overflow_count_; }
+  std::span<Wedge> wedges() { return wedges_; }
   Wedge& operator[](WedgeNumber number) { return wedges_[WedgeSlot(number)]; }
 
  private:

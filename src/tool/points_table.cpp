@@ -25,6 +25,8 @@ std::string_view LabelWord(PointLabel label) {
       return "ground";
     case PointLabel::kObstacle:
       return "obstacle";
+    case PointLabel::kAirborne:
+      return "airborne";
     case PointLabel::kIgnored:
       break;
   }

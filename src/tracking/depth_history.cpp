@@ -62,6 +62,7 @@ void DepthHistory::Add(const Sweep& sweep) {
     if (!continued) Renew(index, sweep, sweep.TimeAt(std::min(done_rad, sweep.span_rad) + kStepRad / 2));
   }
   swept_ = swept;
+  DrawVeils(sweep);
   const bool resumed = !swept_at_ || sweep.time - *swept_at_ > 2 * sweep.turn_period;
   swept_at_ = sweep.time;
   if (resumed && !sweep.is_whole_turn()) HideAllBut(sweep);
@@ -82,7 +83,7 @@ std::optional<DepthHistory::Pass> DepthHistory::PassOver(const Eigen::Vector2d& 
     pass = &sector.passes[(sector.turn_count - turns_ago) % kTurns];
     viewpoint = &pass->viewpoint;
   }
-  return Pass{pass->time, pass->viewpoint, turns_ago};
+  return Pass{pass->time, pass->viewpoint, turns_ago, pass->veil_m};
 }
 
 Sight DepthHistory::Look(const Pass& pass, const Eigen::Vector2d& place_m, float height_m,
@@ -105,6 +106,7 @@ Sight DepthHistory::Look(const Pass& pass, const Eigen::Vector2d& place_m, float
     }
   }
   if (occupied) return Sight::kOccupied;
+  if (cell.range_m + margin_m > pass.veil_m) return Sight::kVeiled;
   return blocked ? Sight::kHidden : Sight::kFree;
 }
 
@@ -146,6 +148,18 @@ void DepthHistory::Renew(std::size_t index, const Sweep& sweep, Instant time) {
   sector.passes[++sector.turn_count % kTurns] = {
       time, Viewpoint(sweep.sensor_pose * Travel(sweep.twist, Seconds(time - sweep.time)), sweep.mount)};
   std::fill_n(&depths_cm_[ColumnStart(index * kColumnsPerSector, 0)], kColumnsPerSector * kRows, kNoReturn);
+}
+
+void DepthHistory::DrawVeils(const Sweep& sweep) {
+  for (std::size_t direction = 0; direction < kDirectionCount; ++direction) {
+    if (sweep.veils_m[direction] == kNoVeil) continue;
+    for (const float aside_rad : {-kDirectionRad / 2, kDirectionRad / 2}) {
+      const float bearing_rad = MiddleBearingRad(direction) + aside_rad;
+      const std::size_t index = SectorOf(std::cos(bearing_rad), std::sin(bearing_rad));
+      float& veil_m = sectors_[index].latest().veil_m;
+      if (swept_[index]) veil_m = std::min(veil_m, sweep.veils_m[direction]);
+    }
+  }
 }
 
 // A sweep that follows on no other begins in the middle of a sector, and says nothing of the rest of it.

@@ -19,6 +19,7 @@ namespace lookout {
 enum class Sight : std::uint8_t {
   kOutOfView,  // Above or below all beams.
   kHidden,     // Something nearer was in the way.
+  kVeiled,     // Smoke was, or the beams were lost.
   kOccupied,
   kFree,  // All the beams around it went on past.
 };
@@ -34,6 +35,7 @@ class DepthHistory {
     Instant time;
     Viewpoint viewpoint;
     std::size_t turns_ago = 0;
+    float veil_m = kNoVeil;
   };
 
   DepthHistory();
@@ -79,6 +81,7 @@ class DepthHistory {
   void LayOutRows(const Sweep& sweep);
   static std::size_t SectorOf(float x_m, float y_m);
   void Renew(std::size_t index, const Sweep& sweep, Instant time);
+  void DrawVeils(const Sweep& sweep);
   void HideAllBut(const Sweep& sweep);
   void Draw(const Cluster& cluster, const Sweep& sweep);
   void DrawBatch();

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <limits>
 #include <span>
 
 #include "base/time.hpp"
 #include "classification/kind.hpp"
+#include "geometry/directions.hpp"
 #include "geometry/pose.hpp"
 #include "lidar/beam_layout.hpp"
 #include "segmentation/cluster.hpp"
@@ -16,6 +19,8 @@ struct Detection {
   KindProbabilities kinds{};
   PlanarPose sensor_pose;  // Of the levelled frame, at the cluster's time.
 };
+
+constexpr float kNoVeil = std::numeric_limits<float>::infinity();
 
 // What one lidar has found since it last reported: some degrees of a turn, or a whole cloud.
 struct Sweep {
@@ -41,6 +46,13 @@ struct Sweep {
 
   Twist twist = Twist::Zero();  // Of the levelled frame.
   float heading_doubt_rad = 0;  // How far the poses have lately been off, as at the start of a sharp turn.
+
+  // By direction: the range beyond which smoke or lost returns leave it unknown what is there.
+  std::array<float, kDirectionCount> veils_m = [] {
+    std::array<float, kDirectionCount> none{};
+    none.fill(kNoVeil);
+    return none;
+  }();
 
   // When the beam had come this far on from `from_rad`.
   [[nodiscard]] Instant TimeAt(float onward_rad) const {

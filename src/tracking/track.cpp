@@ -47,6 +47,9 @@ constexpr float kCrownM = 0.15F;
 constexpr double kShortestLostPartM = 1;
 
 constexpr Duration kLongestCoast = 2s;
+constexpr Duration kLongestCoastInSmoke = 4s;
+constexpr Duration kLongestWaitInSmoke = 10s;
+constexpr Duration kLeastAgeToWaitInSmoke = 1s;
 
 constexpr float kShortestPersonM = 0.5F;
 constexpr float kLikelyVehicle = 0.3F;
@@ -260,6 +263,13 @@ void Track::NoticeAbsence(const DepthHistory& history, Instant until) {
     case Sight::kOccupied:  // Those returns are reported with another track.
       existence_ *= moving_ || may_be_person() || is_vehicle() ? kLeftIfSparse : 0;
       break;
+    case Sight::kVeiled:
+      // Only what was well known before, or a wisp that once passed for solid would linger.
+      if (seen_ - born_ >= kLeastAgeToWaitInSmoke) {
+        patience_ = moving_ ? kLongestCoastInSmoke : kLongestWaitInSmoke;
+        break;
+      }
+      [[fallthrough]];
     case Sight::kHidden:
     case Sight::kOutOfView:
       existence_ *= kLeftIfHidden;

@@ -74,6 +74,17 @@ void Fill(const LidarHealth& lidar, v1::LidarHealth& out) {
   }
 }
 
+void Fill(const CameraHealth& camera, v1::CameraHealth& out) {
+  out.set_state(static_cast<v1::CameraState>(camera.state));
+  out.set_frames_used(camera.frames.used);
+  out.set_frames_corrupt(camera.frames.corrupt);
+  out.set_frames_late(camera.frames.late);
+  for (std::uint32_t i = 0; i < kDirectionCount; ++i) {
+    if (camera.view.judged[i]) out.add_judged(i);
+    if (camera.view.veiled[i]) out.add_veiled(i);
+  }
+}
+
 void Fill(const OdometryCounts& counts, v1::OdometryCounts& out) {
   out.set_accepted(counts.accepted);
   out.set_invalid(counts.invalid);
@@ -98,6 +109,11 @@ void Fill(const Health& health, v1::Health& out) {
   Fill(health.reasons, *out.mutable_reasons());
   for (std::size_t i = 0; i < kDirectionCount; ++i) out.add_observed(health.observed[i]);
   for (const LidarHealth& lidar : health.lidars) Fill(lidar, *out.add_lidars());
+  for (const DirectionSight& sight : health.visibility) {
+    out.mutable_visibility()->add_range(sight.range_m);
+    out.mutable_visibility()->add_density(sight.density);
+  }
+  for (const CameraHealth& camera : health.cameras) Fill(camera, *out.add_cameras());
   Fill(health.stage_times, *out.mutable_stage_times());
   Fill(health.odometry, *out.mutable_odometry());
   out.set_recording(static_cast<v1::RecordingState>(health.recording));

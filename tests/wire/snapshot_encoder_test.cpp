@@ -105,7 +105,9 @@ TEST(SnapshotEncoder, ReasonsKeepTheirNames) {
       {Reason::kMotionUncertain, v1::REASON_MOTION_UNCERTAIN},
       {Reason::kOdometryStale, v1::REASON_ODOMETRY_STALE},
       {Reason::kMountMismatch, v1::REASON_MOUNT_MISMATCH},
-      {Reason::kNoCalibration, v1::REASON_NO_CALIBRATION}};
+      {Reason::kNoCalibration, v1::REASON_NO_CALIBRATION},
+      {Reason::kObscured, v1::REASON_OBSCURED},
+      {Reason::kCameraFault, v1::REASON_CAMERA_FAULT}};
   ASSERT_EQ(names.size(), kReasonCount);
   for (const auto& [reason, name] : names) {
     Snapshot snapshot;

@@ -1,0 +1,1 @@
+lookout_library(camera USES lookout::geometry)

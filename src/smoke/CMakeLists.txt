@@ -1,0 +1,1 @@
+lookout_library(smoke USES lookout::lidar HIDES PkgConfig::highway)

@@ -1,0 +1,91 @@
+#include "smoke/visibility_meter.hpp"
+
+#include <algorithm>
+
+namespace lookout {
+namespace {
+
+// An obscurant that stops this share of the beams can hide somebody.
+constexpr float kHidingDensity = 0.2F;
+
+// Shares of a sector's usual returns from below. A puddle or a black car leaves more than the first. Near an
+// obscurant, less than the second is its shadow.
+constexpr float kLeastShare = 0.2F;
+constexpr float kLeastShareNearObscurant = 0.7F;
+constexpr float kFewestToMiss = 20;
+
+// The thickest smoke sends nothing back, so it is known by its thinner edges, now or a moment ago.
+constexpr int kShadowSectors = 6;
+constexpr int kShadowTurns = 20;
+constexpr int kFewestAirborne = 5;
+
+}  // namespace
+
+void VisibilityMeter::Add(WedgeNumber number, const Tally& tally, bool is_veiled) {
+  tallies_[number & (kWedgesPerSector - 1)] = tally;
+  if (EndsSector(number)) Judge(SectorOf(number), is_veiled);
+}
+
+void VisibilityMeter::Judge(SectorNumber number, bool is_veiled) {
+  Tally all;
+  for (const Tally& tally : tallies_) {
+    all.solid_count += tally.solid_count;
+    all.downward_count += tally.downward_count;
+    all.airborne_count += tally.airborne_count;
+    all.nearest_airborne_m = std::min(all.nearest_airborne_m, tally.nearest_airborne_m);
+  }
+  // The median, since one far reflector says little of the rest.
+  const auto middle = tallies_.begin() + kWedgesPerSector / 2;
+  std::ranges::nth_element(tallies_, middle, {}, &Tally::farthest_m);
+
+  Sector& sector = sectors_[SectorSlot(number)];
+  const bool has_airborne = all.airborne_count >= kFewestAirborne;
+  sector.turns_since_airborne = has_airborne ? 0 : std::min(sector.turns_since_airborne, kShadowTurns) + 1;
+  sector.downward_count = static_cast<float>(all.downward_count);
+  const bool near_obscurant = is_veiled || sector.visibility.is_obscured || IsObscurantAbout(number);
+
+  // What was lost is never forgotten, or a dirty window would come to pass for a clean one.
+  const float usual = std::max(sector.usual_downward_count, near_obscurant ? CommonDownwardCount() : 0);
+  const float share = usual < kFewestToMiss ? 1 : sector.downward_count / usual;
+  const bool is_shadowed = near_obscurant && share < kLeastShareNearObscurant;
+  if (!near_obscurant && share >= kLeastShare) {
+    constexpr float kLearningRate = 0.05F;
+    const float rate = sector.usual_downward_count == 0 ? 1 : kLearningRate;
+    sector.usual_downward_count += rate * (sector.downward_count - sector.usual_downward_count);
+  }
+
+  Visibility& visibility = sector.visibility = {.range_m = middle->farthest_m};
+  if (has_airborne) {
+    visibility.density =
+        static_cast<float>(all.airborne_count) / static_cast<float>(all.airborne_count + all.solid_count);
+  }
+  if (is_shadowed) visibility.density = std::max(visibility.density, 1 - share);
+  visibility.lacks_returns = share < kLeastShare;
+  visibility.is_obscured = visibility.density >= kHidingDensity;
+  if (visibility.is_obscured && has_airborne) {
+    visibility.range_m = std::min(visibility.range_m, all.nearest_airborne_m);
+  } else if (!visibility.is_clear()) {
+    visibility.range_m = 0;  // Nothing tells where the beams were lost.
+  }
+}
+
+bool VisibilityMeter::IsObscurantAbout(SectorNumber number) const {
+  for (int i = -kShadowSectors; i <= kShadowSectors; ++i) {
+    if (sectors_[SectorSlot(number + i)].turns_since_airborne <= kShadowTurns) return true;
+  }
+  return false;
+}
+
+// For a sector that has never been seen in clear air. Some always give less, so it is taken low.
+float VisibilityMeter::CommonDownwardCount() const {
+  constexpr float kLeastOfCommon = 0.7F;
+  std::array<float, kSectorCount> counts{};
+  std::ranges::transform(sectors_, counts.begin(), [](const Sector& sector) {
+    return std::max(sector.downward_count, sector.usual_downward_count);
+  });
+  const auto upper_quartile = counts.begin() + kSectorCount * 3 / 4;
+  std::ranges::nth_element(counts, upper_quartile);
+  return kLeastOfCommon * *upper_quartile;
+}
+
+}  // namespace lookout
