@@ -14,12 +14,15 @@ pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(lzf REQUIRED IMPORTED_TARGET liblzf)
 pkg_check_modules(pcap REQUIRED IMPORTED_TARGET libpcap)
+pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
-# LIBSVM comes with neither a CMake package nor a pkg-config file.
+# LIBSVM and libyuv come with neither a CMake package nor a pkg-config file.
 find_library(LIBSVM_LIBRARY svm REQUIRED)
+find_library(LIBYUV_LIBRARY yuv REQUIRED)
 
 # Boost 1.74's coroutine support does not compile as C++20.
 target_compile_definitions(Boost::headers INTERFACE BOOST_ASIO_DISABLE_CO_AWAIT)

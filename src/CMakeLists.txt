@@ -16,6 +16,7 @@ add_subdirectory(perception)
 
 # Edges
 add_subdirectory(config)
+add_subdirectory(video)
 add_subdirectory(mcap)
 add_subdirectory(capture)
 add_subdirectory(wire)
