@@ -1,1 +1,1 @@
-lookout_library(base)
+lookout_library(base HIDES Boost::headers)

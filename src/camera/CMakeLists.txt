@@ -1,1 +1,1 @@
-lookout_library(camera USES lookout::geometry)
+lookout_library(camera USES lookout::geometry HIDES PkgConfig::highway)

@@ -1,83 +1,21 @@
 #include <algorithm>
-#include <bit>
-#include <boost/crc.hpp>
 #include <cmath>
 #include <map>
 #include <numeric>
 #include <string>
-#include <string_view>
 
 #include "base/input_error.hpp"
+#include "base/model_bytes.hpp"
 #include "classification/model.hpp"
 
 namespace lookout {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "Values are stored as they lie in memory.");
-
-constexpr std::string_view kModelMagic = "LKTMODEL";
-constexpr std::uint32_t kModelVersion = 1;
+constexpr ModelFormat kClassifierFormat{"LKTMODEL", 1,
+                                        "this is not a Lookout model; `lookout train` makes one"};
 constexpr char kForestMark = 'F';
 constexpr char kSvmMark = 'S';
 constexpr std::uint16_t kLeafMark = 0xFFFF;  // In place of a split's first feature.
-
-template <typename T>
-void Append(std::vector<std::byte>& bytes, const T& value) {
-  for (const std::byte byte : std::as_bytes(std::span(&value, 1))) bytes.push_back(byte);
-}
-
-std::uint32_t Checksum(std::span<const std::byte> bytes) {
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  return crc.checksum();
-}
-
-void RequireIntact(bool condition, const char* fault) {
-  if (!condition) throw InputError(std::string("the model is damaged: ") + fault);
-}
-
-class ModelReader {
- public:
-  explicit ModelReader(std::span<const std::byte> bytes) : rest_(bytes) {}
-
-  std::string_view Text(std::size_t size) {
-    RequireIntact(size <= rest_.size(), "it is cut short");
-    const std::string_view text(reinterpret_cast<const char*>(rest_.data()), size);
-    rest_ = rest_.subspan(size);
-    return text;
-  }
-
-  template <typename T>
-  T Read() {
-    std::array<char, sizeof(T)> raw{};
-    std::ranges::copy(Text(sizeof(T)), raw.begin());
-    return std::bit_cast<T>(raw);
-  }
-
-  [[nodiscard]] std::size_t left() const { return rest_.size(); }
-
- private:
-  std::span<const std::byte> rest_;
-};
-
-// The part between the header and the checksum.
-std::span<const std::byte> CheckedBody(std::span<const std::byte> bytes) {
-  ModelReader reader(bytes);
-  if (bytes.size() < kModelMagic.size() || reader.Text(kModelMagic.size()) != kModelMagic) {
-    throw InputError("this is not a Lookout model; `lookout train` makes one");
-  }
-  const auto version = reader.Read<std::uint32_t>();
-  RequireIntact(reader.left() >= sizeof(std::uint32_t), "it is cut short");
-  const auto summed = bytes.first(bytes.size() - sizeof(std::uint32_t));
-  RequireIntact(ModelReader(bytes.subspan(summed.size())).Read<std::uint32_t>() == Checksum(summed),
-                "its checksum is wrong, so it was cut short or altered");
-  if (version > kModelVersion) {
-    throw InputError("the model comes from a newer release: its format is " + std::to_string(version) +
-                     ", and this release reads up to " + std::to_string(kModelVersion));
-  }
-  RequireIntact(version > 0, "its format is 0");
-  return summed.subspan(bytes.size() - reader.left());
-}
 
 // Where each feature that the file names lies in this release's Features.
 std::vector<std::uint16_t> ReadFeaturePlaces(ModelReader& reader) {
@@ -120,28 +58,20 @@ Forest ReadForest(ModelReader& reader) {
   return forest;
 }
 
-// Bounded so that no sum or product of them overflows.
-float ReadSvmNumber(ModelReader& reader) {
-  constexpr float kLargest = 1e12F;
-  const auto value = reader.Read<float>();
-  RequireIntact(std::abs(value) <= kLargest, "a number is out of range");
-  return value;
-}
-
 Svm ReadSvm(ModelReader& reader) {
   Svm::Parameters parameters;
   for (const std::uint16_t place : ReadFeaturePlaces(reader)) {
-    parameters.inputs.push_back({place, ReadSvmNumber(reader), ReadSvmNumber(reader)});
+    parameters.inputs.push_back({place, reader.ReadNumber(), reader.ReadNumber()});
   }
   RequireIntact(parameters.inputs.size() <= kFeatureCount, "it names a feature twice");
-  parameters.gamma = ReadSvmNumber(reader);
+  parameters.gamma = reader.ReadNumber();
   RequireIntact(parameters.gamma > 0, "its gamma is not positive");
   parameters.contests.resize(reader.Read<std::uint8_t>());
   RequireIntact(!parameters.contests.empty() && parameters.contests.size() <= Svm::kMaxContests,
                 "it has no pairs of kinds, or too many");
   for (Svm::Contest& contest : parameters.contests) {
-    contest = {reader.Read<Kind>(), reader.Read<Kind>(), ReadSvmNumber(reader), ReadSvmNumber(reader),
-               ReadSvmNumber(reader)};
+    contest = {reader.Read<Kind>(), reader.Read<Kind>(), reader.ReadNumber(), reader.ReadNumber(),
+               reader.ReadNumber()};
     RequireIntact(contest.first != contest.second &&
                       static_cast<std::size_t>(std::max(contest.first, contest.second)) < kKindCount,
                   "a pair is not of two kinds");
@@ -150,7 +80,7 @@ Svm ReadSvm(ModelReader& reader) {
   Svm svm(std::move(parameters));
   std::vector<float> row(svm.row_size());
   for (std::uint32_t i = 0; i < vector_count; ++i) {
-    std::ranges::generate(row, [&] { return ReadSvmNumber(reader); });
+    std::ranges::generate(row, [&] { return reader.ReadNumber(); });
     svm.AddSupportVector(row);
   }
   return svm;
@@ -164,11 +94,11 @@ Model ReadMethod(ModelReader& reader) {
 
 // Only the features in use are named, so that the model opens wherever those exist.
 void AppendFeatureNames(std::vector<std::byte>& bytes, std::span<const std::uint16_t> features) {
-  Append(bytes, static_cast<std::uint16_t>(features.size()));
+  AppendBytes(bytes, static_cast<std::uint16_t>(features.size()));
   for (const std::uint16_t index : features) {
     const std::string name = FeatureName(index);
-    Append(bytes, static_cast<std::uint8_t>(name.size()));
-    for (const char letter : name) Append(bytes, letter);
+    AppendBytes(bytes, static_cast<std::uint8_t>(name.size()));
+    for (const char letter : name) AppendBytes(bytes, letter);
   }
 }
 
@@ -178,20 +108,21 @@ void AppendMethod(std::vector<std::byte>& bytes, const Forest& forest) {
   const auto stored = [&](std::uint16_t index) {
     return static_cast<std::uint16_t>(std::ranges::lower_bound(features, index) - features.begin());
   };
-  Append(bytes, kForestMark);
+  AppendBytes(bytes, kForestMark);
   AppendFeatureNames(bytes, features);
 
   // Breadth first, which leaves no need to store links: none can be wrong.
-  Append(bytes, static_cast<std::uint16_t>(forest.tree_count()));
+  AppendBytes(bytes, static_cast<std::uint16_t>(forest.tree_count()));
   std::vector<std::uint32_t> queue(forest.tree_count());
   std::iota(queue.begin(), queue.end(), 0);
   for (std::size_t i = 0; i < queue.size(); ++i) {
     const auto& [split, below] = nodes[queue[i]];
     if (below == queue[i]) {
-      Append(bytes, kLeafMark);
-      Append(bytes, forest.votes(below));
+      AppendBytes(bytes, kLeafMark);
+      AppendBytes(bytes, forest.votes(below));
     } else {
-      Append(bytes, Split{stored(split.first), stored(split.second), split.second_weight, split.threshold});
+      AppendBytes(bytes,
+                  Split{stored(split.first), stored(split.second), split.second_weight, split.threshold});
       queue.insert(queue.end(), {below, below + 1});
     }
   }
@@ -199,18 +130,18 @@ void AppendMethod(std::vector<std::byte>& bytes, const Forest& forest) {
 
 void AppendMethod(std::vector<std::byte>& bytes, const Svm& svm) {
   const auto& [inputs, gamma, contests] = svm.parameters();
-  Append(bytes, kSvmMark);
+  AppendBytes(bytes, kSvmMark);
   AppendFeatureNames(bytes, svm.FeaturesInUse());
-  for (const Svm::Input& input : inputs) Append(bytes, std::array{input.centre, input.scale});
-  Append(bytes, gamma);
-  Append(bytes, static_cast<std::uint8_t>(contests.size()));
+  for (const Svm::Input& input : inputs) AppendBytes(bytes, std::array{input.centre, input.scale});
+  AppendBytes(bytes, gamma);
+  AppendBytes(bytes, static_cast<std::uint8_t>(contests.size()));
   for (const Svm::Contest& contest : contests) {
-    Append(bytes, std::array{contest.first, contest.second});
-    Append(bytes, std::array{contest.bias, contest.platt_slope, contest.platt_offset});
+    AppendBytes(bytes, std::array{contest.first, contest.second});
+    AppendBytes(bytes, std::array{contest.bias, contest.platt_slope, contest.platt_offset});
   }
-  Append(bytes, static_cast<std::uint32_t>(svm.vector_count()));
+  AppendBytes(bytes, static_cast<std::uint32_t>(svm.vector_count()));
   for (std::size_t i = 0; i < svm.vector_count(); ++i) {
-    for (const float value : svm.SupportVector(i)) Append(bytes, value);
+    for (const float value : svm.SupportVector(i)) AppendBytes(bytes, value);
   }
 }
 
@@ -218,15 +149,12 @@ void AppendMethod(std::vector<std::byte>& bytes, const Svm& svm) {
 
 std::vector<std::byte> SerialiseModel(const Model& model) {
   std::vector<std::byte> bytes;
-  for (const char letter : kModelMagic) Append(bytes, letter);
-  Append(bytes, kModelVersion);
   std::visit([&](const auto& method) { AppendMethod(bytes, method); }, model.method());
-  Append(bytes, Checksum(bytes));
-  return bytes;
+  return SealModel(kClassifierFormat, bytes);
 }
 
 std::shared_ptr<const Model> ParseModel(std::span<const std::byte> bytes) {
-  ModelReader reader(CheckedBody(bytes));
+  ModelReader reader(UnsealModel(kClassifierFormat, bytes));
   auto model = std::make_shared<Model>(ReadMethod(reader));
   RequireIntact(reader.left() == 0, "something follows its end");
   return model;
