@@ -21,7 +21,9 @@ void HazeMap::Renew(SectorNumber sector, const ByMetre& haze) {
   ByMetre& kept = sectors_[SectorSlot(sector)];
   for (int metre = 0; metre < kGateRangeM; ++metre) {
     const Haze old = std::exchange(kept[metre], haze[metre]);
-    if (old.weight > 1) kept[metre] += {kRemembered * old.weight, kRemembered * old.weighted_intensity};
+    if (old.weight > 1)
+      kept[metre] +=
+          {kRemembered * old.weight, kRemembered * old.weighted_intensity, kRemembered * old.lone_weight};
   }
 }
 

@@ -15,10 +15,12 @@ class HazeMap {
   struct Haze {
     float weight = 0;
     float weighted_intensity = 0;
+    float lone_weight = 0;  // Flakes come one by one, and smoke in sheets.
 
     void operator+=(const Haze& other) {
       weight += other.weight;
       weighted_intensity += other.weighted_intensity;
+      lone_weight += other.lone_weight;
     }
   };
   using ByMetre = std::array<Haze, kGateRangeM>;

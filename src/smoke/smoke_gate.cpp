@@ -15,6 +15,9 @@ constexpr int kSowingLagSectors = 2;
 constexpr float kFirmSolidity = 5.5F;
 constexpr float kBrighterFirmSolidity = -3.5F;
 
+// Close by any solid gives returns enough for more proof. With less it is only likely.
+constexpr float kAmpleReturnsWithinM = 3;
+
 // Solidities: up to which a return is ragged; and is too ragged for any solid.
 constexpr float kRaggedSolidity = -2.5F;
 constexpr float kCloudSolidity = -12;
@@ -39,6 +42,9 @@ constexpr float kCloseHazeNearSolid = 18;
 constexpr float kWideHaze = 30;
 constexpr float kVeiledHazeGain = 2;
 
+// Where this share of the haze is lone flakes, a row of returns next to a solid is part of it.
+constexpr float kFlakyShare = 0.6F;
+
 // A return that is no more ragged than the obscurant must be as faint as it, too.
 constexpr float kIntensityMargin = 0.75F;
 constexpr float kIntensitySpread = 1.3F;
@@ -62,6 +68,11 @@ bool HasEchoBehind(std::span<const Point> points, std::size_t index) {
         return along_m > beyond_m &&
                (other_m - along_m * beam).cwiseAbs().maxCoeff() < kSameBeamRad * along_m;
       });
+}
+
+// Closer rings give more returns of the same thing.
+float RingWeight(const WeakReturn& weak) {
+  return std::clamp(weak.ring_gap_rad / Radians(2.0F), kLeastRingWeight, 1.0F);
 }
 
 bool IsAloof(const SolidMap& solids, WedgeNumber number, const WeakReturn& weak) {
@@ -169,8 +180,11 @@ void SmokeGate::ListWeak(WedgeNumber number, Surveyed& surveyed) {
 void SmokeGate::Weigh(WedgeNumber number) {
   for (WeakReturn& weak : At(number).weak) {
     weak.solidity = surfaces_.SolidityAt(weak.range_m);
-    weak.is_firm = weak.solidity > (weak.is_faint() ? kFirmSolidity : kBrighterFirmSolidity);
+    weak.is_firm =
+        weak.solidity > (weak.is_faint() ? kFirmSolidity * std::max(1.0F, kAmpleReturnsWithinM / weak.range_m)
+                                         : kBrighterFirmSolidity);
     if (weak.is_firm) solids_.AddFirm(number, weak);
+    if (weak.is_firm || weak.solidity > kFirmSolidity) solids_.AddLikely(number, weak);
     if (weak.height_m < kLowM) solids_.AddLow(number, weak);
   }
 }
@@ -182,10 +196,11 @@ void SmokeGate::Sow(SectorNumber sector) {
       if (weak.solidity > 0 || weak.intensity > kSowingIntensity || weak.is_copy ||
           weak.range_m > kGateRangeM - 2)
         continue;
-      const float weight =
-          HazeWeight(number, weak) * std::clamp(weak.ring_gap_rad / Radians(2.0F), kLeastRingWeight, 1.0F) *
-          (weak.is_steady ? kSteadyWeight : 1) * std::min(1.0F, weak.range_m / kFullWeightFromM);
-      haze[weak.metre()] += {weight, weight * (weak.range_m < kNearFieldM ? 1 : weak.intensity)};
+      const float weight = HazeWeight(number, weak) * RingWeight(weak) *
+                           (weak.is_steady ? kSteadyWeight : 1) *
+                           std::min(1.0F, weak.range_m / kFullWeightFromM);
+      haze[weak.metre()] +=
+          {weight, weight * (weak.range_m < kNearFieldM ? 1 : weak.intensity), weak.follows ? 0 : weight};
     }
   }
   haze_.Renew(sector, haze);
@@ -194,7 +209,7 @@ void SmokeGate::Sow(SectorNumber sector) {
 // An obscurant either floats with nothing near it, or is a sheet too ragged to be part of what is.
 float SmokeGate::HazeWeight(WedgeNumber number, const WeakReturn& weak) const {
   const bool floats = IsAloof(solids_, number, weak) && !solids_.IsRooted(number, weak);
-  const bool is_cloud = weak.solidity <= kCloudSolidity && weak.has_jitter &&
+  const bool is_cloud = weak.solidity * RingWeight(weak) <= kCloudSolidity && weak.has_jitter &&
                         !solids_.IsNear(number, weak, kCloudAloofM, 0) &&
                         static_cast<float>(solids_.DarkSolidCount(number, weak)) < kMostDarkSolids;
   if ((!floats && !is_cloud) || solids_.Screens(number, weak, surveyed_[WedgeSlot(number)].floor)) return 0;
@@ -210,8 +225,9 @@ bool SmokeGate::IsAirborne(WedgeNumber number, const WeakReturn& weak) const {
       (weak.intensity - kIntensityMargin) * wide.weight <= kIntensitySpread * wide.weighted_intensity;
   if (!is_as_faint && weak.solidity > kBrighterFirmSolidity) return false;
   if (solids_.Touches(number, weak)) return false;
-  if (close >= kCloseHazeNearSolid) return true;
   const bool is_aloof = IsAloof(solids_, number, weak);
+  if (!is_aloof && weak.follows && wide.lone_weight > kFlakyShare * wide.weight) return false;
+  if (close >= kCloseHazeNearSolid) return true;
   const bool is_open = !solids_.Screens(number, weak, surveyed_[WedgeSlot(number)].floor);
   if (is_aloof == is_open) return is_open;
   return HasEchoBehind(wedges_[WedgeSlot(number)].points, weak.index);

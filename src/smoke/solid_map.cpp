@@ -53,6 +53,9 @@ void SolidMap::AddFirm(WedgeNumber number, const WeakReturn& weak) {
   WedgeSolids& wedge = wedges_[WedgeSlot(number)];
   wedge.levels[weak.bin() + 1] |= 1U << LevelOf(weak.height_m);
   wedge.occupied |= Bins{1} << weak.bin();
+}
+
+void SolidMap::AddLikely(WedgeNumber number, const WeakReturn& weak) {
   SectorSolids& sector = sectors_[SectorSlot(SectorOf(number))];
   if (weak.is_faint()) ++sector.dark_counts[weak.metre() + 1];
   (weak.height_m < kOverheadM ? sector.standing : sector.overhead) |= Bins{1} << weak.bin();

@@ -19,8 +19,9 @@ class SolidMap {
   // Renews a wedge with its bright returns.
   void Renew(WedgeNumber number, const SortedReturns& returns);
 
-  // A weak return that lies on a surface; and one that is close to the floor.
+  // A weak return that lies on a surface; one that may; and one that is close to the floor.
   void AddFirm(WedgeNumber number, const WeakReturn& weak);
+  void AddLikely(WedgeNumber number, const WeakReturn& weak);
   void AddLow(WedgeNumber number, const WeakReturn& weak);
 
   // Whether a solid is right beside it.

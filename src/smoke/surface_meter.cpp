@@ -99,9 +99,11 @@ float SurfaceMeter::ExtendStrand(Row& row, double position, WeakReturn& weak) {
   Strand& strand = row[nearer];
   const auto step = static_cast<float>(position - strand.position);
   weak.is_copy = step == 0 && jumps_m[nearer] == 0;
+  weak.follows = weak.is_copy && strand.step > 0;
   if (step <= 0) return 0;
   const Strand before = strand;
   strand = {position, weak.range_m, weak.slope, step, weak.range_m - before.range_m};
+  weak.follows = true;
   weak.has_jitter = before.step > 0;
   // The weakest echoes are timed in coarse steps, and often repeat exactly.
   if (!weak.has_jitter || std::abs(strand.step_m) < kExactRepeatM) return 0;

@@ -13,10 +13,16 @@ constexpr float kHidingDensity = 0.2F;
 constexpr float kLeastShare = 0.2F;
 constexpr float kLeastShareNearObscurant = 0.7F;
 constexpr float kFewestToMiss = 20;
+constexpr int kTurnsToKnow = 20;  // What is usual.
 
 // The thickest smoke sends nothing back, so it is known by its thinner edges, now or a moment ago.
+// A shadow this deep stays one for as long as it lasts.
+constexpr float kLastingDensity = 0.6F;
 constexpr int kShadowSectors = 6;
-constexpr int kShadowTurns = 20;
+constexpr float kKeptEachTurn = 0.9F;
+
+// Of the airborne shares of those sectors together. Less is a few strays, and raises no alarm.
+constexpr float kLeastObscurant = 0.25F;
 constexpr int kFewestAirborne = 5;
 
 }  // namespace
@@ -39,30 +45,33 @@ void VisibilityMeter::Judge(SectorNumber number, bool is_veiled) {
   std::ranges::nth_element(tallies_, middle, {}, &Tally::farthest_m);
 
   Sector& sector = sectors_[SectorSlot(number)];
-  const bool has_airborne = all.airborne_count >= kFewestAirborne;
-  sector.turns_since_airborne = has_airborne ? 0 : std::min(sector.turns_since_airborne, kShadowTurns) + 1;
+  const float airborne = all.airborne_count < kFewestAirborne ? 0 : static_cast<float>(all.airborne_count);
+  const float count = std::max(1.0F, airborne + static_cast<float>(all.solid_count));
+  mean_count_ += (count - mean_count_) / kSectorCount;
+  sector.recent_airborne_share =
+      std::max(airborne / std::max(count, mean_count_), kKeptEachTurn * sector.recent_airborne_share);
   sector.downward_count = static_cast<float>(all.downward_count);
-  const bool near_obscurant = is_veiled || sector.visibility.is_obscured || IsObscurantAbout(number);
+  const bool near_obscurant =
+      is_veiled || sector.visibility.density > kLastingDensity || IsObscurantAbout(number);
 
   // What was lost is never forgotten, or a dirty window would come to pass for a clean one.
-  const float usual = std::max(sector.usual_downward_count, near_obscurant ? CommonDownwardCount() : 0);
+  const float usual =
+      std::max(sector.usual_downward_count,
+               near_obscurant && sector.clear_turns < kTurnsToKnow ? CommonDownwardCount() : 0);
   const float share = usual < kFewestToMiss ? 1 : sector.downward_count / usual;
   const bool is_shadowed = near_obscurant && share < kLeastShareNearObscurant;
   if (!near_obscurant && share >= kLeastShare) {
-    constexpr float kLearningRate = 0.05F;
-    const float rate = sector.usual_downward_count == 0 ? 1 : kLearningRate;
-    sector.usual_downward_count += rate * (sector.downward_count - sector.usual_downward_count);
+    sector.clear_turns = std::min(sector.clear_turns + 1, kTurnsToKnow);
+    sector.usual_downward_count +=
+        (sector.downward_count - sector.usual_downward_count) / static_cast<float>(sector.clear_turns);
   }
 
   Visibility& visibility = sector.visibility = {.range_m = middle->farthest_m};
-  if (has_airborne) {
-    visibility.density =
-        static_cast<float>(all.airborne_count) / static_cast<float>(all.airborne_count + all.solid_count);
-  }
+  if (near_obscurant) visibility.density = airborne / count;
   if (is_shadowed) visibility.density = std::max(visibility.density, 1 - share);
   visibility.lacks_returns = share < kLeastShare;
   visibility.is_obscured = visibility.density >= kHidingDensity;
-  if (visibility.is_obscured && has_airborne) {
+  if (visibility.is_obscured && airborne > 0) {
     visibility.range_m = std::min(visibility.range_m, all.nearest_airborne_m);
   } else if (!visibility.is_clear()) {
     visibility.range_m = 0;  // Nothing tells where the beams were lost.
@@ -70,13 +79,13 @@ void VisibilityMeter::Judge(SectorNumber number, bool is_veiled) {
 }
 
 bool VisibilityMeter::IsObscurantAbout(SectorNumber number) const {
-  for (int i = -kShadowSectors; i <= kShadowSectors; ++i) {
-    if (sectors_[SectorSlot(number + i)].turns_since_airborne <= kShadowTurns) return true;
-  }
-  return false;
+  float sum = 0;
+  for (int i = -kShadowSectors; i <= kShadowSectors; ++i)
+    sum += sectors_[SectorSlot(number + i)].recent_airborne_share;
+  return sum >= kLeastObscurant;
 }
 
-// For a sector that has never been seen in clear air. Some always give less, so it is taken low.
+// For a sector that has hardly been seen in clear air. Some always give less, so it is taken low.
 float VisibilityMeter::CommonDownwardCount() const {
   constexpr float kLeastOfCommon = 0.7F;
   std::array<float, kSectorCount> counts{};

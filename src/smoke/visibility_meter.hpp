@@ -33,7 +33,8 @@ class VisibilityMeter {
     Visibility visibility;
     float downward_count = 0;
     float usual_downward_count = 0;
-    int turns_since_airborne = 1000;
+    int clear_turns = 0;
+    float recent_airborne_share = 0;
   };
 
   void Judge(SectorNumber number, bool is_veiled);
@@ -42,6 +43,7 @@ class VisibilityMeter {
 
   std::array<Tally, kWedgesPerSector> tallies_{};
   std::array<Sector, kSectorCount> sectors_{};
+  float mean_count_ = 0;  // Of a sector's returns.
 };
 
 }  // namespace lookout

@@ -39,7 +39,8 @@ struct WeakReturn {
   float ring_gap_rad = 0;   // Up to the next laser.
   float evidence = 0;       // Its own log odds of lying on a surface.
   float solidity = 0;       // Those of all returns that stand in the same place, seen from above.
-  bool has_jitter = false;  // Its laser's last two returns lie close by, so its jitter is known.
+  bool follows = false;     // Its laser's last return lies close by.
+  bool has_jitter = false;  // So does the one before that, and its jitter is known.
   bool is_steady = false;   // The same beam ended there a turn ago.
   bool is_copy = false;     // Some files repeat a lone echo.
   bool is_firm = false;     // Part of a solid, by its own merit.

@@ -265,11 +265,12 @@ void Track::NoticeAbsence(const DepthHistory& history, Instant until) {
       break;
     case Sight::kVeiled:
       // Only what was well known before, or a wisp that once passed for solid would linger.
-      if (seen_ - born_ >= kLeastAgeToWaitInSmoke) {
+      if (seen_ - born_ >= kLeastAgeToWaitInSmoke || moving_) {
         patience_ = moving_ ? kLongestCoastInSmoke : kLongestWaitInSmoke;
-        break;
+      } else {
+        existence_ *= kLeftIfFree;
       }
-      [[fallthrough]];
+      break;
     case Sight::kHidden:
     case Sight::kOutOfView:
       existence_ *= kLeftIfHidden;
