@@ -1,4 +1,4 @@
-lookout_library(simulation USES lookout::lidar lookout::classification HIDES lookout::config)
+lookout_library(simulation USES lookout::camera lookout::lidar lookout::classification HIDES lookout::config)
 
 set(built_in_scene_file ${PROJECT_SOURCE_DIR}/etc/scenes/square.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_scene_file})

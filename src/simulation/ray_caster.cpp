@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "simulation/lattice_noise.hpp"
+
 namespace lookout {
 namespace {
 
@@ -18,8 +20,7 @@ constexpr float kRoundingM = 1e-3F;
 
 constexpr Material kPaving{.reflectivity = 0.12F};
 
-// The weakest echo that is heard, as a reflectivity at the sensor's full range.
-constexpr float kFaintestEcho = 0.05F;
+constexpr float kLeavesPerM = 7;
 
 bool LetsLightThrough(const Material& material) {
   return material.free_path_m > 0 || material.transparency > 0;
@@ -32,6 +33,7 @@ RayCaster::RayCaster(const Scene& scene, std::uint64_t noise_stream)
       sensor_(scene.sensor),
       dice_(scene.seed, noise_stream + 1),
       ground_normal_(Eigen::Vector3f(-scene.ground.slope_x, -scene.ground.slope_y, 1).normalized()) {
+  if (!IsClear(scene.air)) weather_.emplace(scene, noise_stream);
   for (const Actor& actor : world_.actors()) {
     Target& target = targets_.emplace_back();
     target.id = static_cast<ObjectId>(targets_.size() - 1);
@@ -120,20 +122,24 @@ void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& neare
             across.cwiseAbs().dot(solid.half_extent_m.head<2>()) + kRoundingM) {
       continue;
     }
-    if (nearest.opaque_only && LetsLightThrough(solid.material)) continue;
+    if (nearest.probe == Probe::kLaserPastLeavesAndGlass && LetsLightThrough(solid.material)) continue;
     const RaySpan span = solid.Crossing(local);
     if (span.is_empty() || span.enter >= nearest.range_m) continue;
     float range_m = span.enter;
     if (solid.material.free_path_m > 0) {
-      range_m = std::max(range_m, 0.F) - solid.material.free_path_m * std::log(1 - dice_.Uniform());
+      range_m = std::max(range_m, 0.F);
+      const float luck = nearest.probe == Probe::kSight
+                             ? (1 + CellNoise((local.origin + local.direction * range_m) * kLeavesPerM)) / 2
+                             : dice_.Uniform();
+      range_m -= solid.material.free_path_m * std::log(1 - luck);
     }
     if (range_m <= 0 || range_m > span.leave || range_m >= nearest.range_m) continue;
-    if (solid.material.transparency > 0 && dice_.Uniform() < solid.material.transparency) continue;
-    nearest = {.range_m = range_m,
-               .id = target.id,
-               .solid = &solid,
-               .opaque_only = nearest.opaque_only,
-               .ray = local};
+    if (solid.material.transparency > 0 &&
+        (nearest.probe == Probe::kSight ? solid.material.gloss == 0
+                                        : dice_.Uniform() < solid.material.transparency)) {
+      continue;  // The eye sees between spokes, and takes a window for a dark surface.
+    }
+    nearest = {.range_m = range_m, .id = target.id, .solid = &solid, .probe = nearest.probe, .ray = local};
   }
 }
 
@@ -153,8 +159,7 @@ Echo RayCaster::Measure(const Hit& hit) {
   // A retroreflector is as bright from any side, and rough surfaces send some light back even when grazed.
   const float slant = material.reflectivity > 1 ? 1 : 0.25F + 0.75F * facing;
   const float reflectivity = material.reflectivity * slant * (1 + 0.12F * dice_.Normal());
-  const float reach = hit.range_m / sensor_.max_range_m;
-  if (reflectivity < kFaintestEcho * reach * reach) return {};
+  if (reflectivity < FaintestEcho(hit.range_m, sensor_.max_range_m)) return {};
   const float range_m = hit.range_m + sensor_.range_noise_m * dice_.Normal();
   if (range_m <= 0) return {};
   return {.hit = hit.id,
@@ -163,27 +168,28 @@ Echo RayCaster::Measure(const Hit& hit) {
           .is_partial = LetsLightThrough(material)};
 }
 
-Echo RayCaster::CastLast(const Ray& beam, double time_s, const Echo& first) {
-  constexpr float kLeastApartM = 1;  // Closer echoes merge.
-  if (!first.is_partial) return first;
-  const Echo last = Trace(beam, time_s, true);
-  return last.range_m > first.range_m + kLeastApartM ? last : first;
+Echo RayCaster::LastEcho(const Ray& ray, double time_s, const Echo& first) {
+  const Echo last = Measure(Nearest(ray, time_s, Probe::kLaserPastLeavesAndGlass));
+  return last.range_m > first.range_m + kEchoesApartM ? last : first;
 }
 
-Echo RayCaster::Trace(const Ray& beam, double time_s, bool opaque_only) {
+Ray RayCaster::InScene(const Ray& beam, double time_s) {
   if (std::abs(time_s - sensor_posed_s_) > kSensorPoseLifeS) {
     sensor_pose_ = world_.SensorAt(time_s);
     sensor_posed_s_ = time_s;
   }
-  const Ray ray{sensor_pose_.position_m + sensor_pose_.rotation * beam.origin +
-                    sensor_pose_.velocity_mps * static_cast<float>(time_s - sensor_posed_s_),
-                sensor_pose_.rotation * beam.direction};
+  return {sensor_pose_.position_m + sensor_pose_.rotation * beam.origin +
+              sensor_pose_.velocity_mps * static_cast<float>(time_s - sensor_posed_s_),
+          sensor_pose_.rotation * beam.direction};
+}
+
+RayCaster::Hit RayCaster::Nearest(const Ray& ray, double time_s, Probe probe) {
   if (time_s < indexed_s_ || time_s > indexed_s_ + kIndexLifeS ||
       (ray.origin - indexed_from_m_).squaredNorm() > kIndexLeewayM * kIndexLeewayM) {
     Reindex(ray.origin, time_s);
   }
 
-  Hit nearest{.range_m = sensor_.max_range_m, .opaque_only = opaque_only, .ray = ray};
+  Hit nearest{.range_m = sensor_.max_range_m, .probe = probe, .ray = ray};
   const float descent = -ground_normal_.dot(ray.direction);
   const float height_m = ground_normal_.dot(ray.origin);
   if (height_m > 0 && height_m < descent * nearest.range_m) {
@@ -198,7 +204,33 @@ Echo RayCaster::Trace(const Ray& beam, double time_s, bool opaque_only) {
     if (climb < entry.lowest_climb || climb > entry.highest_climb) continue;
     Strike(targets_[entry.item], ray, time_s, nearest);
   }
-  return Measure(nearest);
+  return nearest;
+}
+
+// Flattened, because sharing its parts with Look would otherwise cost every shot three calls.
+[[gnu::flatten]] Shot RayCaster::Cast(const Ray& beam, double time_s, ReturnMode mode) {
+  const Ray ray = InScene(beam, time_s);
+  const Hit hit = Nearest(ray, time_s, Probe::kLaser);
+  const Echo first = Measure(hit);
+  const bool wants_last = mode != ReturnMode::kStrongest && first.is_partial;
+  const Shot shot{first, wants_last ? LastEcho(ray, time_s, first) : first};
+  return weather_ ? weather_->Obscure(shot, ray, hit.range_m, time_s, mode) : shot;
+}
+
+Sight RayCaster::Look(const Eigen::Vector3f& direction, double time_s) {
+  const Ray ray = InScene({Eigen::Vector3f::Zero(), direction}, time_s);
+  const Hit hit = Nearest(ray, time_s, Probe::kSight);
+  const Eigen::Vector3f place_m = hit.ray.origin + hit.ray.direction * hit.range_m;
+  const Eigen::Vector3f normal =
+      hit.solid != nullptr ? hit.solid->Normal(place_m).normalized() : ground_normal_;
+  const float along = normal.dot(hit.ray.direction);
+  return {.hit = hit.id,
+          .ray = ray,
+          .range_m = hit.range_m,
+          .place_m = place_m,
+          .normal = normal * std::copysign(1.F, -along),
+          .facing = std::abs(along),
+          .material = hit.solid != nullptr ? hit.solid->material : kPaving};
 }
 
 }  // namespace lookout

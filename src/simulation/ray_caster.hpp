@@ -2,35 +2,42 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "simulation/bearing_index.hpp"
 #include "simulation/body.hpp"
 #include "simulation/dice.hpp"
+#include "simulation/echo.hpp"
+#include "simulation/laser_weather.hpp"
 #include "simulation/scene.hpp"
 #include "simulation/solid.hpp"
 #include "simulation/world.hpp"
 
 namespace lookout {
 
-struct Echo {
+// What a line of sight ends on.
+struct Sight {
   ObjectId hit = kHitNothing;
+  Ray ray;  // In the scene's frame.
   float range_m = 0;
-  float reflectivity = 0;   // As measured: 1 is matt white, face on.
-  bool is_partial = false;  // Some of the beam went on, as through leaves or glass.
+  Eigen::Vector3f place_m = Eigen::Vector3f::Zero();  // In the frame of what was hit, as is the normal.
+  Eigen::Vector3f normal = Eigen::Vector3f::UnitZ();
+  float facing = 1;  // The cosine of the angle of incidence.
+  Material material{};
 };
 
-// Fires single laser shots into a scene. It is quickest when their times come in order.
+// Fires single laser shots, or lines of sight, into a scene. It is quickest when their times come in order.
 class RayCaster {
  public:
   // Casters of one scene differ in their noise if they differ in `noise_stream`.
   RayCaster(const Scene& scene, std::uint64_t noise_stream);
 
   // `beam` is in the sensor's frame, with a direction of length 1.
-  Echo Cast(const Ray& beam, double time_s) { return Trace(beam, time_s, false); }
+  Shot Cast(const Ray& beam, double time_s, ReturnMode mode);
 
-  // The last echo of the shot for which `Cast` gave `first`. Mostly they are one.
-  Echo CastLast(const Ray& beam, double time_s, const Echo& first);
+  // Ignores the air, and has no noise: gaps between leaves stay where they are.
+  Sight Look(const Eigen::Vector3f& direction, double time_s);
 
   [[nodiscard]] const World& world() const { return world_; }
 
@@ -46,11 +53,13 @@ class RayCaster {
     Body body;
   };
 
+  enum class Probe : std::uint8_t { kLaser, kLaserPastLeavesAndGlass, kSight };
+
   struct Hit {
     float range_m = 0;
     ObjectId id = kHitNothing;
     const Solid* solid = nullptr;  // Null for the ground's plane.
-    bool opaque_only = false;
+    Probe probe = Probe::kLaser;
     Ray ray;  // In the solid's frame.
   };
 
@@ -58,12 +67,15 @@ class RayCaster {
   [[nodiscard]] Envelope EnvelopeOf(std::uint32_t item, double time_s) const;
   void Reindex(const Eigen::Vector3f& viewpoint_m, double time_s);
   void Strike(Target& target, const Ray& ray, double time_s, Hit& nearest);
-  Echo Trace(const Ray& beam, double time_s, bool opaque_only);
+  Ray InScene(const Ray& beam, double time_s);
+  Hit Nearest(const Ray& ray, double time_s, Probe probe);
+  Echo LastEcho(const Ray& ray, double time_s, const Echo& first);
   Echo Measure(const Hit& hit);
 
   World world_;
   Sensor sensor_;
   Dice dice_;
+  std::optional<LaserWeather> weather_;
   Eigen::Vector3f ground_normal_;
   float highest_relief_m_ = 0;
   std::vector<Target> targets_;

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "camera/camera_model.hpp"
 #include "geometry/pose.hpp"
 #include "lidar/packet_format.hpp"
 
@@ -69,6 +71,8 @@ struct SceneObject {
   // 0 is the usual build. Each other number gives a person or a rider a posture, a car a style of body and a
   // bush a density.
   std::uint32_t variant = 0;
+
+  bool is_blank = false;  // The camera sees no texture on it.
 };
 
 inline SceneObject Wall(const Eigen::Vector2d& from_m, const Eigen::Vector2d& to_m, float height_m = 3,
@@ -116,17 +120,72 @@ struct Sensor {
   ReturnMode return_mode = ReturnMode::kStrongest;
 };
 
+// When an obscurant is there. It thickens for a while after it appears, and thins as long after it vanishes.
+struct Spell {
+  double appear_s = -std::numeric_limits<double>::infinity();
+  double vanish_s = std::numeric_limits<double>::infinity();
+  double growth_s = 2;
+};
+
+enum class Particles : std::uint8_t { kSmoke, kDust };
+
+// A billowing cloud that rests on the ground.
+struct Plume {
+  Particles particles = Particles::kSmoke;
+  float x_m = 0;  // Of its centre, when it appears or else at time 0.
+  float y_m = 0;
+  float vx_mps = 0;  // The wind.
+  float vy_mps = 0;
+  float width_m = 5;
+  float height_m = 4;
+  float visibility_m = 2;  // In its core: the distance that leaves 5% of the light.
+  float laser_share = 1;   // Of the camera's extinction. Fine smoke hardly touches infrared.
+  float shade = 0.75F;     // From 0 for soot to 1 for white.
+  Spell spell{};
+};
+
+struct Air {
+  std::vector<Plume> plumes{};
+  float fog_visibility_m = std::numeric_limits<float>::infinity();
+  float snow = 0;  // The share of long beams that meet a flake: 0.08 is heavy snow.
+  Spell spell{};   // Of the fog and the snow.
+};
+
+// What spoils a picture and is not smoke.
+struct Nuisance {
+  enum class Type : std::uint8_t { kDarkness, kGlare, kBlur, kOverexposure, kUnderexposure };
+
+  Type type = Type::kDarkness;
+  float strength = 1;  // From 0 to 1.
+  double appear_s = 0;
+  double vanish_s = std::numeric_limits<double>::infinity();
+};
+
+constexpr float kUsualCameraViewRad = Radians(70.0F);  // From left to right.
+
+struct SceneCamera {
+  Intrinsics intrinsics = Intrinsics::Ideal(320, 240, kUsualCameraViewRad);
+  Mount mount{.position_m = {0, 0, 0.9F}};
+  double rate_hz = 10;
+  float noise = 1.5F;  // One standard deviation, in grey levels.
+  std::vector<Nuisance> nuisances{};
+};
+
 struct Scene {
   std::vector<SceneObject> objects{};
   Ground ground{};
   Sensor sensor{};
   Carrier vehicle{};
   std::uint64_t seed = 1;  // Decides the noise, and the clothes, paint and stride of each object.
+  Air air{};
+  std::optional<SceneCamera> camera{};
 };
 
-// An index into Scene::objects, or one of the two values below.
+// An index into Scene::objects, or one of the values below.
 using ObjectId = std::int32_t;
 constexpr ObjectId kHitGround = -1;
 constexpr ObjectId kHitNothing = -2;
+constexpr ObjectId kHitAirborne = -3;   // An echo from smoke, dust, fog or snow.
+constexpr ObjectId kHitLostInAir = -4;  // No return, where clear air would have given one.
 
 }  // namespace lookout

@@ -1,6 +1,8 @@
 #include "simulation/scene_file.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <initializer_list>
 #include <limits>
 
@@ -23,11 +25,16 @@ static_assert(kShapeNames[static_cast<std::size_t>(Shape::kTruck)] == "truck");
 
 constexpr std::size_t kMaxObjects = 2000;
 constexpr std::size_t kMaxPatches = 100;
+constexpr std::size_t kMaxPlumes = 16;
+constexpr std::size_t kMaxNuisances = 16;
+constexpr int kMaxCameraSidePx = 2048;
 constexpr std::size_t kMaxWaypoints = 1000;
 constexpr double kFarthestM = 10'000;
 constexpr double kSmallestM = 0.01;
 constexpr double kLargestM = 1000;
 constexpr double kFastestMps = 100;
+constexpr double kStrongestWindMps = 30;
+constexpr double kLargestPlumeM = 50;
 constexpr double kLatestS = 1e6;
 
 // For keys that would otherwise be ignored without a word.
@@ -69,6 +76,12 @@ Motion ReadMotion(YamlMap& map) {
   return motion;
 }
 
+template <typename Passing>
+void ReadTimes(YamlMap& map, Passing& passing) {
+  map.Read("appear_s", passing.appear_s, 0, kLatestS);
+  map.Read("vanish_s", passing.vanish_s, std::max(passing.appear_s, 0.0), kLatestS);
+}
+
 SceneObject ReadWall(YamlMap& map) {
   const Waypoint from = ReadPlace(map.Require("from"), 2);
   const Waypoint to = ReadPlace(map.Require("to"), 2);
@@ -90,8 +103,8 @@ SceneObject ReadObject(YamlMap& map) {
   map.Read("height_m", object.height_m, kSmallestM, kLargestM);
   map.Read("lift_m", object.lift_m, 0, kLargestM);
   map.Read("reflectivity", object.reflectivity, 0.01, 2.55);
-  map.Read("appear_s", object.appear_s, 0, kLatestS);
-  map.Read("vanish_s", object.vanish_s, object.appear_s, kLatestS);
+  map.Read("blank", object.is_blank);
+  ReadTimes(map, object);
   return object;
 }
 
@@ -117,16 +130,19 @@ void ReadItems(YamlMap& map, std::string_view key, std::size_t most, Item (*read
   }
 }
 
+void ReadMountAboveGround(YamlMap& map, Mount& mount) {
+  const auto value = map.Find("mount");
+  if (!value) return;
+  mount = ReadMount(*value, mount);
+  if (mount.position_m.z() <= 0) value->Fail("z_m is the height above the ground, and must be over 0");
+}
+
 void ReadSensor(YamlMap& map, Sensor& sensor) {
   if (const auto model = map.Find("model")) {
     const std::vector<std::string_view> names = LidarModelNames();
     sensor.model = names[model->Choice(names)];
   }
-  if (const auto mount = map.Find("mount")) {
-    sensor.mount = ReadMount(*mount, sensor.mount);
-    if (sensor.mount.position_m.z() <= 0)
-      mount->Fail("z_m is the height above the ground, and must be over 0");
-  }
+  ReadMountAboveGround(map, sensor.mount);
   if (const auto mode = map.Find("return_mode")) {
     sensor.return_mode = std::array{ReturnMode::kStrongest, ReturnMode::kLast,
                                     ReturnMode::kDual}[mode->Choice({"strongest", "last", "dual"})];
@@ -135,6 +151,65 @@ void ReadSensor(YamlMap& map, Sensor& sensor) {
   map.Read("range_noise_m", sensor.range_noise_m, 0, 1);
   map.Read("dropout", sensor.dropout, 0, 1);
   map.Read("max_range_m", sensor.max_range_m, 1, 300);
+}
+
+Spell ReadSpell(YamlMap& map) {
+  Spell spell;
+  ReadTimes(map, spell);
+  map.Read("growth_s", spell.growth_s, 0, kLatestS);
+  if (std::isinf(spell.appear_s) && std::isinf(spell.vanish_s)) {
+    RefuseKeys(map, {"growth_s"}, "needs appear_s or vanish_s");
+  }
+  return spell;
+}
+
+Plume ReadPlume(YamlMap& map) {
+  Plume plume{.spell = ReadSpell(map)};
+  if (const auto of = map.Find("of")) plume.particles = static_cast<Particles>(of->Choice({"smoke", "dust"}));
+  map.Read("x_m", plume.x_m, -kFarthestM, kFarthestM);
+  map.Read("y_m", plume.y_m, -kFarthestM, kFarthestM);
+  map.Read("vx_mps", plume.vx_mps, -kStrongestWindMps, kStrongestWindMps);
+  map.Read("vy_mps", plume.vy_mps, -kStrongestWindMps, kStrongestWindMps);
+  map.Read("width_m", plume.width_m, 0.2, kLargestPlumeM);
+  map.Read("height_m", plume.height_m, 0.2, kLargestPlumeM);
+  map.Read("visibility_m", plume.visibility_m, 0.1, kFarthestM);
+  map.Read("laser_share", plume.laser_share, 0, 1);
+  map.Read("shade", plume.shade, 0, 1);
+  return plume;
+}
+
+void ReadAir(YamlMap& map, Air& air) {
+  ReadItems(map, "plumes", kMaxPlumes, ReadPlume, air.plumes);
+  map.Read("fog_visibility_m", air.fog_visibility_m, 1, kFarthestM);
+  map.Read("snow", air.snow, 0, 1);
+  if (std::isinf(air.fog_visibility_m) && air.snow == 0) {
+    RefuseKeys(map, {"appear_s", "vanish_s", "growth_s"}, "needs fog or snow: each plume has its own times");
+  }
+  air.spell = ReadSpell(map);
+}
+
+Nuisance ReadNuisance(YamlMap& map) {
+  Nuisance nuisance{.type = static_cast<Nuisance::Type>(map.Require("type").Choice(
+                        {"darkness", "glare", "blur", "overexposure", "underexposure"}))};
+  map.Read("strength", nuisance.strength, 0, 1);
+  ReadTimes(map, nuisance);
+  return nuisance;
+}
+
+SceneCamera ReadCamera(YamlMap& map) {
+  SceneCamera camera;
+  int width_px = camera.intrinsics.width_px;
+  int height_px = camera.intrinsics.height_px;
+  float view_rad = kUsualCameraViewRad;
+  map.Read("width_px", width_px, 16, kMaxCameraSidePx);
+  map.Read("height_px", height_px, 16, kMaxCameraSidePx);
+  map.ReadDegrees("view_deg", view_rad, 5, 150);
+  camera.intrinsics = Intrinsics::Ideal(width_px, height_px, view_rad);
+  ReadMountAboveGround(map, camera.mount);
+  map.Read("rate_hz", camera.rate_hz, 0.1, 120);
+  map.Read("noise", camera.noise, 0, 50);
+  ReadItems(map, "nuisances", kMaxNuisances, ReadNuisance, camera.nuisances);
+  return camera;
 }
 
 Scene ReadScene(const YamlDocument& document) {
@@ -156,6 +231,8 @@ Scene ReadScene(const YamlDocument& document) {
       ReadItems(map, "patches", kMaxPatches, ReadPatch, scene.ground.patches);
     });
     ReadItems(root, "objects", kMaxObjects, ReadObject, scene.objects);
+    root.Map("air", [&](YamlMap& map) { ReadAir(map, scene.air); });
+    root.Map("camera", [&](YamlMap& map) { scene.camera = ReadCamera(map); });
   });
   return scene;
 }

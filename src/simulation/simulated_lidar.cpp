@@ -90,15 +90,15 @@ class SimulatedLidar::Head {
       const Ray& ahead = beams_[first_channel + channel];
       const Ray beam{ahead.origin, rotation * ahead.direction};
       const double time_s = StepStartS() + model_.firing_times_us[first_channel + channel] * 1e-6;
-      const Echo first = caster_.Cast(beam, time_s);
-      Write(block, channel, mode_ == ReturnMode::kStrongest ? first : caster_.CastLast(beam, time_s, first),
-            raw);
-      if (layout_.dual_return) Write(block + 1, channel, first, raw);
+      const Shot shot = caster_.Cast(beam, time_s, mode_);
+      Write(block, channel, mode_ == ReturnMode::kStrongest ? shot.strongest : shot.last, raw);
+      if (layout_.dual_return) Write(block + 1, channel, shot.strongest, raw);
     }
   }
 
   void Write(std::size_t block, std::size_t channel, const Echo& echo, RawPacket& raw) {
     const float distance = std::rint(echo.range_m / model_.distance_unit_m);
+    if (echo.hit == kHitLostInAir) packet_.hits[block * kChannelsPerBlock + channel] = echo.hit;
     if (distance <= 0 || distance > std::numeric_limits<std::uint16_t>::max()) return;
     packet_.hits[block * kChannelsPerBlock + channel] = echo.hit;
     raw.set_return(block, channel, distance, IntensityByte(echo));
@@ -141,8 +141,9 @@ SimulatedCloud CastTurn(const Scene& scene, const BeamLayout& beams, float azimu
     const Eigen::Matrix3f rotation = HeadRotation(turned * kFullTurn<double>);
     for (const Eigen::Vector3f& ahead : fan) {
       const Ray beam{Eigen::Vector3f::Zero(), rotation * ahead};
-      const Echo echo = caster.Cast(beam, start_s + turned / scene.sensor.turn_rate_hz);
-      const Eigen::Vector3f point = beam.direction * (echo.hit == kHitNothing ? kNan : echo.range_m);
+      const Echo echo =
+          caster.Cast(beam, start_s + turned / scene.sensor.turn_rate_hz, ReturnMode::kStrongest).strongest;
+      const Eigen::Vector3f point = beam.direction * (echo.is_heard() ? echo.range_m : kNan);
       cloud.points.push_back(
           {point.x(), point.y(), point.z(), IntensityByte(echo) * beams.full_intensity / 255});
       cloud.hits.push_back(echo.hit);
