@@ -16,6 +16,12 @@ constexpr float kHighestBumpM = 0.2F;
 constexpr float kLongestBumpM = 2;
 constexpr float kDeepestBumpM = 0.5F;
 
+// One ring cannot tell the foot of a face from the top of something flat, so it must rise above what is made
+// to be driven over: a paving slab or a mat, and if it is as wide as a car's track, a speed cushion.
+constexpr float kThickestSlabM = 0.03F;
+constexpr float kNarrowestCushionM = 1.4F;
+constexpr float kHighestCushionM = 0.08F;
+
 // Of the step, the share by which the floor may differ before it, and from one side of it to the other.
 constexpr float kUnevenBeforeShare = 0.25F;
 constexpr float kUnevenAcrossShare = 0.4F;
@@ -54,6 +60,7 @@ std::optional<float> BumpFinder::BeginOrExtend(Bump here, float least_step_m) {
     if (std::abs(BinRange(here.bin) - BinRange(bump.bin)) > kDeepestBumpM || step_m < least_step_m) continue;
     here.first = bump.first;
     here.floor_level_m = bump.floor_level_m;
+    here.highest_step_m = std::max(step_m, bump.highest_step_m);
     bump = here;
     return step_m;
   }
@@ -66,11 +73,14 @@ std::optional<float> BumpFinder::BeginOrExtend(Bump here, float least_step_m) {
     if (std::abs(earlier_m - *floor_level_m) > kUnevenBeforeShare * step_m) return std::nullopt;
   }
   here.floor_level_m = *floor_level_m;
+  here.highest_step_m = step_m;
   open_.push_back(here);
   return step_m;
 }
 
 void BumpFinder::BearOutIfEnded(const Bump& bump, WedgeNumber number, ObstacleGrid& grid) const {
+  if (bump.highest_step_m < (bump.length_m() < kNarrowestCushionM ? kThickestSlabM : kHighestCushionM))
+    return;
   const float misfit_m = FloorLevel(number, bump).value_or(kNoLevel) - bump.floor_level_m;
   if (std::abs(misfit_m) > kUnevenAcrossShare * (bump.level_m - bump.floor_level_m)) return;
   for (WedgeNumber wedge = bump.first; wedge <= bump.last; ++wedge) {
@@ -109,8 +119,7 @@ void BumpFinder::Follow(WedgeNumber number, float floor_slope, float ground_thic
   }
 
   const auto is_over = [&](const Bump& bump) {
-    const float length_m = static_cast<float>(bump.last - bump.first) * kWedgeRad * BinRange(bump.bin);
-    if (length_m > kLongestBumpM || bump.last - bump.first > kWedgeCount / 4) return true;
+    if (bump.length_m() > kLongestBumpM || bump.last - bump.first > kWedgeCount / 4) return true;
     if (number - bump.last < kEdgeWedges) return false;
     BearOutIfEnded(bump, number, grid);
     return true;

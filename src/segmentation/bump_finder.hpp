@@ -33,6 +33,11 @@ class BumpFinder {
     int landing_bin = 0;
     float level_m = 0;
     float floor_level_m = 0;  // Before the jump.
+    float highest_step_m = 0;
+
+    [[nodiscard]] float length_m() const {
+      return static_cast<float>(last - first) * kWedgeRad * BinRange(bin);
+    }
   };
 
   [[nodiscard]] std::optional<float> FloorLevel(WedgeNumber wedge, const Bump& bump) const;

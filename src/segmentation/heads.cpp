@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
+#include <span>
 
 namespace lookout {
 namespace {
@@ -9,6 +10,8 @@ namespace {
 constexpr float kLowestCrownM = 1.4F;
 constexpr float kHighestCrownM = 2.05F;
 constexpr float kCrownDepthM = 0.1F;  // This far down from its top, a head is still clear of the shoulders.
+constexpr float kHeadHeightM = 0.2F;
+constexpr float kWidestHandM = 0.12F;
 constexpr float kHeadReachM = 0.25F;
 constexpr float kShoulderReachM = 0.35F;
 constexpr float kClearAroundHeadM = 0.45F;
@@ -66,6 +69,25 @@ std::optional<Crown> HighestCrown(const ObstacleGrid& grid, CellSpan cells, cons
   return Crown{.place_m = sum_m / count, .top_m = peak->top_m};
 }
 
+// Across the line of sight. Cells cannot tell, because they also hold the shoulders below.
+float HeadWidthM(const ObstacleGrid& grid, CellSpan cells, const Crown& crown) {
+  const Eigen::Vector2f across = Eigen::Vector2f(-crown.place_m.y(), crown.place_m.x()).normalized();
+  const float chin_m = crown.top_m - kHeadHeightM;
+  float left_m = -kHeadReachM;
+  float right_m = kHeadReachM;
+  for (const Cell* cell : cells) {
+    if (cell->top_m < chin_m || !IsWithin(grid.Middle(*cell), crown.place_m, kHeadReachM)) continue;
+    for (const Point& point :
+         std::span(grid[cell->wedge].points).subspan(cell->first_point, cell->point_count)) {
+      if (point.z_m < chin_m) continue;
+      const float aside_m = across.dot(Eigen::Vector2f(point.x_m, point.y_m));
+      left_m = std::max(left_m, aside_m);
+      right_m = std::min(right_m, aside_m);
+    }
+  }
+  return left_m - right_m;
+}
+
 }  // namespace
 
 bool HeadPair::Owns(std::size_t head, const Eigen::Vector2f& place_m) const {
@@ -95,6 +117,9 @@ std::optional<HeadPair> FindHeadPair(const ObstacleGrid& grid, CellSpan cells) {
   }
   // Where most of it belongs to neither, these are two shoots on a bush.
   if (std::min(points[0], points[1]) < kFewestBodyPoints || points[2] > points[0] + points[1])
+    return std::nullopt;
+  // A raised hand is a peak too.
+  if (std::min(HeadWidthM(grid, cells, *first), HeadWidthM(grid, cells, *second)) < kWidestHandM)
     return std::nullopt;
   pair.has_company = points[2] >= kFewestBodyPoints;
   return pair;

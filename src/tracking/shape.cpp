@@ -21,7 +21,6 @@ constexpr double kEdgeJumpM = 0.3;
 constexpr double kLongestRememberedM = 5.5;
 constexpr double kWidestRememberedM = 2.1;
 // Unless it has travelled as one: then it is a truck or a bus.
-constexpr double kLongestTruckM = 19;
 constexpr double kWidestTruckM = 2.6;
 constexpr double kMostOfATruck = 0.8;
 constexpr double kForgettingRate = 0.02;  // For each sighting.
@@ -112,7 +111,8 @@ Location Locate(const Box& expected, const Sighting& sighting) {
 
 bool IsLongMover(const Box& box, const Eigen::Vector2d& velocity_mps) {
   const Eigen::Vector2d speeds_mps = IntoAxes(box.LongAxis(), velocity_mps).cwiseAbs();
-  return box.length_m() > kLongestRememberedM && speeds_mps.x() > 2 * speeds_mps.y();
+  return box.length_m() > kLongestRememberedM && box.length_m() <= kLongestTruckM &&
+         speeds_mps.x() > 2 * speeds_mps.y();
 }
 
 Location LocateLongMover(const Box& expected, const Sighting& sighting) {

@@ -13,6 +13,9 @@ constexpr double kCompactLengthM = 1.3;
 // Nor is a bicycle longer than this.
 constexpr double kShortestVehicleM = 2.3;
 
+// Nor a truck with its trailer longer than this.
+constexpr double kLongestTruckM = 19;
+
 struct Location {
   Eigen::Vector2d position_m;
   double sigma_m = 0;

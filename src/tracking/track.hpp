@@ -49,7 +49,7 @@ class Track {
   [[nodiscard]] bool MayBeTowed() const;
 
   // Takes the proof of a moving vehicle for its own, if it is in line with it, end to end, at the same pace.
-  void KeepUpWith(const Track& vehicle);
+  void KeepUpWith(const Track& vehicle, const Eigen::Vector2d& sensor_m);
 
   // It has turned out to be a part of another, or must make room.
   void End() { existence_ = 0; }

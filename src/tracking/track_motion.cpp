@@ -24,6 +24,7 @@ constexpr double kGrazingGapShare = 0.3;  // Of its length. From further off, it
 constexpr double kLongestMissedEndM = 0.7;
 constexpr double kLongestCouplingM = 1;
 constexpr double kWidestTowedM = 3;
+constexpr double kMostSideStepM = 0.6;  // From a tractor's side to its trailer's.
 
 }  // namespace
 
@@ -72,9 +73,11 @@ bool Track::IsPassingWhole(const Sighting& sighting, const DepthHistory& history
   return (way_m - sensor_way_m).norm() > kMostSlip * way_m.norm();
 }
 
-bool Track::MayBeTowed() const { return !moving_ && length_m() > kShortestVehicleM && HasPace(); }
+bool Track::MayBeTowed() const {
+  return !moving_ && length_m() > kShortestVehicleM && length_m() < kLongestTruckM && HasPace();
+}
 
-void Track::KeepUpWith(const Track& vehicle) {
+void Track::KeepUpWith(const Track& vehicle, const Eigen::Vector2d& sensor_m) {
   const Eigen::Vector2d velocity_mps = vehicle.travel_mps();
   if ((filter_.velocity_mps() - velocity_mps).norm() > kMostSlip * velocity_mps.norm()) return;
   const Eigen::Vector2d ahead = velocity_mps.normalized();
@@ -83,6 +86,11 @@ void Track::KeepUpWith(const Track& vehicle) {
   const Eigen::Vector2d gap_m =
       IntoAxes(ahead, own.centre_m - other.centre_m).cwiseAbs() - (own.size_m + other.size_m) / 2;
   if (gap_m.x() > kLongestCouplingM || gap_m.y() > 0 || own.size_m.y() > kWidestTowedM) return;
+  // What stands behind the vehicle seems to keep up with it too, because its shadow does.
+  const auto near_side_m = [&](const Box& box) {
+    return std::max(0.0, std::abs(IntoAxes(ahead, box.centre_m - sensor_m).y()) - box.size_m.y() / 2);
+  };
+  if (near_side_m(own) > near_side_m(other) + kMostSideStepM) return;
   moving_ = true;
   motion_score_ = kHighestMotionScore;
 }

@@ -55,7 +55,7 @@ class Tracker::State {
     history.Add(sweep);
     RemoveEnded(sweep.time);
     GatherSightings(sweep, detections_);
-    FindTowed();
+    FindTowed(sweep.sensor_pose.position_m);
     Distribute(association_.Associate(tracks_, sightings_), history);
 
     // A wide cluster comes only when the beam has left it, so absence is judged a little later.
@@ -115,7 +115,7 @@ class Tracker::State {
     for (const Item* detection : kept) sightings_.emplace_back(frame, *detection);
   }
 
-  void FindTowed() {
+  void FindTowed(const Eigen::Vector2d& sensor_m) {
     boost::container::static_vector<const Track*, kMostTowingVehicles> vehicles;
     for (const Track& track : tracks_) {
       if (track.is_moving() && track.is_vehicle() && vehicles.size() < vehicles.capacity())
@@ -124,7 +124,7 @@ class Tracker::State {
     if (vehicles.empty()) return;
     for (Track& track : tracks_) {
       if (!track.MayBeTowed()) continue;
-      for (const Track* vehicle : vehicles) track.KeepUpWith(*vehicle);
+      for (const Track* vehicle : vehicles) track.KeepUpWith(*vehicle, sensor_m);
     }
   }
 

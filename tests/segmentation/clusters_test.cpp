@@ -130,6 +130,24 @@ TEST(Clusters, RucksackIsNoSecondPerson) {
   EXPECT_THAT(SegmentedScene(scene, 1).clusters, SizeIs(1));
 }
 
+TEST(Clusters, RaisedHandsAreNoHeads) {
+  for (const char* model : {"vlp-16", "hdl-32e"}) {
+    for (const double turn_rad : {0.0, 0.6, 1.2}) {
+      Scene scene{.objects = {PersonAt(0, 5)}};
+      for (const double aside_m : {-0.28, 0.28}) {
+        scene.objects.push_back(
+            {.motion = {.x_m = aside_m * std::cos(turn_rad), .y_m = 5 + aside_m * std::sin(turn_rad)},
+             .length_m = 0.08F,
+             .width_m = 0.08F,
+             .height_m = 0.65F,
+             .lift_m = 1.35F});
+      }
+      scene.sensor.model = model;
+      EXPECT_THAT(SegmentedScene(scene, 1).clusters, SizeIs(1)) << model << ", turned by " << turn_rad;
+    }
+  }
+}
+
 TEST(Clusters, MirrorImageInAWetFloorIsNoObstacle) {
   SimulatedCloud cloud = CastTurn({.objects = {PersonAt(0, 6)}}, SixtyFourBeams(), Radians(0.2F));
   for (std::size_t i = 0; i < cloud.hits.size(); ++i) {

@@ -127,7 +127,7 @@ TEST_P(GroundFromAnySensor, NeverClimbsTheSideOfACar) {
 TEST(Ground, OneRingAFewCentimetresUpShowsALowThing) {
   // The beam at -7 degrees lands at 8.14 m.
   for (const float slope : {0.0F, 0.1F}) {
-    for (const double up_m : {0.03, 0.05, 0.07, 0.09}) {
+    for (const double up_m : {0.035, 0.05, 0.07, 0.09}) {
       const double face_m = (1 - up_m) / std::tan(Radians(7.0));
       const SegmentedScene seen(
           {.objects =
@@ -139,6 +139,26 @@ TEST(Ground, OneRingAFewCentimetresUpShowsALowThing) {
       EXPECT_THAT(seen.Phantoms(40), IsEmpty());
     }
   }
+}
+
+TEST(Ground, SpeedCushionIsGround) {
+  for (const float y_m : {4.0F, 4.4F, 4.8F, 5.2F, 5.6F, 6.0F, 7.2F, 7.6F}) {
+    const GroundPatch up{.y_m = y_m - 0.5F, .heading_rad = Radians(90.0F), .width_m = 1.7F, .rise_m = 0.06F};
+    const GroundPatch down{
+        .y_m = y_m + 0.5F, .heading_rad = Radians(-90.0F), .width_m = 1.7F, .rise_m = 0.06F};
+    EXPECT_THAT(SegmentedScene({.ground = {.patches = {up, down}}}, 1).clusters, IsEmpty()) << y_m;
+  }
+}
+
+TEST(Ground, RaisedPavingSlabsAreGround) {
+  Scene scene;
+  for (int i = 0; i < 16; ++i) {
+    const float range_m = 4 + 0.5F * i;
+    const float bearing_rad = Radians(137.5F) * i;
+    scene.ground.patches.push_back(
+        {.x_m = range_m * std::cos(bearing_rad), .y_m = range_m * std::sin(bearing_rad), .height_m = 0.015F});
+  }
+  EXPECT_THAT(SegmentedScene(scene).clusters, IsEmpty());
 }
 
 TEST(Ground, RingThatStepsUpAndStaysUpIsGround) {

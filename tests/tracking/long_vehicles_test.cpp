@@ -116,5 +116,37 @@ TEST(LongVehicle, SetsNoWallOrParkedVehicleInMotion) {
   });
 }
 
+struct Shadowed {
+  std::string name;
+  SceneObject standing;
+  Shape passing;
+  double speed_mps;
+};
+
+class BehindASlowVehicle : public testing::TestWithParam<Shadowed> {};
+
+// The edge of the shadow goes at the vehicle's pace, and the vehicle's box may touch what stands there.
+TEST_P(BehindASlowVehicle, NothingMovesWithTheShadow) {
+  const Shadowed& scene = GetParam();
+  const Motion motion{.x_m = scene.speed_mps > 0 ? -4.0 : 14.0, .y_m = 3.2, .vx_mps = scene.speed_mps};
+  SimulatedRobot robot({.objects = {scene.standing, {.shape = scene.passing, .motion = motion}}},
+                       WithOdometry());
+  int moving_beside = 0;
+  int moving_behind = 0;
+  Drive(robot, 5s, [&](const Snapshot& snapshot) {
+    for (const TrackReport& track : snapshot.tracks)
+      (track.box.centre_m.y() < 4.4F ? moving_beside : moving_behind) += track.moving;
+  });
+  EXPECT_GT(moving_beside, 0);
+  EXPECT_EQ(moving_behind, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Simulated, BehindASlowVehicle,
+                         testing::Values(Shadowed{"LongWall", Wall({-30, 4.8}, {30, 4.8}), Shape::kVan, 2},
+                                         Shadowed{"ShortWall", Wall({-2, 4.8}, {12, 4.8}), Shape::kTruck, -2},
+                                         Shadowed{"ParkedTruck", Truck({.x_m = 7, .y_m = 6}, 12), Shape::kVan,
+                                                  2}),
+                         [](const auto& each) { return each.param.name; });
+
 }  // namespace
 }  // namespace lookout
