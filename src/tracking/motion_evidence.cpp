@@ -24,6 +24,8 @@ constexpr float kOdometryNoiseM = 0.1F;
 // Lower returns are ground from one place and obstacle from the next.
 constexpr float kGroundDoubtM = 0.3F;
 
+constexpr float kBelowWindowsM = 0.6F;
+
 // Far enough back for it to have cleared a good part of itself, and no further, lest another stood there.
 std::size_t TurnsToLookBack(const Sighting& sighting, double speed_mps, Duration followed_for) {
   const double way_m = std::max(0.6, 0.4 * sighting.box.length_m());
@@ -63,6 +65,16 @@ std::array<EndPoints, 2> FindEnds(const Sighting& sighting, const Box& body, dou
     if (std::abs(along_m) >= middle_reach_m) ends[along_m > 0 ? 1 : 0].push_back(point);
   });
   return ends;
+}
+
+// A beam that is lost on a vehicle's windows looks free, and the edge of their shadow like the end of
+// something long. Then the body below them hides the foot of the place.
+bool IsVacated(const DepthHistory& history, const DepthHistory::Pass& pass,
+               const std::optional<Eigen::Vector2d>& place_m, float height_m, float margin_m, float ground_m,
+               bool may_be_shadow) {
+  if (!place_m || history.Look(pass, *place_m, height_m, margin_m) != Sight::kFree) return false;
+  const float foot_m = std::min(height_m, ground_m + kBelowWindowsM);
+  return !may_be_shadow || history.Look(pass, *place_m, foot_m, margin_m) != Sight::kHidden;
 }
 
 struct MotionTally {
@@ -115,7 +127,9 @@ MotionEvidence WeighMotion(const DepthHistory& history, const Sighting& sighting
       const auto origin_m = history.ReturnNear(*then, place_m - way_m, height_m, way_doubt_m);
       const bool traced =
           origin_m || history.Look(*then, place_m - way_m, height_m, way_doubt_m) == Sight::kOccupied;
-      const bool vacated = origin_m && history.Look(*lately, *origin_m, height_m, margin_m) == Sight::kFree;
+      const bool may_be_shadow = middle_reach_m > 0 && before != Sight::kFree;
+      const bool vacated =
+          IsVacated(history, *lately, origin_m, height_m, margin_m, sighting.ground_m, may_be_shadow);
 
       ++tally.samples;
       tally.stayed += before == Sight::kOccupied;

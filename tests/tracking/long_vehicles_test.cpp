@@ -121,6 +121,8 @@ struct Shadowed {
   SceneObject standing;
   Shape passing;
   double speed_mps;
+  std::string model = "vlp-16";
+  float sensor_height_m = 1;
 };
 
 class BehindASlowVehicle : public testing::TestWithParam<Shadowed> {};
@@ -129,11 +131,13 @@ class BehindASlowVehicle : public testing::TestWithParam<Shadowed> {};
 TEST_P(BehindASlowVehicle, NothingMovesWithTheShadow) {
   const Shadowed& scene = GetParam();
   const Motion motion{.x_m = scene.speed_mps > 0 ? -4.0 : 14.0, .y_m = 3.2, .vx_mps = scene.speed_mps};
-  SimulatedRobot robot({.objects = {scene.standing, {.shape = scene.passing, .motion = motion}}},
-                       WithOdometry());
+  Scene world{.objects = {scene.standing, {.shape = scene.passing, .motion = motion}}};
+  world.sensor.model = scene.model;
+  world.sensor.mount.position_m.z() = scene.sensor_height_m;
+  SimulatedRobot robot(world, WithOdometry());
   int moving_beside = 0;
   int moving_behind = 0;
-  Drive(robot, 5s, [&](const Snapshot& snapshot) {
+  Drive(robot, 6500ms, [&](const Snapshot& snapshot) {
     for (const TrackReport& track : snapshot.tracks)
       (track.box.centre_m.y() < 4.4F ? moving_beside : moving_behind) += track.moving;
   });
@@ -144,6 +148,8 @@ TEST_P(BehindASlowVehicle, NothingMovesWithTheShadow) {
 INSTANTIATE_TEST_SUITE_P(Simulated, BehindASlowVehicle,
                          testing::Values(Shadowed{"LongWall", Wall({-30, 4.8}, {30, 4.8}), Shape::kVan, 2},
                                          Shadowed{"ShortWall", Wall({-2, 4.8}, {12, 4.8}), Shape::kTruck, -2},
+                                         Shadowed{"WallBehindWindows", Wall({-2, 4.8}, {12, 4.8}),
+                                                  Shape::kVan, -2, "hdl-32e", 1.8F},
                                          Shadowed{"ParkedTruck", Truck({.x_m = 7, .y_m = 6}, 12), Shape::kVan,
                                                   2}),
                          [](const auto& each) { return each.param.name; });
