@@ -27,6 +27,8 @@ class CloudFiles : public Recording {
   [[nodiscard]] double FractionRead() const override;
   [[nodiscard]] std::vector<std::string> Warnings() const override { return warnings_; }
 
+  [[nodiscard]] const std::vector<CloudFile>& files() const { return files_; }
+
  private:
   std::vector<CloudFile> files_;
   std::vector<std::string> warnings_;

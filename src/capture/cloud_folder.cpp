@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "base/input_error.hpp"
 #include "capture/cloud_files.hpp"
 #include "capture/folder_listing.hpp"
 #include "capture/kitti_text.hpp"
+#include "capture/lines_by_file.hpp"
 
 namespace lookout {
 namespace {
@@ -29,38 +29,6 @@ std::vector<CloudFile> FindClouds(const Path& folder) {
       fmt::format("{} holds no .bin or .pcd clouds and no .db3 or .mcap files. Of KITTI, name one drive or "
                   "sequence, such as 2011_09_26_drive_0005_sync or training/velodyne/0000",
                   folder.string()));
-}
-
-std::optional<Path> FirstThatExists(std::initializer_list<Path> paths) {
-  for (const Path& path : paths) {
-    if (std::error_code unreadable; std::filesystem::exists(path, unreadable)) return path;
-  }
-  return std::nullopt;
-}
-
-// A line for each cloud: in order if there are as many, and else the one that the cloud's name counts to.
-template <typename Value>
-std::vector<Value> ByCloud(const KittiLines<Value>& lines, std::span<const CloudFile> clouds,
-                           const Path& source) {
-  std::vector<Value> values;
-  if (lines.size() == clouds.size()) {
-    for (const auto& [number, value] : lines) values.push_back(value);
-    return values;
-  }
-  std::size_t least = 0;
-  for (const CloudFile& cloud : clouds) {
-    const std::string stem = cloud.path.stem();
-    const std::string_view name = stem;
-    std::size_t number = 0;
-    if (std::from_chars(name.begin(), name.end(), number).ptr != name.end() || number < least ||
-        !lines.contains(number)) {
-      throw InputError(fmt::format("{} has {} entries for {} clouds, and none for {}", source.string(),
-                                   lines.size(), clouds.size(), cloud.path.filename().string()));
-    }
-    least = number + 1;
-    values.push_back(lines.at(number));
-  }
-  return values;
 }
 
 // The inertial unit keeps a beat of its own, so its poses are brought to the clouds' times.
@@ -106,19 +74,19 @@ Poses FindLidarPoses(const Path& scans, std::span<const CloudFile> clouds, bool 
                                          drive.parent_path() / "poses" / sequence.filename() += ".txt"})) {
     const auto calibration = FirstThatExists({sequence / "calib.txt"});
     const auto to_camera = calibration ? ReadLidarToCamera(*calibration) : std::nullopt;
-    return OfLidar(ByCloud(ReadKittiPoses(*file), clouds, *file),
+    return OfLidar(LinesByFile(ReadKittiPoses(*file), clouds, "clouds", *file),
                    to_camera.value_or(Eigen::Isometry3d::Identity()));
   }
   const Path tracking_name = scans.filename() += ".txt";
   if (const auto oxts = FirstThatExists({drive / "oxts" / tracking_name})) {
-    return OfLidar(ByCloud(ReadKittiOxts(*oxts), clouds, *oxts),
+    return OfLidar(LinesByFile(ReadKittiOxts(*oxts), clouds, "clouds", *oxts),
                    ReadImuToLidar(drive / "calib" / tracking_name).inverse());
   }
   if (const auto oxts = FirstThatExists({drive / "oxts/data"})) {
     const Path usual = drive.parent_path() / "calib_imu_to_velo.txt";
-    return OfLidar(
-        has_times ? AtTimesOf(clouds, drive / "oxts") : ByCloud(ReadKittiOxts(*oxts), clouds, *oxts),
-        ReadImuToLidar(FirstThatExists({drive / usual.filename()}).value_or(usual)).inverse());
+    return OfLidar(has_times ? AtTimesOf(clouds, drive / "oxts")
+                             : LinesByFile(ReadKittiOxts(*oxts), clouds, "clouds", *oxts),
+                   ReadImuToLidar(FirstThatExists({drive / usual.filename()}).value_or(usual)).inverse());
   }
   return {};
 }
@@ -153,7 +121,8 @@ std::unique_ptr<Recording> OpenCloudFolder(const Path& folder, const PerceptionO
       FirstThatExists({scans / "timestamps.txt", scans / "times.txt", scans.parent_path() / "timestamps.txt",
                        scans.parent_path() / "times.txt"});
   if (times_file) {
-    const std::vector<Instant> times = ByCloud(ReadKittiTimes(*times_file), clouds, *times_file);
+    const std::vector<Instant> times =
+        LinesByFile(ReadKittiTimes(*times_file), clouds, "clouds", *times_file);
     for (std::size_t i = 0; i < clouds.size(); ++i) clouds[i].time = times[i];
   }
 

@@ -29,4 +29,11 @@ std::vector<std::filesystem::path> ListFiles(const std::filesystem::path& folder
   return files;
 }
 
+std::optional<std::filesystem::path> FirstThatExists(std::initializer_list<std::filesystem::path> paths) {
+  for (const auto& path : paths) {
+    if (std::error_code unreadable; std::filesystem::exists(path, unreadable)) return path;
+  }
+  return std::nullopt;
+}
+
 }  // namespace lookout

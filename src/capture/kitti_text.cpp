@@ -9,7 +9,8 @@
 #include "base/input_error.hpp"
 #include "capture/folder_listing.hpp"
 #include "capture/steady_times.hpp"
-#include "capture/text_lines.hpp"
+#include "config/read_file.hpp"
+#include "config/text_matrix.hpp"
 #include "geometry/angles.hpp"
 
 namespace lookout {
@@ -17,40 +18,11 @@ namespace {
 
 constexpr std::size_t kMaxKittiTextBytes = 64 << 20;
 
-template <int Rows, int Columns>
-Eigen::Matrix<double, Rows, Columns> ReadMatrix(const TextLines& lines, std::size_t first_word) {
-  lines.ExpectWords(first_word + std::size_t{Rows} * Columns);
-  Eigen::Matrix<double, Rows, Columns> matrix;
-  for (int i = 0; i < Rows * Columns; ++i) {
-    matrix(i / Columns, i % Columns) = lines.Number(lines.words()[first_word + i]);
-  }
-  if (!matrix.allFinite()) lines.Refuse("a value is not finite");
-  return matrix;
-}
-
 Eigen::Isometry3d ReadTransform(const TextLines& lines, std::size_t first_word) {
   Eigen::Isometry3d transform = Eigen::Isometry3d::Identity();
   transform.affine() = ReadMatrix<3, 4>(lines, first_word);
   if (!transform.linear().isUnitary(0.01)) lines.Refuse("not a rotation and a translation, row by row");
   return transform;
-}
-
-bool HasKey(const TextLines& lines, std::string_view key) {
-  std::string_view word = lines.words().front();
-  if (word.ends_with(':')) word.remove_suffix(1);
-  return word == key;
-}
-
-// The first that has one of the names that KITTI's sets give it.
-template <int Rows, int Columns>
-Eigen::Matrix<double, Rows, Columns> FindMatrix(const std::filesystem::path& file,
-                                                std::initializer_list<std::string_view> keys) {
-  for (TextLines lines(file, kMaxKittiTextBytes); lines.Next();) {
-    for (const std::string_view key : keys) {
-      if (HasKey(lines, key)) return ReadMatrix<Rows, Columns>(lines, 1);
-    }
-  }
-  throw InputError(fmt::format("{} has no line {}", file.string(), *keys.begin()));
 }
 
 Instant ReadTime(const TextLines& lines) {
@@ -148,20 +120,10 @@ std::optional<Eigen::Isometry3d> ReadLidarToCamera(const std::filesystem::path& 
 
 KittiCamera ReadKittiCamera(const std::filesystem::path& file_or_folder) {
   const bool is_raw = std::filesystem::is_directory(file_or_folder);
-  const auto optics = is_raw ? file_or_folder / "calib_cam_to_cam.txt" : file_or_folder;
-  const auto mount = is_raw ? file_or_folder / "calib_velo_to_cam.txt" : file_or_folder;
-  KittiCamera camera{Eigen::Isometry3d::Identity(), FindMatrix<3, 4>(optics, {"P2", "P_rect_02"})};
-  if (is_raw) {
-    camera.from_lidar.linear() = FindMatrix<3, 3>(mount, {"R"});
-    camera.from_lidar.translation() = FindMatrix<3, 1>(mount, {"T"});
-  } else {
-    camera.from_lidar.affine() = FindMatrix<3, 4>(mount, {"Tr_velo_to_cam", "Tr_velo_cam"});
-  }
-  camera.from_lidar.prerotate(FindMatrix<3, 3>(optics, {"R0_rect", "R_rect", "R_rect_00"}));
-  if (!camera.from_lidar.linear().isUnitary(0.01)) {
-    throw InputError(file_or_folder.string() + ": what leads from the lidar to the camera is no rotation");
-  }
-  return camera;
+  const auto optics = is_raw ? file_or_folder / kKittiOpticsFile : file_or_folder;
+  const auto mount = is_raw ? file_or_folder / kKittiMountFile : file_or_folder;
+  return ParseKittiCamera({optics, ReadFile(optics, kMaxKittiTextBytes)},
+                          {mount, ReadFile(mount, kMaxKittiTextBytes)});
 }
 
 }  // namespace lookout

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "base/time.hpp"
+#include "config/camera_calibration.hpp"
 
 // The text files that come with KITTI's scans.
 namespace lookout {
@@ -29,12 +30,6 @@ Eigen::Isometry3d ReadImuToLidar(const std::filesystem::path& file);
 
 // From one of the odometry set, if it has it.
 std::optional<Eigen::Isometry3d> ReadLidarToCamera(const std::filesystem::path& file);
-
-// The left colour camera, in whose picture KITTI is labelled.
-struct KittiCamera {
-  Eigen::Isometry3d from_lidar;            // To the rectified frame: x right, y down, z forward.
-  Eigen::Matrix<double, 3, 4> projection;  // From that frame to pixels.
-};
 
 // From a calibration file of the object or the tracking set, or from the folder of a day of the raw set.
 KittiCamera ReadKittiCamera(const std::filesystem::path& file_or_folder);

@@ -12,7 +12,9 @@
 #include "base/input_error.hpp"
 #include "lookout/v1/recording.pb.h"
 #include "mcap/mcap_reader.hpp"
+#include "record/camera_message.hpp"
 #include "record/format.hpp"
+#include "video/image_codec.hpp"
 #include "wire/odometry_message.hpp"
 
 namespace lookout {
@@ -78,8 +80,19 @@ RecordedRun NewestRun(const std::filesystem::path& path) {
 
 class OwnRecording final : public Recording {
  public:
-  OwnRecording(const std::filesystem::path& path, std::size_t lidar_count)
-      : run_(NewestRun(path)), lidar_count_(lidar_count), reader_(run_.files.front()) {
+  OwnRecording(const std::filesystem::path& path, const Config& config)
+      : run_(NewestRun(path)),
+        lidar_count_(config.inlets.size()),
+        cameras_(config.cameras),
+        reader_(run_.files.front()) {
+    for (const auto& [key, content] : config.stored.files) {
+      const auto recorded = run_.setup.files().find(key);
+      if (key.starts_with("cameras.") &&
+          (recorded == run_.setup.files().end() || recorded->second != content)) {
+        warnings_.push_back(key +
+                            " has no effect: what the cameras saw is played as it was judged at the time");
+      }
+    }
     if (run_.other_file_count > 0) {
       warnings_.push_back(fmt::format("the newest run is played, from {}; files left out: {}",
                                       file().filename().string(), run_.other_file_count));
@@ -88,6 +101,9 @@ class OwnRecording final : public Recording {
 
   std::optional<Input> Next() override {
     while (const std::optional<McapMessage> message = NextMessage()) {
+      if (message->channel->topic == kFrameTopic) {
+        if (std::optional<Input> frame = ToFrame(*message)) return frame;
+      }
       if (message->channel->topic != kInputTopic) continue;
       ParseRecorded(*message, input_, file());
       CheckNumber();
@@ -137,8 +153,8 @@ class OwnRecording final : public Recording {
     next_number_ = input_.number() + 1;
   }
 
-  [[nodiscard]] Instant UnixArrival() const {
-    const Duration monotonic(input_.monotonic_ns());
+  [[nodiscard]] Instant UnixTime(std::int64_t monotonic_ns) const {
+    const Duration monotonic(monotonic_ns);
     const Duration offset(run_.setup.unix_offset_ns());
     if (monotonic < Duration() || monotonic > kFarthestStamp || offset < -monotonic ||
         offset > kFarthestStamp - monotonic) {
@@ -147,14 +163,28 @@ class OwnRecording final : public Recording {
     return Instant(monotonic + offset);
   }
 
-  // Nothing for a kind of input that a later release has added.
+  std::optional<Input> ToFrame(const McapMessage& message) {
+    v1::RecordedFrame recorded;
+    ParseRecorded(message, recorded, file());
+    if (recorded.camera() >= cameras_.size()) return std::nullopt;
+    frame_ = CompressedFrame({recorded.image().begin(), recorded.image().end()},
+                             UnixTime(recorded.monotonic_ns()));
+    if (!frame_) return std::nullopt;
+    return CameraFrame{recorded.camera(), &*frame_, &cameras_[recorded.camera()]};
+  }
+
+  // Nothing for a kind of input that a later release has added, or for a camera that is not configured.
   [[nodiscard]] std::optional<Input> ToInput() const {
-    const Instant arrival = UnixArrival();
+    const Instant arrival = UnixTime(input_.monotonic_ns());
     if (input_.has_tick()) return ClockTick{arrival};
     if (input_.has_odometry()) {
       OdometrySample sample = ToSample(input_.odometry(), arrival, {});
       sample.time += Duration(run_.setup.unix_offset_ns());
       return sample;
+    }
+    if (input_.has_camera_report() && input_.camera_report().camera() < cameras_.size()) {
+      if (const auto report = ToReport(input_.camera_report(), arrival)) return *report;
+      throw InputError(fmt::format("{}: input {} is damaged", file().string(), input_.number()));
     }
     if (!input_.has_datagram()) return std::nullopt;
     const v1::RecordedInput::Datagram& datagram = input_.datagram();
@@ -170,9 +200,11 @@ class OwnRecording final : public Recording {
 
   RecordedRun run_;
   std::size_t lidar_count_;
+  std::vector<CameraOptions> cameras_;
   std::size_t file_index_ = 0;
   std::optional<McapReader> reader_;
   v1::RecordedInput input_;
+  std::optional<VideoFrame> frame_;
   std::optional<std::uint64_t> next_number_;
   std::uint64_t gap_count_ = 0;
   std::vector<std::string> warnings_;
@@ -182,8 +214,8 @@ class OwnRecording final : public Recording {
 
 bool IsOwnRecording(const std::filesystem::path& path) { return !OwnFilesAt(path).empty(); }
 
-std::unique_ptr<Recording> OpenOwnRecording(const std::filesystem::path& path, std::size_t lidar_count) {
-  return std::make_unique<OwnRecording>(path, lidar_count);
+std::unique_ptr<Recording> OpenOwnRecording(const std::filesystem::path& path, const Config& config) {
+  return std::make_unique<OwnRecording>(path, config);
 }
 
 std::optional<StoredYaml> StoredConfigurationOf(const std::filesystem::path& path) {

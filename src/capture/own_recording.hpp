@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -14,7 +13,7 @@ namespace lookout {
 bool IsOwnRecording(const std::filesystem::path& path);
 
 // Gives the very calls that Perception had, moved onto Unix time. Of a folder it plays the newest run.
-std::unique_ptr<Recording> OpenOwnRecording(const std::filesystem::path& path, std::size_t lidar_count);
+std::unique_ptr<Recording> OpenOwnRecording(const std::filesystem::path& path, const Config& config);
 
 // The configuration that it was made with, if it is one of Lookout's own.
 std::optional<StoredYaml> StoredConfigurationOf(const std::filesystem::path& path);

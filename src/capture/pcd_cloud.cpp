@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "capture/cloud_formats.hpp"
-#include "capture/text_lines.hpp"
+#include "config/text_lines.hpp"
 #include "mcap/byte_reader.hpp"
 
 namespace lookout {

@@ -14,15 +14,20 @@ void TickUntil(Instant arrival, Perception& perception) {
 }
 
 void Give(const ClockTick& tick, Perception& perception) { perception.Tick(tick.now); }
+void Give(const CameraFrame& /*frame*/, Perception& /*perception*/) {}
 void Give(const auto& input, Perception& perception) { perception.Process(input); }
 
 }  // namespace
 
 void Play(Recording& recording, Perception& perception, const std::function<void(const Input&)>& on_input) {
-  for (bool started = false; const std::optional<Input> input = recording.Next(); started = true) {
+  bool needs_ticks = false;
+  while (const std::optional<Input> input = recording.Next()) {
     if (on_input) on_input(*input);
     const auto* const datagram = std::get_if<Datagram>(&*input);
-    if (datagram != nullptr && started && !recording.HasOwnTicks()) TickUntil(datagram->arrival, perception);
+    const auto* const report = std::get_if<CameraReport>(&*input);
+    if (datagram != nullptr && needs_ticks) TickUntil(datagram->arrival, perception);
+    if (report != nullptr && needs_ticks) TickUntil(report->arrival, perception);
+    needs_ticks |= datagram != nullptr && !recording.HasOwnTicks();
     std::visit([&](const auto& each) { Give(each, perception); }, *input);
   }
   perception.Finish();

@@ -6,13 +6,15 @@
 #include "capture/cloud_files.hpp"
 #include "capture/cloud_folder.hpp"
 #include "capture/folder_listing.hpp"
+#include "capture/image_replay.hpp"
 #include "capture/own_recording.hpp"
 #include "capture/pcap_recording.hpp"
 
 namespace lookout {
 
-std::unique_ptr<Recording> OpenRecording(const std::filesystem::path& path, const Config& config) {
-  if (IsOwnRecording(path)) return OpenOwnRecording(path, config.inlets.size());
+namespace {
+
+std::unique_ptr<Recording> OpenLidarRecording(const std::filesystem::path& path, const Config& config) {
   const Extensions bags = {".db3", ".mcap"};
   std::error_code named_on_opening;
   if (std::filesystem::is_directory(path, named_on_opening)) {
@@ -24,6 +26,14 @@ std::unique_ptr<Recording> OpenRecording(const std::filesystem::path& path, cons
     return std::make_unique<BagRecording>(path, std::vector{path}, config.inlets.size());
   if (HasExtension(path, {".bin", ".pcd"})) return std::make_unique<CloudFiles>(std::vector{CloudFile{path}});
   return std::make_unique<PcapRecording>(path, RoutesOf(config));
+}
+
+}  // namespace
+
+std::unique_ptr<Recording> OpenRecording(const std::filesystem::path& path, const Config& config) {
+  if (IsOwnRecording(path)) return OpenOwnRecording(path, config);
+  std::unique_ptr<Recording> lidars = OpenLidarRecording(path, config);
+  return config.cameras.empty() ? std::move(lidars) : AddImages(std::move(lidars), config);
 }
 
 }  // namespace lookout

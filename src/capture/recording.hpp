@@ -10,6 +10,7 @@
 #include "config/config.hpp"
 #include "motion/external_odometry.hpp"
 #include "perception/inputs.hpp"
+#include "video/video_frame.hpp"
 
 namespace lookout {
 
@@ -18,7 +19,15 @@ struct ClockTick {
   Instant now;
 };
 
-using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick>;
+// A picture, for those who want more than the report of it that Perception is given. It comes near that
+// report, but in Lookout's own recordings not in any fixed order with the other inputs.
+struct CameraFrame {
+  std::size_t camera = 0;
+  const VideoFrame* picture = nullptr;
+  const CameraOptions* options = nullptr;  // In KITTI's object set, each frame has its own.
+};
+
+using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame>;
 
 // Whatever can be replayed. Times count from the Unix epoch where the recording has any, and never run
 // backwards.
@@ -38,8 +47,8 @@ class Recording {
   [[nodiscard]] virtual std::vector<std::string> Warnings() const { return {}; }
 };
 
-// Any input that docs/inputs.md lists. `config` says which of its lidars are played, and whether its poses
-// are.
+// Any input that docs/inputs.md lists. `config` says which lidars and cameras are played, and whether its
+// poses are.
 std::unique_ptr<Recording> OpenRecording(const std::filesystem::path& path, const Config& config = {});
 
 }  // namespace lookout

@@ -147,6 +147,15 @@ void AddLidar(const YamlValue& value, Config& config) {
   config.inlets.push_back(inlet);
 }
 
+void AddCamera(const YamlValue& value, Config& config) {
+  const CameraOptions camera = ReadCamera(value, config.perception.lidars.front().segmenter.mount);
+  if (std::ranges::count(config.cameras, camera.device, &CameraOptions::device) > 0) {
+    value.Fail("another camera has this device already");
+  }
+  config.cameras.push_back(camera);
+  ++config.perception.camera_count;
+}
+
 void ReadRecording(YamlMap& map, RecordingOptions& recording) {
   constexpr std::int64_t kBytesPerMb = 1'000'000;
   constexpr std::int64_t kMostMb = 10'000'000;
@@ -202,6 +211,9 @@ Config ReadConfig(const YamlDocument& document, const std::filesystem::path& def
       config.perception.lidars.clear();
       config.inlets.clear();
       for (const YamlValue& lidar : lidars->List(1, kMaxLidars)) AddLidar(lidar, config);
+    }
+    if (const auto cameras = root.Find("cameras")) {
+      for (const YamlValue& camera : cameras->List(0, kMaxCameras)) AddCamera(camera, config);
     }
     root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception.lidars); });
     root.Map("recording", [&](YamlMap& recording) { ReadRecording(recording, config.recording); });

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "config/camera_options.hpp"
 #include "config/lidar_router.hpp"
 #include "config/yaml_document.hpp"
 #include "perception/options.hpp"
@@ -43,6 +44,7 @@ struct RecordingOptions {
 struct Config {
   PerceptionOptions perception;
   std::vector<LidarInlet> inlets{1};  // By lidar.
+  std::vector<CameraOptions> cameras;
   std::string endpoint = kDefaultEndpoint;
   std::string odometry_endpoint = "tcp://127.0.0.1:7401";
   std::filesystem::path state_dir;  // Empty for none.

@@ -213,7 +213,7 @@ void YamlDocument::Set(std::string_view setting) {
   node->type = node->text.empty() ? YamlNode::Type::kEmpty : YamlNode::Type::kScalar;
   node->children.clear();
   node->line = 0;
-  files_.erase(std::string(key));
+  std::erase_if(files_, [&](const auto& file) { return file.first.substr(0, file.first.find('/')) == key; });
 }
 
 }  // namespace lookout

@@ -92,6 +92,13 @@ const std::string& YamlValue::FileContent(std::size_t max_bytes) const {
   return files.at(dotted_key_);
 }
 
+const std::string& YamlValue::ContentBeside(const std::string& name, std::size_t max_bytes) const {
+  auto& files = document_->files_;
+  const std::string key = dotted_key_ + "/" + name;
+  if (!files.contains(key)) files.emplace(key, ReadFile(Path().replace_filename(name), max_bytes));
+  return files.at(key);
+}
+
 std::size_t YamlValue::Choice(const std::vector<std::string_view>& names) const {
   const auto found = std::ranges::find(names, Text());
   if (found == names.end()) {

@@ -44,6 +44,9 @@ class YamlValue {
   // Of the file at Path(), or the copy of it in a stored document.
   [[nodiscard]] const std::string& FileContent(std::size_t max_bytes) const;
 
+  // Likewise, of another file in its folder.
+  [[nodiscard]] const std::string& ContentBeside(const std::string& name, std::size_t max_bytes) const;
+
   // Which of `names` it is.
   [[nodiscard]] std::size_t Choice(const std::vector<std::string_view>& names) const;
 

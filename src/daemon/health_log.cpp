@@ -61,7 +61,7 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
     case Reason::kObscured:
       return "smoke, dust, fog or snow hides some directions: if the air is clear, clean its window";
     case Reason::kCameraFault:
-      return "a camera gives no usable frames";
+      return {};  // It is told with the camera.
     case Reason::kMountMismatch:
       return lidar.floor ? fmt::format(
                                "the floor lies {:.2f} m below it and {:.1f} degrees off level: check the "
@@ -72,10 +72,40 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
   return {};
 }
 
+std::string InWords(const CameraHealth& camera, const CameraOptions& options) {
+  switch (camera.state) {
+    case CameraState::kStarting:
+      return "is starting";
+    case CameraState::kOk:
+      return "works";
+    case CameraState::kMissing:
+      return "is missing: check its cable, and its path against those in /dev/v4l/by-id";
+    case CameraState::kDenied:
+      return "may not be opened: add this user to the group 'video'";
+    case CameraState::kBusy:
+      return "is busy: stop the other program that uses it, or give it a USB bus of its own";
+    case CameraState::kUnsupportedFormat:
+      return "offers none of YUYV, UYVY, NV12, MJPEG and GREY: check that it is the camera's node for "
+             "pictures";
+    case CameraState::kWrongSize:
+      return fmt::format("is refused: {}, a size that it does not offer", options.CalibratedSizeInWords());
+    case CameraState::kFrozen:
+      return "is frozen, with no frames or always the same: check its cable and power, and that it is "
+             "uncovered";
+    case CameraState::kCorruptFrames:
+      return fmt::format("sends corrupt frames ({} so far): check its cable", camera.frames.corrupt);
+    case CameraState::kLate:
+      return fmt::format(
+          "is too late with its frames ({} so far): check this computer's load, or use a smaller picture",
+          camera.frames.late);
+  }
+  return {};
+}
+
 }  // namespace
 
-HealthLog::HealthLog(std::vector<BoundPort> ports, Instant start)
-    : ports_(std::move(ports)), start_(start), paid_until_(start) {}
+HealthLog::HealthLog(std::vector<BoundPort> ports, Instant start, std::vector<CameraOptions> cameras)
+    : ports_(std::move(ports)), cameras_(std::move(cameras)), start_(start), paid_until_(start) {}
 
 std::optional<std::string> HealthLog::Update(const Health& health, Instant now) {
   if (told_.empty() && health.status != Status::kOk && now < start_ + kStartUpGrace) return std::nullopt;
@@ -84,6 +114,7 @@ std::optional<std::string> HealthLog::Update(const Health& health, Instant now) 
   for (const LidarHealth& lidar : health.lidars) {
     verdicts.push_back({lidar.status, lidar.reasons, lidar.strangers.packets > 0});
   }
+  for (const CameraHealth& camera : health.cameras) verdicts.push_back({{}, {}, false, camera.state});
   if (verdicts == told_ || paid_until_ > now + (kBurst - 1) * kSustainedInterval) return std::nullopt;
 
   paid_until_ = std::max(paid_until_, now) + kSustainedInterval;
@@ -106,7 +137,7 @@ std::string HealthLog::Describe(const Health& health) const {
     for (std::size_t number = 0; number < kReasonCount; ++number) {
       const auto reason = static_cast<Reason>(number);
       if (lidar.reasons.Has(reason) || (health.reasons.Has(reason) && !of_some_lidar.Has(reason))) {
-        line += "; " + Advice(reason, lidar, address);
+        if (const std::string advice = Advice(reason, lidar, address); !advice.empty()) line += "; " + advice;
       }
     }
     if (lidar.strangers.packets > 0) {
@@ -114,6 +145,10 @@ std::string HealthLog::Describe(const Health& health) const {
           "; packets from another sender, {}, were left out ({} so far): check the 'sender' setting",
           Dotted(lidar.strangers.last_address), lidar.strangers.packets);
     }
+  }
+  for (std::size_t i = 0; i < health.cameras.size(); ++i) {
+    line += fmt::format(". Camera {} at {} {}", i, cameras_[i].device.string(),
+                        InWords(health.cameras[i], cameras_[i]));
   }
   return line;
 }

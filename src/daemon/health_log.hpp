@@ -17,7 +17,7 @@ class HealthLog {
   static constexpr Duration kSustainedInterval = std::chrono::seconds(10);
   static constexpr int kBurst = 6;
 
-  HealthLog(std::vector<BoundPort> ports, Instant start);
+  HealthLog(std::vector<BoundPort> ports, Instant start, std::vector<CameraOptions> cameras = {});
 
   // Empty if there is nothing new to say, or if it has to wait for a later call.
   std::optional<std::string> Update(const Health& health, Instant now);
@@ -27,12 +27,14 @@ class HealthLog {
     Status status;
     Reasons reasons;
     bool has_strangers = false;
+    CameraState camera = CameraState::kOk;
     bool operator==(const Verdict&) const = default;
   };
 
   [[nodiscard]] std::string Describe(const Health& health) const;
 
   std::vector<BoundPort> ports_;
+  std::vector<CameraOptions> cameras_;
   Instant start_;
   Instant paid_until_;  // Each line adds one interval.
   std::vector<Verdict> told_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <sched.h>
 
 #include <thread>
 
@@ -13,6 +14,12 @@ std::jthread StartThread(const char* name, Work work) {
     pthread_setname_np(pthread_self(), name);
     work();
   });
+}
+
+// When the calling thread wakes, it then takes the core from nobody.
+inline void YieldOnWaking() {
+  const sched_param no_priority{};
+  sched_setscheduler(0, SCHED_BATCH, &no_priority);
 }
 
 }  // namespace lookout

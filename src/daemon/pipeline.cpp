@@ -32,6 +32,15 @@ Snapshot LargestSnapshot() {
   return snapshot;
 }
 
+std::vector<std::unique_ptr<CameraThread>> StartCameras(const PipelineLinks& links) {
+  std::vector<std::unique_ptr<CameraThread>> threads;
+  threads.reserve(links.cameras.size());
+  for (const CameraOptions& camera : links.cameras) {
+    threads.push_back(std::make_unique<CameraThread>(threads.size(), camera, links.recorder));
+  }
+  return threads;
+}
+
 }  // namespace
 
 Pipeline::Pipeline(const PerceptionOptions& options, Receiver& receiver, Send send,
@@ -44,6 +53,7 @@ Pipeline::Pipeline(const PerceptionOptions& options, Receiver& receiver, Send se
       send_(std::move(send)),
       links_(links),
       perception_(options, *this),
+      cameras_(StartCameras(links)),
       odometry_thread_(links.odometry != nullptr ? StartThread("odometry", [this] { ReceiveOdometry(); })
                                                  : std::jthread()),
       publish_thread_(StartThread("publish", [this] { Publish(); })),
@@ -84,14 +94,21 @@ void Pipeline::Tick(Instant now) {
   perception_.Tick(now);
 }
 
+// These wake nobody: they matter only to what comes next. A flood of odometry must not keep packets waiting.
+void Pipeline::GiveSideInputs() {
+  for (int taken = 0; taken < kQueuedOdometrySamples; ++taken) {
+    const OdometrySample* sample = odometry_.Pop();
+    if (sample == nullptr) break;
+    Give(*sample);
+  }
+  for (const auto& camera : cameras_) {
+    while (const CameraReport* report = camera->NextReport()) Give(*report);
+  }
+}
+
 void Pipeline::Perceive() {
   while (!stopping_) {
-    // Odometry wakes nobody: it matters only to what comes next. A flood of it must not keep packets waiting.
-    for (int taken = 0; taken < kQueuedOdometrySamples; ++taken) {
-      const OdometrySample* sample = odometry_.Pop();
-      if (sample == nullptr) break;
-      Give(*sample);
-    }
+    GiveSideInputs();
     const Instant now = Now();
     const ReceivedDatagram* datagram = datagrams_.Pop();
     if (datagram != nullptr) {

@@ -5,9 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <thread>
+#include <vector>
 
+#include "daemon/camera_thread.hpp"
 #include "daemon/doorbell.hpp"
 #include "daemon/fresh_queue.hpp"
 #include "daemon/receiver.hpp"
@@ -23,12 +26,14 @@ struct PipelineLinks {
   std::uint64_t run_id = 1;
   OdometryInlet* odometry = nullptr;
   Recorder* recorder = nullptr;
+  std::span<const CameraOptions> cameras{};
 };
 
 // The daemon's threads, which run for as long as it exists:
 //
 //   receive =datagrams=> perceive =snapshots=> publish =health=> whoever calls NewHealth()
 //   odometry =samples===^    '=inputs=> Recorder <='
+//   camera =reports====='
 //
 // None waits for the next, and once warm none allocates between a packet and its snapshot.
 class Pipeline final : private PerceptionObserver {
@@ -48,6 +53,7 @@ class Pipeline final : private PerceptionObserver {
  private:
   Instant Enqueue(Receiver::Batch batch);
   void Perceive();
+  void GiveSideInputs();
   void Process(const ReceivedDatagram& datagram, Instant now);
   void Tick(Instant now);
   void Give(const auto& input);
@@ -75,6 +81,7 @@ class Pipeline final : private PerceptionObserver {
 
   Instant last_batch_end_;  // The receiving thread's.
 
+  std::vector<std::unique_ptr<CameraThread>> cameras_;
   std::jthread odometry_thread_;
   std::jthread publish_thread_;
   std::jthread perceive_thread_;

@@ -1,12 +1,11 @@
 #include "daemon/recorder.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "daemon/clock.hpp"
 #include "daemon/named_thread.hpp"
+#include "record/camera_message.hpp"
 #include "record/format.hpp"
 #include "record/recording_writer.hpp"
 #include "wire/odometry_message.hpp"
@@ -15,6 +14,7 @@ namespace lookout {
 namespace {
 
 constexpr std::uint16_t kQueuedSnapshots = 256;
+constexpr std::uint16_t kQueuedFrames = 64;
 
 // It looks for work by itself, which spares the scan path the cost of waking it.
 constexpr Duration kRecorderRest = std::chrono::milliseconds(50);
@@ -33,6 +33,7 @@ v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id) {
 }  // namespace
 
 Recorder::Recorder(const Config& config, std::uint64_t run_id) : snapshots_(kQueuedSnapshots) {
+  while (frames_.size() < config.cameras.size()) frames_.emplace_back(kQueuedFrames);
   try {
     writer_ = std::make_unique<RecordingWriter>(config.recording, SetupFor(config, run_id), Now());
   } catch (const std::exception&) {
@@ -40,9 +41,7 @@ Recorder::Recorder(const Config& config, std::uint64_t run_id) : snapshots_(kQue
     return;
   }
   thread_ = StartThread("record", [this] {
-    // When it wakes, it then takes the core from nobody.
-    const sched_param no_priority{};
-    sched_setscheduler(0, SCHED_BATCH, &no_priority);
+    YieldOnWaking();
     try {
       WriteUntilFinished();
     } catch (const std::exception&) {
@@ -66,6 +65,11 @@ void Recorder::Add(const OdometrySample& sample) {
   Push(QueuedInput::Type::kOdometry, sample.arrival);
 }
 
+void Recorder::Add(const CameraReport& report) {
+  next_input_.report = report;
+  Push(QueuedInput::Type::kCameraReport, report.arrival);
+}
+
 void Recorder::AddTick(Instant now) { Push(QueuedInput::Type::kTick, now); }
 
 void Recorder::Push(QueuedInput::Type type, Instant time) {
@@ -79,6 +83,10 @@ void Recorder::AddSnapshot(std::span<const std::byte> message, Instant time) {
   next_snapshot_.message.assign(reinterpret_cast<const char*>(message.data()), message.size());
   next_snapshot_.time = time;
   snapshots_.Push(next_snapshot_);
+}
+
+void Recorder::AddFrame(std::size_t camera, std::vector<std::uint8_t> jpeg, Instant captured) {
+  frames_[camera].Push({std::move(jpeg), captured});
 }
 
 void Recorder::Finish() {
@@ -96,6 +104,7 @@ void Recorder::WriteUntilFinished() {
     const bool nothing_more_comes = finishing_;
     const QueuedSnapshot* snapshot = snapshots_.Pop();
     while (const QueuedInput* input = inputs_.Pop()) Write(*input);
+    WriteFrames();
     if (snapshot != nullptr) {
       writer_->WriteSnapshot(snapshot->message, snapshot->time);
     } else if (nothing_more_comes) {
@@ -123,11 +132,27 @@ void Recorder::Write(const QueuedInput& input) {
     case QueuedInput::Type::kOdometry:
       *message.mutable_odometry() = ToMessage(input.sample);
       break;
+    case QueuedInput::Type::kCameraReport:
+      *message.mutable_camera_report() = ToMessage(input.report);
+      break;
     case QueuedInput::Type::kTick:
       message.mutable_tick();
       break;
   }
   writer_->Write(message);
+}
+
+void Recorder::WriteFrames() {
+  for (std::size_t camera = 0; camera < frames_.size(); ++camera) {
+    // One at a time, so that a slow disk loses frames before it loses inputs.
+    if (const QueuedFrame* frame = frames_[camera].Pop()) {
+      v1::RecordedFrame message;
+      message.set_camera(camera);
+      message.set_monotonic_ns(frame->captured.time_since_epoch().count());
+      message.set_image(frame->jpeg.data(), frame->jpeg.size());
+      writer_->Write(message);
+    }
+  }
 }
 
 void Recorder::Stop(std::exception_ptr failure) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "config/config.hpp"
 #include "daemon/fresh_queue.hpp"
@@ -30,10 +31,14 @@ class Recorder {
   // For one thread, in the order of its calls to Perception. These allocate nothing.
   void Add(const Datagram& datagram);
   void Add(const OdometrySample& sample);
+  void Add(const CameraReport& report);
   void AddTick(Instant now);
 
   // For one other thread.
   void AddSnapshot(std::span<const std::byte> message, Instant time);
+
+  // For that camera's thread.
+  void AddFrame(std::size_t camera, std::vector<std::uint8_t> jpeg, Instant captured);
 
   // Writes what is queued and closes the file. Nothing may be added after it.
   void Finish();
@@ -46,7 +51,7 @@ class Recorder {
 
  private:
   struct QueuedInput {
-    enum class Type : std::uint8_t { kDatagram, kOdometry, kTick };
+    enum class Type : std::uint8_t { kDatagram, kOdometry, kCameraReport, kTick };
 
     std::uint64_t number = 0;
     Type type = Type::kTick;
@@ -56,6 +61,7 @@ class Recorder {
     std::size_t size = 0;
     decltype(ReceivedDatagram::bytes) bytes{};
     OdometrySample sample{};
+    CameraReport report{};
   };
 
   struct QueuedSnapshot {
@@ -63,13 +69,20 @@ class Recorder {
     Instant time;
   };
 
+  struct QueuedFrame {
+    std::vector<std::uint8_t> jpeg;
+    Instant captured;
+  };
+
   void Push(QueuedInput::Type type, Instant time);
   void WriteUntilFinished();
   void Write(const QueuedInput& input);
+  void WriteFrames();
   void Stop(std::exception_ptr failure);
 
   FreshQueue<QueuedInput> inputs_{kQueuedInputs};
   FreshQueue<QueuedSnapshot> snapshots_;
+  std::vector<FreshQueue<QueuedFrame>> frames_;  // By camera.
   QueuedInput next_input_;
   QueuedSnapshot next_snapshot_;
 

@@ -51,6 +51,14 @@ std::uint64_t NewRunId() {
   return std::uniform_int_distribution<std::uint64_t>(1)(entropy);
 }
 
+void RefuseUnlessLive(const CameraOptions& camera) {
+  if (std::error_code named_in_health;
+      camera.device.empty() || is_directory(camera.device, named_in_health)) {
+    throw InputError(
+        "cameras: a folder of images or 'kitti' can only be replayed; name a device, such as /dev/video0");
+  }
+}
+
 // Empty while the recording is whole.
 std::string TroubleOf(const Recorder& recorder) {
   try {
@@ -67,6 +75,7 @@ class Service {
  public:
   // The recording begins last, so that a start that fails leaves no file and deletes none.
   Service(const Config& config, bool publishes) : config_(config), receiver_(config.inlets) {
+    std::ranges::for_each(config.cameras, RefuseUnlessLive);
     if (publishes) publisher_.emplace(config.endpoint);
     if (config.perception.motion_source == MotionSource::kExternal)
       odometry_.emplace(config.odometry_endpoint);
@@ -78,11 +87,13 @@ class Service {
     const auto send = [this](std::span<const std::byte> message) {
       if (publisher_) publisher_->Send(message);
     };
-    Pipeline pipeline(
-        config_.perception, receiver_, send,
-        {.run_id = run_id_, .odometry = odometry_ ? &*odometry_ : nullptr, .recorder = recorder_.get()});
+    Pipeline pipeline(config_.perception, receiver_, send,
+                      {.run_id = run_id_,
+                       .odometry = odometry_ ? &*odometry_ : nullptr,
+                       .recorder = recorder_.get(),
+                       .cameras = config_.cameras});
     LogStart();
-    HealthLog health_log(receiver_.ports(), Now());
+    HealthLog health_log(receiver_.ports(), Now(), config_.cameras);
     while (Now() < end && !stop_.Wait(std::min(kLogPeriod, end - Now()))) {
       if (!publisher_ && recorder_->failure()) return;
       LogRecordingTrouble();

@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "capture/text_lines.hpp"
+#include "config/text_lines.hpp"
 #include "evaluation/labelled_boxes.hpp"
 
 // What the readers of labels share. All throw InputError.

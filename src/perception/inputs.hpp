@@ -24,4 +24,14 @@ struct Cloud {
   Instant time;
 };
 
+// What became of one frame of a camera, or of one try at getting any.
+struct CameraReport {
+  std::size_t camera = 0;
+  CameraState state = CameraState::kOk;
+  Instant captured{};
+  Instant arrival{};
+  SmokeView view{};
+  bool may_pause = false;  // It is of a data set in which only some scans have an image.
+};
+
 }  // namespace lookout

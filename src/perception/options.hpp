@@ -23,6 +23,7 @@ struct LidarOptions {
 
 struct PerceptionOptions {
   std::vector<LidarOptions> lidars{1};
+  std::size_t camera_count = 0;
   MotionSource motion_source = MotionSource::kLidar;
   AssociationMethod association = kDefaultAssociation;
   Duration snapshot_period = std::chrono::milliseconds(20);

@@ -26,6 +26,7 @@ Perception::Perception(const PerceptionOptions& options, PerceptionObserver& obs
     : observer_(observer),
       snapshot_period_(options.snapshot_period),
       stopwatch_(observer),
+      cameras_(options.camera_count),
       classifier_(options.model),
       motion_(options.motion_source),
       tracker_(options.lidars.size(), options.association) {
@@ -55,7 +56,13 @@ void Perception::Process(const Datagram& datagram) {
   }
 }
 
+void Perception::Process(const CameraReport& report) {
+  cameras_.at(report.camera).Add(report);
+  PassOnVeils(report.arrival);
+}
+
 void Perception::Process(const Cloud& cloud) {
+  PassOnVeils(cloud.time);
   LidarChannel& lidar = *lidars_.front();
   lidar.Add(cloud);
   Detect(lidar);
@@ -81,6 +88,12 @@ void Perception::Finish() {
     end = std::max(end, lidar->newest_time());
   }
   if (unpublished_input_) Publish(end);
+}
+
+void Perception::PassOnVeils(Instant now) {
+  Directions veiled;
+  for (const CameraMonitor& camera : cameras_) veiled |= camera.ViewAt(now).veiled;
+  for (const auto& lidar : lidars_) lidar->SetVeiled(veiled);
 }
 
 void Perception::Detect(LidarChannel& lidar) {
@@ -151,6 +164,8 @@ void Perception::Publish(Instant time) {
     }
     lidar->Assess(snapshot_.time, health);
   }
+  for (const CameraMonitor& camera : cameras_) camera.Assess(snapshot_.time, health);
+  PassOnVeils(snapshot_.time);
   if (tracker_overflows_.Update(tracker_.overflow_count(), snapshot_.time) > 0)
     health.reasons.Add(Reason::kCapacity);
   const bool any_sees = health.observed.any();  // A blind lidar needs no second reason.

@@ -5,6 +5,7 @@
 
 #include "base/time.hpp"
 #include "classification/classifier.hpp"
+#include "perception/camera_monitor.hpp"
 #include "perception/inputs.hpp"
 #include "perception/observer.hpp"
 #include "perception/options.hpp"
@@ -30,6 +31,8 @@ class Perception {
 
   void Process(const OdometrySample& sample) { motion_.Add(sample); }
 
+  void Process(const CameraReport& report);
+
   // Gives exactly one snapshot.
   void Process(const Cloud& cloud);
 
@@ -48,6 +51,7 @@ class Perception {
   // most.
   static constexpr Duration kWaitForPacket = std::chrono::milliseconds(4);
 
+  void PassOnVeils(Instant now);
   void Detect(LidarChannel& lidar);
   void Track();
   void FitMotion(Instant time);
@@ -61,6 +65,7 @@ class Perception {
   Stopwatch stopwatch_;
 
   std::vector<std::unique_ptr<LidarChannel>> lidars_;
+  std::vector<CameraMonitor> cameras_;
   Classifier classifier_;
   Sweep sweep_;
   std::vector<Detection> detections_;

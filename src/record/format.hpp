@@ -13,6 +13,7 @@ constexpr std::string_view kRecorderLibrary = "lookout-recorder";  // In the MCA
 
 constexpr std::string_view kSetupTopic = "/lookout/setup";
 constexpr std::string_view kInputTopic = "/lookout/input";
+constexpr std::string_view kFrameTopic = "/lookout/frame";
 constexpr std::string_view kSnapshotTopic = "/lookout/snapshot";
 
 constexpr std::string_view kRotatedNamePrefix = "lookout-";  // Of the files that the daemon names itself.

@@ -45,6 +45,12 @@ void RecordingWriter::Write(const v1::RecordedInput& input) {
   Write(input_channel_, input.SerializeAsString(), Instant(Duration(input.monotonic_ns())));
 }
 
+void RecordingWriter::Write(const v1::RecordedFrame& frame) {
+  // The cap on the folder comes first.
+  if (folder_ && frame.image().size() > (folder_->file_bytes() - setup_.size()) / 2) return;
+  Write(frame_channel_, frame.SerializeAsString(), Instant(Duration(frame.monotonic_ns())));
+}
+
 void RecordingWriter::WriteSnapshot(std::string_view message, Instant time) {
   Write(snapshot_channel_, message, time);
 }
@@ -54,6 +60,7 @@ void RecordingWriter::Open(const std::filesystem::path& path, Instant time) {
   const std::uint16_t setup_channel = AddTopic(file, kSetupTopic, *v1::RecordingSetup::descriptor());
   input_channel_ = AddTopic(file, kInputTopic, *v1::RecordedInput::descriptor());
   snapshot_channel_ = AddTopic(file, kSnapshotTopic, *v1::Snapshot::descriptor());
+  frame_channel_ = AddTopic(file, kFrameTopic, *v1::RecordedFrame::descriptor());
   file.Write(setup_channel, UnixNs(time), setup_);
   file.Flush();
   flushed_ = time;

@@ -21,6 +21,7 @@ class RecordingWriter {
   RecordingWriter(const RecordingOptions& options, const v1::RecordingSetup& setup, Instant start);
 
   void Write(const v1::RecordedInput& input);
+  void Write(const v1::RecordedFrame& frame);
   void WriteSnapshot(std::string_view message, Instant time);
   void Close() { file_->Close(); }
 
@@ -34,8 +35,9 @@ class RecordingWriter {
   Duration unix_offset_;
   std::optional<RecordingFolder> folder_;
   std::optional<McapWriter> file_;
-  std::uint16_t input_channel_ = 0;  // Both are the same in each file.
+  std::uint16_t input_channel_ = 0;  // These are the same in each file.
   std::uint16_t snapshot_channel_ = 0;
+  std::uint16_t frame_channel_ = 0;
   Instant flushed_;
 };
 

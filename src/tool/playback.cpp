@@ -67,6 +67,7 @@ std::vector<std::string> Playback::Run(const std::filesystem::path& input, const
 
 void Playback::OnSnapshot(const Snapshot& snapshot) {
   lidars_.assign(snapshot.health.lidars.begin(), snapshot.health.lidars.end());
+  cameras_.assign(snapshot.health.cameras.begin(), snapshot.health.cameras.end());
   scan_count_ = snapshot.scan_index + 1;
   ++snapshot_count_;
   OnResult(snapshot);

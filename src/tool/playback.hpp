@@ -21,6 +21,7 @@ class Playback : public PerceptionObserver {
 
   // In the newest snapshot.
   [[nodiscard]] std::span<const LidarHealth> lidars() const { return lidars_; }
+  [[nodiscard]] std::span<const CameraHealth> cameras() const { return cameras_; }
   [[nodiscard]] std::uint64_t scan_count() const { return scan_count_; }
   [[nodiscard]] std::uint64_t snapshot_count() const { return snapshot_count_; }
   // How long the sensor took to make the recording.
@@ -31,6 +32,7 @@ class Playback : public PerceptionObserver {
   virtual void OnResult(const Snapshot& /*snapshot*/) {}
 
   std::vector<LidarHealth> lidars_;
+  std::vector<CameraHealth> cameras_;
   std::uint64_t scan_count_ = 0;
   std::uint64_t snapshot_count_ = 0;
   Duration length_{};

@@ -60,6 +60,10 @@ std::string ReplaySummary::Describe() {
     text += fmt::format("Lidar      {} at {:.1f} Hz, {} packets\n", lidar.model->name, lidar.turn_rate_hz,
                         lidar.packets.decoded);
   }
+  for (const CameraHealth& camera : cameras()) {
+    text += fmt::format("Camera     {} frames used, {} corrupt, {} late\n", camera.frames.used,
+                        camera.frames.corrupt, camera.frames.late);
+  }
   const auto with = [&](Status status) { return snapshots_by_status_[static_cast<std::size_t>(status)]; };
   text += fmt::format("Snapshots  {}: {} ok, {} degraded, {} blind\n", snapshot_count(), with(Status::kOk),
                       with(Status::kDegraded), with(Status::kBlind));

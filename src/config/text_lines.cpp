@@ -1,4 +1,4 @@
-#include "capture/text_lines.hpp"
+#include "config/text_lines.hpp"
 
 #include <fmt/format.h>
 
@@ -11,8 +11,11 @@
 
 namespace lookout {
 
-TextLines::TextLines(std::filesystem::path path, std::size_t max_bytes, char separator)
-    : path_(std::move(path)), content_(ReadFile(path_, max_bytes)), rest_(content_), separator_(separator) {
+TextLines::TextLines(const std::filesystem::path& path, std::size_t max_bytes, char separator)
+    : TextLines(path, ReadFile(path, max_bytes), separator) {}
+
+TextLines::TextLines(std::filesystem::path path, std::string content, char separator)
+    : path_(std::move(path)), content_(std::move(content)), rest_(content_), separator_(separator) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (rest_.starts_with(kByteOrderMark)) rest_.remove_prefix(kByteOrderMark.size());
   if (rest_.starts_with("\xFF\xFE") || rest_.starts_with("\xFE\xFF")) {

@@ -13,7 +13,9 @@ namespace lookout {
 class TextLines {
  public:
   // Spaces and tabs part the words, and so does `separator`.
-  TextLines(std::filesystem::path path, std::size_t max_bytes, char separator = ' ');
+  TextLines(const std::filesystem::path& path, std::size_t max_bytes, char separator = ' ');
+  // Of a file that has been read already.
+  TextLines(std::filesystem::path path, std::string content, char separator = ' ');
   TextLines(const TextLines&) = delete;
   TextLines& operator=(const TextLines&) = delete;
 

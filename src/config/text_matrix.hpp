@@ -1,0 +1,29 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstddef>
+#include <string_view>
+
+#include "config/text_lines.hpp"
+
+// Lines of the form "key: numbers, row by row", as KITTI writes them.
+namespace lookout {
+
+template <int Rows, int Columns>
+Eigen::Matrix<double, Rows, Columns> ReadMatrix(const TextLines& lines, std::size_t first_word) {
+  lines.ExpectWords(first_word + std::size_t{Rows} * Columns);
+  Eigen::Matrix<double, Rows, Columns> matrix;
+  for (int i = 0; i < Rows * Columns; ++i) {
+    matrix(i / Columns, i % Columns) = lines.Number(lines.words()[first_word + i]);
+  }
+  if (!matrix.allFinite()) lines.Refuse("a value is not finite");
+  return matrix;
+}
+
+inline bool HasKey(const TextLines& lines, std::string_view key) {
+  std::string_view word = lines.words().front();
+  if (word.ends_with(':')) word.remove_suffix(1);
+  return word == key;
+}
+
+}  // namespace lookout

@@ -1,0 +1,29 @@
+#include "daemon/camera_thread.hpp"
+
+#include "daemon/named_thread.hpp"
+#include "daemon/recorder.hpp"
+#include "video/camera_feed.hpp"
+#include "video/image_codec.hpp"
+
+namespace lookout {
+
+CameraThread::CameraThread(std::size_t camera, const CameraOptions& options, Recorder* recorder)
+    : thread_(StartThread("camera", [=, this] {
+        YieldOnWaking();
+        Run(camera, options, recorder);
+      })) {}
+
+void CameraThread::Run(std::size_t camera, const CameraOptions& options, Recorder* recorder) {
+  VideoSystem system;
+  CameraFeed feed(camera, options, system);
+  while (!stopping_) {
+    const std::optional<CameraReport> report = feed.Poll();
+    if (!report) continue;
+    reports_.Push(*report);
+    if (recorder != nullptr && report->state == CameraState::kOk && !recorder->failure()) {
+      recorder->AddFrame(camera, Compress(feed.frame()), report->captured);
+    }
+  }
+}
+
+}  // namespace lookout

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <thread>
+
+#include "config/camera_options.hpp"
+#include "daemon/fresh_queue.hpp"
+#include "perception/inputs.hpp"
+
+namespace lookout {
+
+class Recorder;
+
+// Captures, decodes and judges one camera's frames. Whatever the camera does holds up only this thread.
+class CameraThread {
+ public:
+  static constexpr std::uint16_t kQueuedReports = 16;
+
+  // `recorder` may be null.
+  CameraThread(std::size_t camera, const CameraOptions& options, Recorder* recorder);
+  ~CameraThread() { stopping_ = true; }
+
+  // For one thread: the oldest report, or null.
+  const CameraReport* NextReport() { return reports_.Pop(); }
+
+ private:
+  void Run(std::size_t camera, const CameraOptions& options, Recorder* recorder);
+
+  FreshQueue<CameraReport> reports_{kQueuedReports};
+  std::atomic<bool> stopping_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace lookout
