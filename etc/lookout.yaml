@@ -18,6 +18,12 @@ lidars:
     min_range_m: 0.1      # Returns outside these ranges are ignored.
     max_range_m: 300
 
+# cameras:                # They help to tell smoke. See docs/camera.md.
+#   - device: /dev/v4l/by-id/usb-Front_Camera-video-index0
+#     calibration: front.yaml   # ROS camera_info YAML, or KITTI's.
+#     mount: {x_m: 0.4, z_m: 1.2}  # As a lidar's. With no rotation it looks along x.
+#     smoke_model: front.model  # Else the built-in one.
+
 # vehicle:
 #   headroom_m: 2.2       # It passes under what hangs higher above the ground. Set this if it is taller.
 #   body:                 # Its own parts that a lidar sees. Returns from inside are ignored.

@@ -10,6 +10,7 @@
 #include "daemon/live_sensor.hpp"
 #include "daemon/recorder.hpp"
 #include "daemon/running_daemon.hpp"
+#include "support/test_pictures.hpp"
 #include "wire/snapshot_encoder.hpp"
 
 namespace lookout {
@@ -56,7 +57,9 @@ TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesAndRotationWithNothin
   WriteOddModel(*state);
   RunningDaemon daemon({"recording.folder=" + folder.path().string(), "recording.max_mb=20",
                         "motion.source=external", "lidars.0.mount.yaw_deg=20",
-                        "state_dir=" + state->path().string()});
+                        "state_dir=" + state->path().string(),
+                        "cameras.0.device=" + (folder.path() / "absent").string(),
+                        "cameras.0.calibration=" + state->Write("lens.yaml", CameraInfo(64, 48)).string()});
   state.reset();
 
   std::vector<v1::Snapshot> published;

@@ -30,6 +30,7 @@ class SimulatedRobot : private PerceptionObserver {
   void PlugLidar() { Tamper({}); }
 
   void Send(const OdometrySample& sample) { perception_.Process(sample); }
+  void Send(const CameraReport& report) { perception_.Process(report); }
 
   [[nodiscard]] Instant now() const { return now_; }
   [[nodiscard]] const Snapshot& latest() const { return latest_; }

@@ -1,0 +1,1 @@
+lookout_tests(video USES lookout::video)
