@@ -126,20 +126,24 @@ Bytes Compress(const VideoFrame& frame) {
   const int width = frame.width_px;
   const int height = frame.height_px;
   const int half = (width + 1) / 2;
-  Bytes y(static_cast<std::size_t>(width) * height);
+  const int even = 2 * half;
   Bytes u(static_cast<std::size_t>(half) * ((height + 1) / 2));
   Bytes v(u.size());
+  Bytes y(4 * u.size());
   const std::uint8_t* from = frame.bytes.data();
   const int stride = frame.stride_bytes;
   if (frame.format == PixelFormat::kGrey) {
-    libyuv::CopyPlane(from, stride, y.data(), width, width, height);
+    libyuv::CopyPlane(from, stride, y.data(), even, width, height);
   } else if (frame.format == PixelFormat::kNv12) {
-    libyuv::NV12ToI420(from, stride, from + stride * height, stride, y.data(), width, u.data(), half,
-                       v.data(), half, width, height);
+    libyuv::NV12ToI420(from, stride, from + stride * height, stride, y.data(), even, u.data(), half, v.data(),
+                       half, width, height);
   } else {
     const auto unpack = frame.format == PixelFormat::kYuyv ? libyuv::YUY2ToI420 : libyuv::UYVYToI420;
-    unpack(from, stride, y.data(), width, u.data(), half, v.data(), half, width, height);
+    unpack(from, stride, y.data(), even, u.data(), half, v.data(), half, width, height);
   }
+  // The library reads brightness up to an even width and height.
+  for (int row = 0; row < height; ++row) y[row * even + even - 1] = y[row * even + width - 1];
+  if (height % 2 != 0) std::copy_n(&y[(height - 1) * even], even, &y[height * even]);
   if (!frame.is_full_range) {
     Stretch(y, 16, 235);
     Stretch(u, 16, 240);
@@ -148,7 +152,7 @@ Bytes Compress(const VideoFrame& frame) {
 
   const int sampling = frame.format == PixelFormat::kGrey ? TJSAMP_GRAY : TJSAMP_420;
   std::array<const std::uint8_t*, 3> planes{y.data(), u.data(), v.data()};
-  const std::array strides{width, half, half};
+  const std::array strides{even, half, half};
   unsigned long size = tjBufSize(width, height, sampling);
   Bytes jpeg(size);
   std::uint8_t* into = jpeg.data();

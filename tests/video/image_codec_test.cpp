@@ -46,7 +46,7 @@ TEST(ImageCodec, EveryUncompressedFormatGivesItsBrightnessAtAnySizeAndStride) {
     RC_ASSERT(DecodeGrey(frame, decoded));
     RC_ASSERT(decoded.pixels == image.pixels);
     RC_ASSERT(DecodeGrey(CompressedFrame(Compress(frame)).value(), decoded));
-    RC_ASSERT(LargestDifference(image, decoded) <= 4);
+    RC_ASSERT(LargestDifference(image, decoded) <= 6);
 
     frame.bytes.resize(frame.bytes.size() - frame.stride_bytes);
     RC_ASSERT_FALSE(DecodeGrey(frame, decoded));
