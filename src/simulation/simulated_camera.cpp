@@ -104,6 +104,8 @@ class SimulatedCamera::Renderer {
     return frame_;
   }
 
+  [[nodiscard]] const SceneCamera& settings() const { return camera_; }
+
  private:
   void GatherLight(double time_s) {
     air_.PoseAt(time_s);
@@ -156,7 +158,7 @@ class SimulatedCamera::Renderer {
 };
 
 SimulatedCamera::SimulatedCamera(const Scene& scene) {
-  if (!scene.camera) throw InputError("the scene has no camera");
+  if (!scene.camera) throw InputError("the scene has no camera: add 'camera: {}' to it");
   renderer_ = std::make_unique<Renderer>(scene, *scene.camera);
 }
 SimulatedCamera::SimulatedCamera(SimulatedCamera&&) noexcept = default;
@@ -164,5 +166,7 @@ SimulatedCamera& SimulatedCamera::operator=(SimulatedCamera&&) noexcept = defaul
 SimulatedCamera::~SimulatedCamera() = default;
 
 const SimulatedImage& SimulatedCamera::Render(Instant time) { return renderer_->Render(time); }
+
+const SceneCamera& SimulatedCamera::settings() const { return renderer_->settings(); }
 
 }  // namespace lookout

@@ -26,6 +26,8 @@ class SimulatedCamera {
   // Valid until the next call. The scene's time 0 is Instant{}.
   const SimulatedImage& Render(Instant time);
 
+  [[nodiscard]] const SceneCamera& settings() const;
+
  private:
   class Renderer;
   std::unique_ptr<Renderer> renderer_;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -8,15 +9,18 @@
 #include <optional>
 #include <string>
 #include <system_error>
+#include <utility>
 
 #include "base/input_error.hpp"
 #include "capture/draft_file.hpp"
 #include "capture/pcap_writer.hpp"
 #include "capture/udp_sender.hpp"
 #include "simulation/scene_file.hpp"
+#include "simulation/simulated_camera.hpp"
 #include "simulation/simulated_lidar.hpp"
 #include "tool/commands.hpp"
 #include "tool/progress_bar.hpp"
+#include "video/image_file.hpp"
 
 namespace lookout {
 namespace {
@@ -29,6 +33,7 @@ struct SimArguments {
   std::optional<std::string> output;
   std::optional<std::string> destination;
   std::optional<std::string> truth;
+  std::optional<std::string> images;
   std::optional<double> seconds;
   std::optional<std::uint32_t> seed;
 };
@@ -68,13 +73,63 @@ class TruthFile {
   std::int64_t turn_ = 0;
 };
 
+// The pictures of a scene's camera, named by their times, and its calibration.
+class SimulatedImageFolder {
+ public:
+  SimulatedImageFolder(std::filesystem::path folder, const Scene& scene)
+      : folder_(std::move(folder)), camera_(scene) {
+    std::error_code fault;
+    std::filesystem::create_directory(folder_, fault);
+    // Pictures of an earlier run would be replayed among these.
+    const bool is_empty = !fault && std::filesystem::is_empty(folder_, fault);
+    if (!is_empty) {
+      throw InputError(fmt::format("cannot write images to {}: {}", folder_.string(),
+                                   fault ? fault.message() : "the folder is not empty"));
+    }
+    WriteCameraInfo(camera_.settings().intrinsics);
+  }
+
+  void WriteUpTo(Instant now) {
+    const Instant time{FromSeconds(frame_ / camera_.settings().rate_hz)};
+    if (time > now) return;
+    const std::chrono::nanoseconds unix_time = time.time_since_epoch();
+    WriteImage(folder_ / fmt::format("{:019}.png", unix_time.count()), camera_.Render(time).image);
+    ++frame_;
+  }
+
+ private:
+  // A scene file's lens has no distortion.
+  void WriteCameraInfo(const Intrinsics& lens) const {
+    DraftFile draft(folder_ / "camera_info.yaml");
+    std::ofstream file(draft.path());
+    file << fmt::format(
+        "image_width: {0}\n"
+        "image_height: {1}\n"
+        "camera_name: simulated\n"
+        "camera_matrix: {{rows: 3, cols: 3, data: [{2}, 0, {4}, 0, {3}, {5}, 0, 0, 1]}}\n"
+        "distortion_model: plumb_bob\n"
+        "distortion_coefficients: {{rows: 1, cols: 5, data: [0, 0, 0, 0, 0]}}\n"
+        "rectification_matrix: {{rows: 3, cols: 3, data: [1, 0, 0, 0, 1, 0, 0, 0, 1]}}\n"
+        "projection_matrix: {{rows: 3, cols: 4, data: [{2}, 0, {4}, 0, 0, {3}, {5}, 0, 0, 0, 1, 0]}}\n",
+        lens.width_px, lens.height_px, lens.focal_px.x(), lens.focal_px.y(), lens.centre_px.x(),
+        lens.centre_px.y());
+    if (!file.flush()) draft.ThrowCannotWrite();
+    draft.Commit();
+  }
+
+  std::filesystem::path folder_;
+  SimulatedCamera camera_;
+  std::int64_t frame_ = 0;
+};
+
 void RefuseOneFileForTwoJobs(const std::optional<std::string>& a, const std::optional<std::string>& b) {
   namespace fs = std::filesystem;
   if (!a || !b) return;
   std::error_code absent;
   if (fs::equivalent(*a, *b, absent) ||
       (fs::current_path() / *a).lexically_normal() == (fs::current_path() / *b).lexically_normal()) {
-    throw InputError(fmt::format("{} is named twice: the scene, --output and --truth must differ", *b));
+    throw InputError(
+        fmt::format("{} is named twice: the scene, --output, --truth and --images must differ", *b));
   }
 }
 
@@ -89,6 +144,8 @@ void RefuseNonsense(const SimArguments& arguments) {
   RefuseOneFileForTwoJobs(arguments.scene, arguments.output);
   RefuseOneFileForTwoJobs(arguments.scene, arguments.truth);
   RefuseOneFileForTwoJobs(arguments.output, arguments.truth);
+  RefuseOneFileForTwoJobs(arguments.output, arguments.images);
+  RefuseOneFileForTwoJobs(arguments.truth, arguments.images);
 }
 
 void Simulate(const SimArguments& arguments) {
@@ -101,9 +158,11 @@ void Simulate(const SimArguments& arguments) {
   std::optional<PcapWriter> capture;
   std::optional<UdpSender> sender;
   std::optional<TruthFile> truth;
+  std::optional<SimulatedImageFolder> images;
   if (arguments.output) capture.emplace(*arguments.output);
   if (arguments.destination) sender.emplace(*arguments.destination);
   if (arguments.truth) truth.emplace(*arguments.truth, scene);
+  if (arguments.images) images.emplace(*arguments.images, scene);
   if (truth && sender) truth->Commit();  // It is read while it grows.
 
   const bool is_endless = sender && !arguments.seconds;
@@ -118,6 +177,7 @@ void Simulate(const SimArguments& arguments) {
     if (capture) capture->Write(packet.bytes, packet.time);
     if (sender) sender->Send(packet.bytes, packet.time);
     if (truth) truth->WriteUpTo(packet.time, lidar);
+    if (images) images->WriteUpTo(packet.time);
   }
   if (capture) capture->Close();
   if (truth) truth->Commit();
@@ -144,10 +204,16 @@ void AddSimCommand(CLI::App& app) {
   command
       ->add_option("--truth", arguments->truth, "Write every object's box and velocity, once a turn, as CSV")
       ->type_name("FILE");
+  command
+      ->add_option("--images", arguments->images,
+                   "Write the scene's camera to this new folder, with its calibration")
+      ->type_name("FOLDER")
+      ->needs(output);
   command->footer(
       "Examples:\n"
       "  lookout sim --to 127.0.0.1:2368\n"
-      "  lookout sim yard.yaml --output yard.pcap --seconds 30 --truth yard.csv\n\n"
+      "  lookout sim yard.yaml --output yard.pcap --seconds 30 --truth yard.csv\n"
+      "  lookout sim etc/scenes/smoke.yaml --output smoke.pcap --images smoke-images\n\n"
       "docs/simulator.md describes scene files; etc/scenes/square.yaml is the built-in one.");
   command->callback([arguments] { Simulate(*arguments); });
 }

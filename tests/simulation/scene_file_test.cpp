@@ -51,6 +51,22 @@ objects:
   EXPECT_EQ(scene.objects[2].height_m, 2);
 }
 
+TEST(SceneFile, ReadsAirAndACamera) {
+  const Scene scene = SceneFrom(R"(
+air: {fog_visibility_m: 30, snow: 0.08, appear_s: 2, plumes: [{of: dust, x_m: 5, vy_mps: 1, vanish_s: 9}]}
+camera: {width_px: 200, view_deg: 90, nuisances: [{type: blur, strength: 0.5, appear_s: 1}]}
+)");
+  EXPECT_EQ(scene.air.fog_visibility_m, 30);
+  EXPECT_EQ(scene.air.spell.appear_s, 2);
+  EXPECT_EQ(scene.air.plumes.at(0).particles, Particles::kDust);
+  EXPECT_EQ(scene.air.plumes.at(0).spell.vanish_s, 9);
+  const SceneCamera camera = scene.camera.value_or(SceneCamera{});
+  EXPECT_FLOAT_EQ(camera.intrinsics.focal_px.x(), 100);
+  EXPECT_EQ(camera.nuisances.at(0).type, Nuisance::Type::kBlur);
+  EXPECT_FALSE(SceneFrom("objects: []").camera);
+  EXPECT_TRUE(SceneFrom("camera: {}").camera);
+}
+
 TEST(SceneFile, MistakesAreNamed) {
   for (const auto& mistake : std::initializer_list<std::pair<const char*, const char*>>{
            {"objects: [{shape: persn}]", "person"},
@@ -63,6 +79,13 @@ TEST(SceneFile, MistakesAreNamed) {
            {"objects: [{shape: car, appear_s: 2, vanish_s: 1}]", "vanish_s"},
            {"objects: [{shape: wall, from: [1, 1], to: [1, 1]}]", "where the wall begins"},
            {"sensor: {mount: {z_m: 0}}", "above the ground"},
+           {"air: {plumes: [{of: steam}]}", "smoke"},
+           {"air: {plumes: [{visibility_m: 0}]}", "visibility_m"},
+           {"air: {plumes: [{growth_s: 1}]}", "needs appear_s"},
+           {"air: {plumes: [{}], appear_s: 1}", "needs fog or snow"},
+           {"camera: {width_px: 100000}", "width_px"},
+           {"camera: {mount: {z_m: -1}}", "above the ground"},
+           {"camera: {nuisances: [{type: rain}]}", "glare"},
            {"sensor: {model: vlp16}", "vlp-16"}}) {
     EXPECT_THAT([&] { SceneFrom(mistake.first); },
                 testing::ThrowsMessage<InputError>(
