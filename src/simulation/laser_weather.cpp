@@ -18,7 +18,7 @@ constexpr float kOpaqueDepth = 4;  // Even a retroreflector is lost behind it.
 constexpr float kFrontDepth = 0.2F;  // A cloud is ranged where this much of it lies before.
 constexpr float kPulseLengthM = 1;
 constexpr float kNearestCloudEchoM = 0.5F;
-constexpr float kWeakEchoJitterM = 0.03F;
+constexpr float kWeakEchoJitterM = 0.033F;
 constexpr float kIntensityStep = 0.01F;  // As a reflectivity.
 
 float EchoPower(const Echo& echo) {
@@ -74,12 +74,12 @@ Echo LaserWeather::CloudEcho(const Ray& ray, float solid_m, Pulse& pulse) {
 
   // The echo is what one pulse length of the cloud scatters back, which differs from wisp to wisp. A cloud
   // that is thin for its range gives none, and real ones show holes where they are thickest too.
-  constexpr float kThickestHeard = 2.2F;
+  constexpr float kThickestHeard = 2;
   constexpr float kWispM = 0.7F;
   const Eigen::Vector3f risen(0, 0, static_cast<float>(std::fmod(2 * posed_s_, kNoisePeriod)));
   const float wisp = SmoothNoise((ray.origin + ray.direction * front.range_m) / kWispM - risen);
   const float thickness = (pulse.depth - front.depth) * std::exp(1.5F * wisp + 0.08F * dice_.Normal());
-  if (thickness < 0.2F + 0.04F * front.range_m || thickness > kThickestHeard) return {};
+  if (thickness < 0.55F + 0.025F * front.range_m || thickness > kThickestHeard) return {};
 
   float range_m = front.range_m + kWeakEchoJitterM * dice_.Normal();
   float intensity = 1;

@@ -125,7 +125,7 @@ TEST(LaserWeather, SmokeBrightensCloseByAndIsSilentWithinHalfAMetre) {
 TEST(LaserWeather, APlumeCastsAShadowOfMissingReturns) {
   const Fan fan(Before(20, SmokeFrom(4)));
   EXPECT_LT(fan.ShareOf(0), 0.15);
-  EXPECT_THAT(fan.ShareOf(kHitLostInAir), Between(0.1, 0.6));
+  EXPECT_THAT(fan.ShareOf(kHitLostInAir), Between(0.25, 0.7));
   EXPECT_GT(Fan(Before(20, SmokeFrom(4, 0.5F))).ShareOf(kHitLostInAir), 0.6);
 }
 

@@ -69,7 +69,8 @@ TEST(SimulatedCamera, ThingsAppearWhereTheCameraModelProjectsThem) {
 TEST(SimulatedCamera, SmokeVeilsWhatIsBehindItAndNotWhatIsBeforeIt) {
   const SimulatedImage clear = PictureOf(FacingAWall());
   EXPECT_THAT(clear.transmittance, testing::Each(1));
-  Scene scene = FacingAWall({.plumes = {{.x_m = 6, .height_m = 7, .laser_share = 0, .shade = 0.9F}}});
+  Scene scene =
+      FacingAWall({.plumes = {{.x_m = 8, .width_m = 10, .height_m = 12, .laser_share = 0, .shade = 0.9F}}});
   const SimulatedImage white = PictureOf(scene);
   EXPECT_LT(white.transmittance[kMiddlePixel], 0.05);
   EXPECT_GT(white.image.pixels[kMiddlePixel], 180);
