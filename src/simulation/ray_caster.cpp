@@ -95,6 +95,18 @@ void RayCaster::Reindex(const Eigen::Vector3f& viewpoint_m, double time_s) {
   index_.Build(viewpoint_m, envelopes_);
 }
 
+// How far a ray gets into foliage.
+float RayCaster::FreePaths(const Eigen::Vector3f& entry_m, Probe probe) {
+  const float luck = probe == Probe::kSight ? (1 + CellNoise(entry_m * kLeavesPerM)) / 2 : dice_.Uniform();
+  return -std::log(1 - luck);
+}
+
+bool RayCaster::Passes(const Material& material, Probe probe) {
+  if (material.transparency == 0) return false;
+  // The eye sees between spokes, and takes a window for a dark surface.
+  return probe == Probe::kSight ? material.gloss == 0 : dice_.Uniform() < material.transparency;
+}
+
 void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& nearest) {
   if (target.id != kHitGround && !world_.actors()[target.id].IsPresent(time_s)) return;
   if (!target.is_still && std::abs(time_s - target.posed_s) > kBodyPoseLifeS) Pose(target, time_s);
@@ -128,17 +140,11 @@ void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& neare
     float range_m = span.enter;
     if (solid.material.free_path_m > 0) {
       range_m = std::max(range_m, 0.F);
-      const float luck = nearest.probe == Probe::kSight
-                             ? (1 + CellNoise((local.origin + local.direction * range_m) * kLeavesPerM)) / 2
-                             : dice_.Uniform();
-      range_m -= solid.material.free_path_m * std::log(1 - luck);
+      range_m +=
+          solid.material.free_path_m * FreePaths(local.origin + local.direction * range_m, nearest.probe);
     }
     if (range_m <= 0 || range_m > span.leave || range_m >= nearest.range_m) continue;
-    if (solid.material.transparency > 0 &&
-        (nearest.probe == Probe::kSight ? solid.material.gloss == 0
-                                        : dice_.Uniform() < solid.material.transparency)) {
-      continue;  // The eye sees between spokes, and takes a window for a dark surface.
-    }
+    if (Passes(solid.material, nearest.probe)) continue;
     nearest = {.range_m = range_m, .id = target.id, .solid = &solid, .probe = nearest.probe, .ray = local};
   }
 }

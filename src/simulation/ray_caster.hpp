@@ -66,6 +66,8 @@ class RayCaster {
   void Pose(Target& target, double time_s) const;
   [[nodiscard]] Envelope EnvelopeOf(std::uint32_t item, double time_s) const;
   void Reindex(const Eigen::Vector3f& viewpoint_m, double time_s);
+  float FreePaths(const Eigen::Vector3f& entry_m, Probe probe);
+  bool Passes(const Material& material, Probe probe);
   void Strike(Target& target, const Ray& ray, double time_s, Hit& nearest);
   Ray InScene(const Ray& beam, double time_s);
   Hit Nearest(const Ray& ray, double time_s, Probe probe);
