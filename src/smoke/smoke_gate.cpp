@@ -22,11 +22,10 @@ constexpr float kAmpleReturnsWithinM = 3;
 constexpr float kRaggedSolidity = -2.5F;
 constexpr float kCloudSolidity = -12;
 
-constexpr float kLowM = 0.6F;
 constexpr float kAloofM = 0.6F;
 constexpr float kAloofPerM = 0.4F;
 constexpr float kCloudAloofM = 0.25F;
-constexpr float kMostDarkSolids = 3;
+constexpr float kMostDarkSolidShare = 0.03F;
 constexpr float kSowingIntensity = 1.3F;
 
 // Weights in the haze map, where a ragged return of a 16-beam lidar counts 1. Parts of the robot give lone
@@ -49,7 +48,12 @@ constexpr float kFlakyShare = 0.6F;
 constexpr float kIntensityMargin = 0.75F;
 constexpr float kIntensitySpread = 1.3F;
 
-// Until a sensor has shown this many bright returns, it may be one that reports no intensity.
+// Rough ground may reach this high, and twice that at the gate's end. Lower returns are worth a look only in
+// a sheet of smoke.
+constexpr float kClearanceM = 0.13F;
+constexpr float kHazyClearanceM = 0.04F;
+
+// Until a sensor has shown this many returns brighter than smoke, it may be one that reports no intensity.
 constexpr std::uint64_t kFewestBright = 50;
 
 // The echoes of one shot are filed no more than a firing or two apart.
@@ -142,11 +146,13 @@ void SmokeGate::TakeWholeTurn(WedgeNumber first) {
 void SmokeGate::Survey(WedgeNumber number) {
   const Wedge& wedge = wedges_[WedgeSlot(number)];
   Surveyed& surveyed = At(number);
-  surveyed.floor = {sensor_height_m_, floor_gradient_.dot(wedge.along)};
+  const bool is_hazy = in_sheet_[SectorSlot(SectorOf(number))];
+  surveyed.floor = {sensor_height_m_, floor_gradient_.dot(wedge.along),
+                    is_hazy ? kHazyClearanceM : kClearanceM};
   surveyed.survey = SurveyWedge(wedge, surveyed.floor, sorted_);
   solids_.Renew(number, sorted_);
   for (std::size_t i = 0; bright_count_ < kFewestBright && i < wedge.points.size(); ++i) {
-    if (wedge.points[i].intensity * kIntensitySteps > kBrightestObscurant) ++bright_count_;
+    if (wedge.points[i].intensity * kIntensitySteps > kUsualObscurant) ++bright_count_;
   }
   ListWeak(number, surveyed);
   surfaces_.Measure(number, surveyed.weak);
@@ -183,9 +189,7 @@ void SmokeGate::Weigh(WedgeNumber number) {
     weak.is_firm =
         weak.solidity > (weak.is_faint() ? kFirmSolidity * std::max(1.0F, kAmpleReturnsWithinM / weak.range_m)
                                          : kBrighterFirmSolidity);
-    if (weak.is_firm) solids_.AddFirm(number, weak);
-    if (weak.is_firm || weak.solidity > kFirmSolidity) solids_.AddLikely(number, weak);
-    if (weak.height_m < kLowM) solids_.AddLow(number, weak);
+    solids_.Add(number, weak, weak.is_firm || weak.solidity > kFirmSolidity);
   }
 }
 
@@ -204,6 +208,9 @@ void SmokeGate::Sow(SectorNumber sector) {
     }
   }
   haze_.Renew(sector, haze);
+  HazeMap::Haze all;
+  for (const HazeMap::Haze& each : haze) all += each;
+  in_sheet_[SectorSlot(sector)] = all.weight > kCloseHaze && all.lone_weight < all.weight / 4;
 }
 
 // An obscurant either floats with nothing near it, or is a sheet too ragged to be part of what is.
@@ -211,7 +218,7 @@ float SmokeGate::HazeWeight(WedgeNumber number, const WeakReturn& weak) const {
   const bool floats = IsAloof(solids_, number, weak) && !solids_.IsRooted(number, weak);
   const bool is_cloud = weak.solidity * RingWeight(weak) <= kCloudSolidity && weak.has_jitter &&
                         !solids_.IsNear(number, weak, kCloudAloofM, 0) &&
-                        static_cast<float>(solids_.DarkSolidCount(number, weak)) < kMostDarkSolids;
+                        solids_.DarkSolidShare(number, weak) < kMostDarkSolidShare;
   if ((!floats && !is_cloud) || solids_.Screens(number, weak, surveyed_[WedgeSlot(number)].floor)) return 0;
   return weak.solidity <= kRaggedSolidity ? 1 : kLoneWeight;
 }

@@ -79,6 +79,7 @@ class SmokeGate {
   SurfaceMeter surfaces_;
   SolidMap solids_;
   HazeMap haze_;
+  std::bitset<kSectorCount> in_sheet_;
   HazeMap::Surroundings surroundings_;  // Of the sector being sifted.
   VisibilityMeter visibility_;
 

@@ -11,6 +11,7 @@ constexpr float kTouchM = 0.15F;
 constexpr float kTouchPerM = 0.025F;
 constexpr float kTouchHeightM = 0.06F;
 constexpr float kTouchHeightPerM = 0.015F;
+constexpr float kLowM = 0.6F;
 constexpr float kRootDepthM = 0.4F;
 constexpr int kWedgesAside = 3;
 
@@ -49,20 +50,19 @@ void SolidMap::Renew(WedgeNumber number, const SortedReturns& returns) {
   sector.overhead |= overhead;
 }
 
-void SolidMap::AddFirm(WedgeNumber number, const WeakReturn& weak) {
+void SolidMap::Add(WedgeNumber number, const WeakReturn& weak, bool is_likely) {
   WedgeSolids& wedge = wedges_[WedgeSlot(number)];
-  wedge.levels[weak.bin() + 1] |= 1U << LevelOf(weak.height_m);
-  wedge.occupied |= Bins{1} << weak.bin();
-}
-
-void SolidMap::AddLikely(WedgeNumber number, const WeakReturn& weak) {
   SectorSolids& sector = sectors_[SectorSlot(SectorOf(number))];
-  if (weak.is_faint()) ++sector.dark_counts[weak.metre() + 1];
-  (weak.height_m < kOverheadM ? sector.standing : sector.overhead) |= Bins{1} << weak.bin();
-}
-
-void SolidMap::AddLow(WedgeNumber number, const WeakReturn& weak) {
-  wedges_[WedgeSlot(number)].low |= Bins{1} << weak.bin();
+  const Bins bin = Bins{1} << weak.bin();
+  if (weak.is_firm) {
+    wedge.levels[weak.bin() + 1] |= 1U << LevelOf(weak.height_m);
+    wedge.occupied |= bin;
+  }
+  if (is_likely) (weak.height_m < kOverheadM ? sector.standing : sector.overhead) |= bin;
+  if (weak.height_m < kLowM) wedge.low |= bin;
+  if (!weak.is_faint()) return;
+  ++sector.faint_counts[weak.metre() + 1];
+  if (is_likely) ++sector.dark_solid_counts[weak.metre() + 1];
 }
 
 bool SolidMap::Touches(WedgeNumber number, const WeakReturn& weak) const {
@@ -112,13 +112,17 @@ bool SolidMap::IsRooted(WedgeNumber number, const WeakReturn& weak) const {
   return (low & Around(weak, kRootDepthM)) != 0;
 }
 
-int SolidMap::DarkSolidCount(WedgeNumber number, const WeakReturn& weak) const {
-  int count = 0;
+float SolidMap::DarkSolidShare(WedgeNumber number, const WeakReturn& weak) const {
+  int faint = 0;
+  int solid = 0;
   for (int i = -2; i <= 2; ++i) {
-    const int* const counts = &sectors_[SectorSlot(SectorOf(number) + i)].dark_counts[weak.metre()];
-    count += counts[0] + counts[1] + counts[2];
+    const SectorSolids& sector = sectors_[SectorSlot(SectorOf(number) + i)];
+    for (int metre = weak.metre(); metre <= weak.metre() + 2; ++metre) {
+      faint += sector.faint_counts[metre];
+      solid += sector.dark_solid_counts[metre];
+    }
   }
-  return count;
+  return static_cast<float>(solid) / static_cast<float>(std::max(faint, 1));
 }
 
 }  // namespace lookout

@@ -19,10 +19,8 @@ class SolidMap {
   // Renews a wedge with its bright returns.
   void Renew(WedgeNumber number, const SortedReturns& returns);
 
-  // A weak return that lies on a surface; one that may; and one that is close to the floor.
-  void AddFirm(WedgeNumber number, const WeakReturn& weak);
-  void AddLikely(WedgeNumber number, const WeakReturn& weak);
-  void AddLow(WedgeNumber number, const WeakReturn& weak);
+  // Adds a weak return that has been weighed. `is_likely` if it may lie on a surface, firm or not.
+  void Add(WedgeNumber number, const WeakReturn& weak, bool is_likely);
 
   // Whether a solid is right beside it.
   [[nodiscard]] bool Touches(WedgeNumber number, const WeakReturn& weak) const;
@@ -43,8 +41,8 @@ class SolidMap {
   // Whether the weak returns at its place reach down to the floor, as those of a bush or a black car do.
   [[nodiscard]] bool IsRooted(WedgeNumber number, const WeakReturn& weak) const;
 
-  // How many faint returns on surfaces there are within a metre or two.
-  [[nodiscard]] int DarkSolidCount(WedgeNumber number, const WeakReturn& weak) const;
+  // The share of the faint returns within a metre or two that lie on surfaces.
+  [[nodiscard]] float DarkSolidShare(WedgeNumber number, const WeakReturn& weak) const;
 
  private:
   __extension__ using Bins = unsigned __int128;
@@ -59,7 +57,8 @@ class SolidMap {
   struct SectorSolids {
     Bins standing = 0;
     Bins overhead = 0;  // Kept apart, since smoke drifts under ceilings and trees.
-    std::array<int, kGateRangeM + 2> dark_counts{};  // By metre from 1.
+    std::array<int, kGateRangeM + 2> faint_counts{};  // By metre from 1.
+    std::array<int, kGateRangeM + 2> dark_solid_counts{};
   };
 
   [[nodiscard]] std::uint32_t LevelsBeside(WedgeNumber number, std::size_t bin) const {

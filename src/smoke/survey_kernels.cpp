@@ -23,13 +23,13 @@ HWY_INLINE std::uint64_t BitsOf(hn::Mask<Batch> mask) {
 
 WedgeSurvey SurveyWedgeKernel(const Wedge& wedge, const FloorLine& floor, std::int32_t* voxels,
                               std::uint64_t* bright, std::uint64_t* weak) {
-  constexpr float kFloorClearanceM = 0.12F;
-  constexpr float kFloorDoubtSlope = 0.01F;
   const Batch d;
   const hn::RebindToSigned<decltype(d)> integers;
   const auto along_x = Set(d, wedge.along.x());
   const auto along_y = Set(d, wedge.along.y());
   const auto sensor_height = Set(d, floor.sensor_height_m);
+  const auto clearance = Set(d, floor.clearance_m);
+  const auto clearance_slope = Set(d, floor.clearance_m / kGateRangeM);
   const auto rise = Set(d, floor.rise);
   const auto downward_slope = Set(d, floor.DownwardSlope());
   const Point* const points = wedge.points.data();
@@ -55,8 +55,8 @@ WedgeSurvey SurveyWedgeKernel(const Wedge& wedge, const FloorLine& floor, std::i
     farthest = Max(farthest, range);
     survey.downward_count += static_cast<int>(CountTrue(d, z < downward_slope * range));
 
-    const auto gated = And(And(range > Zero(d), range < Set(d, kGateRangeM)),
-                           height > Set(d, kFloorClearanceM) + Set(d, kFloorDoubtSlope) * range);
+    const auto gated =
+        And(And(range > Zero(d), range < Set(d, kGateRangeM)), height > clearance + clearance_slope * range);
     const auto gain = Set(d, kNearFieldGainPerM) * Max(Zero(d), Set(d, kNearFieldM) - range);
     const auto is_bright = intensity * Set(d, kIntensitySteps) - gain > Set(d, kBrightestObscurant);
     const auto bin = ConvertTo(integers, range * Set(d, static_cast<float>(kGateBins) / kGateRangeM));

@@ -53,7 +53,8 @@ struct WeakReturn {
 // The floor under one wedge.
 struct FloorLine {
   float sensor_height_m = 0;
-  float rise = 0;  // For each metre outwards.
+  float rise = 0;         // For each metre outwards.
+  float clearance_m = 0;  // Nothing lower is gated. It doubles towards the gate's end.
 
   // Beams below this slope cannot miss it. Those above graze it, and often stay away.
   [[nodiscard]] float DownwardSlope() const {

@@ -49,7 +49,7 @@ constexpr double kShortestLostPartM = 1;
 constexpr Duration kLongestCoast = 2s;
 constexpr Duration kLongestCoastInSmoke = 4s;
 constexpr Duration kLongestWaitInSmoke = 10s;
-constexpr Duration kLeastAgeToWaitInSmoke = 1s;
+constexpr std::uint32_t kSightingsToWaitInSmoke = 5;
 
 constexpr float kShortestPersonM = 0.5F;
 constexpr float kLikelyVehicle = 0.3F;
@@ -265,7 +265,7 @@ void Track::NoticeAbsence(const DepthHistory& history, Instant until) {
       break;
     case Sight::kVeiled:
       // Only what was well known before, or a wisp that once passed for solid would linger.
-      if (seen_ - born_ >= kLeastAgeToWaitInSmoke || moving_) {
+      if (sighting_count_ >= kSightingsToWaitInSmoke || moving_) {
         patience_ = moving_ ? kLongestCoastInSmoke : kLongestWaitInSmoke;
       } else {
         existence_ *= kLeftIfFree;
