@@ -111,6 +111,8 @@ void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchD
       sighting_count_ == 1 &&
       sighting.box.length_m() > std::max<double>(kShortestVehicleM, 2 * seen_length_m_) &&
       sighting.point_count > point_count_;
+  const bool is_back_from_smoke =
+      sighting.time - seen_ > kLongestCoast;  // Too long for the filter to bridge.
   const std::optional<Location> registered = LocateByOutline(sighting);
   coverage_.Add(sighting, RelationOf(sighting), travel_mps() * Seconds(sighting.time - seen_), box_.axis);
   if (same_turn) {
@@ -125,7 +127,7 @@ void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchD
 
   if (is_main_part) {
     Follow(sighting, registered ? *registered : Locate(ExpectedAt(sighting.time).box, sighting), doubt);
-    if (starts_anew) StartFilter(sighting);
+    if (starts_anew || is_back_from_smoke) StartFilter(sighting);
     if (!sighting.is_share) {
       seen_alone_ = seen_;
       const bool is_fragment = IsFragment(sighting.point_count);

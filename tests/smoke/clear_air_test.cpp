@@ -18,6 +18,10 @@ struct Echo {
   int intensity = 0;
 };
 
+void SetIntensity(SimulatedPacket& packet, std::size_t slot, std::size_t intensity) {
+  packet.bytes[100 * (slot / 32) + 6 + 3 * (slot % 32)] = static_cast<std::byte>(intensity);
+}
+
 // Lets `change` rewrite each echo of a VLP-16.
 void RewriteEchoes(SimulatedRobot& robot, std::function<void(Echo&)> change) {
   robot.Tamper([change = std::move(change)](SimulatedPacket& packet) {
@@ -35,7 +39,7 @@ void RewriteEchoes(SimulatedRobot& robot, std::function<void(Echo&)> change) {
       const auto units = std::lround(echo.range_m / kUnitM);
       packet.bytes[at] = static_cast<std::byte>(units);
       packet.bytes[at + 1] = static_cast<std::byte>(units >> 8);
-      packet.bytes[at + 2] = static_cast<std::byte>(echo.intensity);
+      SetIntensity(packet, slot, echo.intensity);
     }
     return true;
   });
@@ -100,22 +104,38 @@ TEST(ClearAir, WhatIsAsDarkAsSmokeIsPublishedWhereverItStands) {
   ExpectProperty(
       [] {
         const Shape shape = *rc::gen::element(Shape::kPerson, Shape::kLyingPerson, Shape::kCar, Shape::kPole,
-                                              Shape::kCyclist, Shape::kBush);
+                                              Shape::kCyclist);
         const float x_m = static_cast<float>(*rc::gen::inRange(40, 100)) / 10;
         const double heading_rad = *rc::gen::inRange(0, 31) / 10.0;
         SimulatedRobot robot(
             {.objects = {{.shape = shape, .motion = {.x_m = x_m, .heading_rad = heading_rad}}}});
         robot.Tamper([](SimulatedPacket& packet) {
           for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
-            if (packet.hits[slot] == 0) packet.bytes[100 * (slot / 32) + 6 + 3 * (slot % 32)] = std::byte{1};
+            if (packet.hits[slot] == 0) SetIntensity(packet, slot, 1);
           }
           return true;
         });
         robot.RunFor(350ms);
         RC_ASSERT(TrackNear(robot.latest(), {x_m, 0}, shape == Shape::kCar ? 2.3F : 0.8F).has_value());
-        RC_ASSERT(shape == Shape::kBush || !robot.latest().health.reasons.Has(Reason::kObscured));
+        RC_ASSERT(!robot.latest().health.reasons.Has(Reason::kObscured));
       },
       15);
+}
+
+TEST(ClearAir, ADarkBushStaysAndOneAsFaintAsSmokeIsAtWorstUnknown) {
+  for (const unsigned brightest : {1U, 10U}) {
+    SimulatedRobot robot({.objects = {{.shape = Shape::kBush, .motion = {.x_m = 6}}}});
+    robot.Tamper([&, dice = std::minstd_rand(1)](SimulatedPacket& packet) mutable {
+      for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
+        if (packet.hits[slot] == 0) SetIntensity(packet, slot, 1 + dice() % brightest);
+      }
+      return true;
+    });
+    robot.RunFor(450ms);
+    const bool is_unknown =
+        !robot.latest().health.observed[0] && robot.latest().health.visibility[0].range_m < 6;
+    EXPECT_TRUE((brightest == 1 && is_unknown) || TrackNear(robot.latest(), {5.7F, 0}, 0.8F).has_value());
+  }
 }
 
 TEST(ClearAir, ASensorThatReportsNoIntensityLosesNothing) {

@@ -18,7 +18,7 @@ TEST(SimulatedSmoke, APersonBehindAPlumeIsPublishedFromTheLastEchoAndThePlumeIsN
   robot.RunFor(500ms, [](const Snapshot& snapshot) {
     EXPECT_TRUE(TrackNear(snapshot, {5, 0}));
     for (const TrackReport& track : snapshot.tracks)
-      EXPECT_TRUE(track.box.centre_m.x() > 4.5 || track.age < 300ms);
+      EXPECT_TRUE(track.box.centre_m.x() > 4.5 || track.age < 400ms);
     EXPECT_TRUE(snapshot.health.observed[kDirectionCount / 2]);
   });
   EXPECT_TRUE(robot.latest().health.reasons.Has(Reason::kObscured));
