@@ -43,7 +43,7 @@ std::vector<ImageFile> ListImages(const std::filesystem::path& folder) {
     for (std::size_t i = 0; i < images.size(); ++i) images[i].time = times[i];
   } else {
     for (ImageFile& image : images) image.time = TimeInName(image.path);
-    std::ranges::stable_sort(images, {}, &ImageFile::time);
+    std::ranges::sort(images, {}, &ImageFile::time);
   }
   return images;
 }

@@ -17,9 +17,8 @@ namespace {
 
 class FileCamera {
  public:
-  FileCamera(std::size_t index, const CameraOptions& options, const Mount& lidar,
-             std::vector<ImageFile> images)
-      : index_(index), lidar_(lidar), images_(std::move(images)), judge_(index, options) {}
+  FileCamera(std::size_t index, const CameraOptions& options, Mount lidar, std::vector<ImageFile> images)
+      : index_(index), lidar_(std::move(lidar)), images_(std::move(images)), judge_(index, options) {}
 
   [[nodiscard]] Instant next_time() const {
     return next_ < images_.size() ? images_[next_].time : Instant::max();

@@ -24,7 +24,7 @@ std::vector<YamlValue> MatrixItems(const YamlValue& matrix, std::size_t least, s
 void ReadPinhole(const YamlValue& matrix, Intrinsics& intrinsics) {
   const std::vector<YamlValue> k = MatrixItems(matrix, 9, 9);
   const auto number = [&](std::size_t i) { return k[i].Number(-kLargestLensValue, kLargestLensValue); };
-  if (!(number(0) >= 1 && number(4) >= 1) || number(3) != 0 || number(6) != 0 || number(7) != 0 ||
+  if (number(0) < 1 || number(4) < 1 || number(3) != 0 || number(6) != 0 || number(7) != 0 ||
       number(8) != 1) {
     matrix.Fail("expected fx, 0, cx, 0, fy, cy, 0, 0, 1 in pixels; has the camera been calibrated?");
   }

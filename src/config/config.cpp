@@ -147,13 +147,17 @@ void AddLidar(const YamlValue& value, Config& config) {
   config.inlets.push_back(inlet);
 }
 
-void AddCamera(const YamlValue& value, Config& config) {
-  const CameraOptions camera = ReadCamera(value, config.perception.lidars.front().segmenter.mount);
-  if (std::ranges::count(config.cameras, camera.device, &CameraOptions::device) > 0) {
-    value.Fail("another camera has this device already");
+void ReadCameras(YamlMap& root, Config& config) {
+  const auto cameras = root.Find("cameras");
+  if (!cameras) return;
+  for (const YamlValue& value : cameras->List(0, kMaxCameras)) {
+    const CameraOptions camera = ReadCamera(value, config.perception.lidars.front().segmenter.mount);
+    if (std::ranges::count(config.cameras, camera.device, &CameraOptions::device) > 0) {
+      value.Fail("another camera has this device already");
+    }
+    config.cameras.push_back(camera);
   }
-  config.cameras.push_back(camera);
-  ++config.perception.camera_count;
+  config.perception.camera_count = config.cameras.size();
 }
 
 void ReadRecording(YamlMap& map, RecordingOptions& recording) {
@@ -212,9 +216,7 @@ Config ReadConfig(const YamlDocument& document, const std::filesystem::path& def
       config.inlets.clear();
       for (const YamlValue& lidar : lidars->List(1, kMaxLidars)) AddLidar(lidar, config);
     }
-    if (const auto cameras = root.Find("cameras")) {
-      for (const YamlValue& camera : cameras->List(0, kMaxCameras)) AddCamera(camera, config);
-    }
+    ReadCameras(root, config);
     root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception.lidars); });
     root.Map("recording", [&](YamlMap& recording) { ReadRecording(recording, config.recording); });
     root.Map("motion", [&](YamlMap& motion) {

@@ -8,7 +8,7 @@
 namespace lookout {
 
 CameraThread::CameraThread(std::size_t camera, const CameraOptions& options, Recorder* recorder)
-    : thread_(StartThread("camera", [=, this] {
+    : thread_(StartThread("camera", [this, camera, &options, recorder] {
         YieldOnWaking();
         Run(camera, options, recorder);
       })) {}

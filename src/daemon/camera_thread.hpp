@@ -17,7 +17,7 @@ class CameraThread {
  public:
   static constexpr std::uint16_t kQueuedReports = 16;
 
-  // `recorder` may be null.
+  // `options` must outlive it, and so must `recorder` unless it is null.
   CameraThread(std::size_t camera, const CameraOptions& options, Recorder* recorder);
   ~CameraThread() { stopping_ = true; }
 

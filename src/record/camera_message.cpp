@@ -16,7 +16,7 @@ bool ReadDirections(const google::protobuf::RepeatedField<std::uint32_t>& number
 v1::RecordedInput::CameraReport ToMessage(const CameraReport& report) {
   v1::RecordedInput::CameraReport message;
   message.set_camera(report.camera);
-  message.set_state(static_cast<v1::CameraState>(report.state));
+  message.set_state(static_cast<std::uint32_t>(report.state));
   message.set_delay_ns((report.arrival - report.captured).count());
   for (std::uint32_t i = 0; i < kDirectionCount; ++i) {
     if (report.view.judged[i]) message.add_judged(i);
@@ -26,7 +26,8 @@ v1::RecordedInput::CameraReport ToMessage(const CameraReport& report) {
 }
 
 std::optional<CameraReport> ToReport(const v1::RecordedInput::CameraReport& message, Instant arrival) {
-  if (message.delay_ns() < 0 || !v1::CameraState_IsValid(message.state())) return std::nullopt;
+  if (message.delay_ns() < 0 || message.state() > static_cast<std::uint32_t>(CameraState::kLate))
+    return std::nullopt;
   CameraReport report{.camera = message.camera(),
                       .state = static_cast<CameraState>(message.state()),
                       .captured = arrival - Duration(message.delay_ns()),
