@@ -22,6 +22,9 @@ constexpr float kAmpleReturnsWithinM = 3;
 constexpr float kRaggedSolidity = -2.5F;
 constexpr float kCloudSolidity = -12;
 
+// Down here even a solid beside it does not save it, or one chance patch would keep a whole wisp.
+constexpr float kSurelyCloudSolidity = -20;
+
 constexpr float kAloofM = 0.6F;
 constexpr float kAloofPerM = 0.4F;
 constexpr float kCloudAloofM = 0.25F;
@@ -231,7 +234,7 @@ bool SmokeGate::IsAirborne(WedgeNumber number, const WeakReturn& weak) const {
   const bool is_as_faint =
       (weak.intensity - kIntensityMargin) * wide.weight <= kIntensitySpread * wide.weighted_intensity;
   if (!is_as_faint && weak.solidity > kBrighterFirmSolidity) return false;
-  if (solids_.Touches(number, weak)) return false;
+  if (weak.solidity > kSurelyCloudSolidity && solids_.Touches(number, weak)) return false;
   const bool is_aloof = IsAloof(solids_, number, weak);
   if (!is_aloof && weak.follows && wide.lone_weight > kFlakyShare * wide.weight) return false;
   if (close >= kCloseHazeNearSolid) return true;
