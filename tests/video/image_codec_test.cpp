@@ -69,7 +69,7 @@ TEST(ImageCodec, AFileCutShortIsCorruptAndDamageIsSurvived) {
       const auto place = rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, whole.size() - 20));
       GreyImage decoded;
       const auto cut = CompressedFrame({whole.begin(), whole.begin() + *place});
-      RC_ASSERT(!cut || !DecodeGrey(*cut, decoded));
+      if (cut) RC_ASSERT_FALSE(DecodeGrey(*cut, decoded));
 
       auto bytes = whole;
       bytes[*place] ^= *rc::gen::arbitrary<std::uint8_t>();
