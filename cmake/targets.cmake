@@ -37,6 +37,14 @@ function(lookout_library name)
   add_library(lookout::${name} ALIAS lookout_${name})
 endfunction()
 
+# Lets a source take in a file of its folder; see base/embedded_file.hpp.
+function(lookout_embed file)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "IN" "")
+  set(path ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set_source_files_properties(${arg_IN} PROPERTIES
+    COMPILE_DEFINITIONS LOOKOUT_EMBEDDED_FILE="${path}" OBJECT_DEPENDS ${path} SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 function(lookout_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
   lookout_folder_sources(sources)

@@ -14,6 +14,7 @@ Intrinsics Intrinsics::Ideal(int width_px, int height_px, float horizontal_view_
           .centre_px = (size_px.array() - 1) / 2};
 }
 
+// NOLINTNEXTLINE(modernize-pass-by-value): moving it would copy it too.
 CameraModel::CameraModel(const Intrinsics& intrinsics, const Mount& mount)
     : intrinsics_(intrinsics),
       mount_(mount),
@@ -47,7 +48,7 @@ Eigen::Vector2f CameraModel::Distort(const Eigen::Vector2f& ideal) const {
 std::optional<Eigen::Vector2f> CameraModel::Project(const Eigen::Vector3f& place_m) const {
   const Eigen::Vector3f optical_m = to_optical_ * (place_m - mount_.position_m);
   if (!(optical_m.head<2>().norm() < widest_radius_ * optical_m.z())) return std::nullopt;
-  const Eigen::Array2f pixel_px =
+  Eigen::Array2f pixel_px =
       Distort(optical_m.hnormalized()).cwiseProduct(intrinsics_.focal_px) + intrinsics_.centre_px;
   const Eigen::Array2f size_px(intrinsics_.width_px, intrinsics_.height_px);
   if (!((pixel_px >= -0.5F).all() && (pixel_px < size_px - 0.5F).all())) return std::nullopt;

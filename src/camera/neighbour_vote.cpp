@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <span>
 #include <utility>
 
 namespace lookout {
@@ -25,8 +26,7 @@ bool NeighbourVote::IsSmoke(const Eigen::Ref<const Eigen::ArrayXf>& features) co
   // Smoke has half the votes unless more than half are nearer than the last that it needs.
   std::array<float, kNeighbours / 2> nearest_smoky{};
   nearest_smoky.fill(std::numeric_limits<float>::infinity());
-  const auto smoky = distances.head(smoky_count_);
-  std::partial_sort_copy(smoky.begin(), smoky.end(), nearest_smoky.begin(), nearest_smoky.end());
+  std::ranges::partial_sort_copy(std::span(distances.data(), smoky_count_), nearest_smoky);
   return (distances.tail(distances.size() - smoky_count_) < nearest_smoky.back()).count() <= kNeighbours / 2;
 }
 

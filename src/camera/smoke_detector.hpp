@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -7,7 +9,7 @@
 #include "camera/camera_model.hpp"
 #include "camera/smoke_model.hpp"
 #include "camera/smoke_view.hpp"
-#include "camera/tile_meter.hpp"
+#include "camera/tile_memory.hpp"
 
 namespace lookout {
 
@@ -21,11 +23,18 @@ class SmokeDetector {
   SmokeView Judge(const GreyImage& image, Instant captured);
 
  private:
-  CameraModel camera_;
+  // A tile may span several directions, so each upright slice of it votes in its own.
+  static constexpr int kSlices = 8;
+
+  struct Tile {
+    std::array<std::uint8_t, kSlices> directions{};
+    TileMemory memory;
+  };
+
   std::shared_ptr<const SmokeModel> model_;
-  TileGrid grid_;
-  TileMeter meter_;
-  std::vector<float> best_entropy_bits_;
+  TileWatcher watcher_;
+  std::vector<Tile> tiles_;
+  Directions veiled_;  // In the last image.
 };
 
 }  // namespace lookout

@@ -17,8 +17,9 @@ std::vector<std::byte> SerialiseSmokeModel(const SmokeModel& model) {
 
 std::shared_ptr<const SmokeModel> ParseSmokeModel(std::span<const std::byte> bytes) {
   ModelReader reader(UnsealModel(kSmokeFormat, bytes));
-  auto model = std::make_shared<SmokeModel>(SmokeModel{NeighbourVote::Read(reader, kTileFeatureCount),
-                                                       NeighbourVote::Read(reader, kStripFeatureCount)});
+  auto model =
+      std::make_shared<SmokeModel>(SmokeModel{NeighbourVote::Read(reader, TileFeatures::SizeAtCompileTime),
+                                              NeighbourVote::Read(reader, StripFeatures::SizeAtCompileTime)});
   RequireIntact(reader.left() == 0, "something follows its end");
   return model;
 }

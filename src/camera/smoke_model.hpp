@@ -6,21 +6,21 @@
 #include <vector>
 
 #include "camera/neighbour_vote.hpp"
+#include "camera/smoke_features.hpp"
 
 namespace lookout {
-
-constexpr int kTileFeatureCount = 4;
-constexpr int kStripFeatureCount = 2;
 
 // What smoke looks like to a camera.
 struct SmokeModel {
   NeighbourVote tiles;   // For SmokeDetector.
-  NeighbourVote strips;  // For the paper's detector.
+  NeighbourVote strips;  // For StripDetector.
 };
 
 std::vector<std::byte> SerialiseSmokeModel(const SmokeModel& model);
 
 // Throws InputError.
 std::shared_ptr<const SmokeModel> ParseSmokeModel(std::span<const std::byte> bytes);
+
+std::shared_ptr<const SmokeModel> BuiltInSmokeModel();
 
 }  // namespace lookout

@@ -93,15 +93,19 @@ TileLook LookOfSlopes(const std::uint8_t* slopes, std::size_t stride, int width,
   for (std::size_t bin = 0; bin < kBins; bin += hn::Lanes(d)) {
     auto total = hn::Zero(d);
     for (const auto& way : counts) total = hn::Add(total, hn::LoadU(d, &way[bin]));
+    hn::StoreU(total, d, &counts[0][bin]);
     if (hn::AllTrue(d, hn::Eq(total, hn::Zero(d)))) continue;
     const auto count = hn::ConvertTo(floats, total);
     weighted_logs = hn::MulAdd(count, hn::Log2(floats, hn::Max(count, hn::Set(floats, 1))), weighted_logs);
     slope_sum = hn::MulAdd(count, hn::Iota(floats, static_cast<float>(bin)), slope_sum);
   }
+  int edge_slope = kBins;
+  for (int wanted = width * height / 50; wanted > 0;) wanted -= counts[0][--edge_slope];
   const auto area = static_cast<float>(width * height);
   return {.entropy_bits =
               std::max(0.0F, std::log2(area) - hn::GetLane(hn::SumOfLanes(floats, weighted_logs)) / area),
-          .mean_slope = hn::GetLane(hn::SumOfLanes(floats, slope_sum)) / area};
+          .mean_slope = hn::GetLane(hn::SumOfLanes(floats, slope_sum)) / area,
+          .edge_slope = static_cast<float>(edge_slope)};
 }
 
 void MeasureTilesKernel(const GreyImage& image, const TileGrid& grid, TileMeter::Buffers& buffers,
@@ -149,6 +153,12 @@ TileGrid TileGrid::Covering(int width_px, int height_px) {
     return edges_px;
   };
   return {edges(width_px), edges(height_px)};
+}
+
+TileGrid TileGrid::Strips(int width_px, int height_px) {
+  TileGrid grid = Covering(width_px, height_px);
+  if (grid.rows() > 0) grid.row_edges_px = {0, height_px};
+  return grid;
 }
 
 std::span<const TileLook> TileMeter::Measure(const GreyImage& image, const TileGrid& grid) {

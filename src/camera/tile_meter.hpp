@@ -19,6 +19,13 @@ struct TileGrid {
   // Covers an image with tiles of kTileSidePx or a little more. One that is smaller than a tile gets none.
   static TileGrid Covering(int width_px, int height_px);
 
+  // The same columns, each from the image's top to its bottom.
+  static TileGrid Strips(int width_px, int height_px);
+
+  [[nodiscard]] bool Fits(const GreyImage& image) const {
+    return image.width_px == column_edges_px.back() && image.height_px == row_edges_px.back();
+  }
+
   [[nodiscard]] std::size_t columns() const { return column_edges_px.size() - 1; }
   [[nodiscard]] std::size_t rows() const { return row_edges_px.size() - 1; }
   [[nodiscard]] std::size_t size() const { return columns() * rows(); }
@@ -28,6 +35,7 @@ struct TileGrid {
 struct TileLook {
   float entropy_bits = 0;  // Of the slopes' histogram.
   float mean_slope = 0;
+  float edge_slope = 0;  // The steepest fiftieth of them reach this: an edge across the tile has more.
   float brightness = 0;  // The mean grey level,
   float spread = 0;      // and the standard deviation.
 };

@@ -13,6 +13,7 @@ void AddRecordCommand(CLI::App& app);
 void AddSimCommand(CLI::App& app);
 void AddTrainCommand(CLI::App& app);
 void AddEvalCommand(CLI::App& app);
+void AddEvalSmokeCommand(CLI::App& eval);
 void AddBenchCommand(CLI::App& app);
 
 }  // namespace lookout

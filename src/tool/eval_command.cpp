@@ -1,28 +1,22 @@
 #include <fmt/core.h>
 
-#include <fstream>
 #include <map>
 #include <memory>
 #include <set>
 
 #include "base/input_error.hpp"
-#include "capture/draft_file.hpp"
-#include "capture/folder_listing.hpp"
-#include "config/config_arguments.hpp"
 #include "evaluation/crowd.hpp"
 #include "evaluation/evaluations.hpp"
 #include "simulation/scene_file.hpp"
 #include "tool/commands.hpp"
 #include "tool/progress_bar.hpp"
-#include "tool/standard_output.hpp"
+#include "tool/report_arguments.hpp"
 
 namespace lookout {
 namespace {
 
 struct EvalArguments {
-  ConfigArguments config;
-  bool json = false;
-  std::optional<std::string> html;
+  ReportArguments report;
 
   std::string input;
   std::optional<std::string> classes;
@@ -31,8 +25,7 @@ struct EvalArguments {
   int every = 1;
 
   std::optional<int> crowd;
-  std::vector<std::uint32_t> seeds;
-  double seconds = 20;
+  RunArguments runs;
 
   std::string detections;
   std::vector<std::string> sequences;
@@ -55,10 +48,9 @@ std::map<std::string, ClassSet> ClassSetsByName() {
 }
 
 void PlaySimulation(const EvalArguments& arguments, const Config& config, const FrameUser& use) {
-  if (std::isnan(arguments.seconds)) throw InputError("--seconds must be a number");
-  const Duration length = FromSeconds(arguments.seconds);
+  const Duration length = arguments.runs.Length();
   Scene scene = arguments.crowd ? Scene{} : LoadScene(arguments.input);
-  std::set<std::uint64_t> seeds(arguments.seeds.begin(), arguments.seeds.end());
+  std::set<std::uint64_t> seeds(arguments.runs.seeds.begin(), arguments.runs.seeds.end());
   if (seeds.empty()) seeds.insert(scene.seed);
   for (const std::uint64_t seed : seeds) {
     scene.seed = seed;
@@ -73,7 +65,7 @@ FrameSource FramesOf(const EvalArguments& arguments, const Config& config, Label
   if (arguments.input.empty() && !arguments.crowd) {
     throw InputError("name a folder of labelled scans or a scene file, or give --crowd");
   }
-  if (!arguments.IsSimulated() && !arguments.seeds.empty())
+  if (!arguments.IsSimulated() && !arguments.runs.seeds.empty())
     throw InputError("--seeds is for a scene or --crowd");
   return [&arguments, &config, labels](const FrameUser& use) {
     ProgressBar progress("scoring");
@@ -97,27 +89,13 @@ FrameSource FramesOf(const EvalArguments& arguments, const Config& config, Label
 using Evaluation = Report (*)(const EvalArguments&, const Config&);
 
 void RunEval(const EvalArguments& arguments, Evaluation evaluate) {
-  std::optional<DraftFile> draft;
-  if (arguments.html) {
-    // A slip of the hand must not cost a scene or a file of labels.
-    if (std::filesystem::is_regular_file(*arguments.html) &&
-        !HasExtension(*arguments.html, {".html", ".htm"})) {
-      throw InputError(fmt::format("--html would replace {}, which is not named .html", *arguments.html));
-    }
-    draft.emplace(*arguments.html);
-  }
-  Report report = evaluate(arguments, arguments.config.Load());
-  report.title += ": " + (arguments.crowd ? fmt::format("a crowd of {}", *arguments.crowd) : arguments.input);
-  if (arguments.IsSimulated()) report.title += " (simulated)";
-  if (draft) {
-    std::ofstream file(draft->path(), std::ios::binary);
-    file << ReportHtml(report);
-    file.close();
-    if (!file) draft->ThrowCannotWrite();
-    draft->Commit();
-  }
-  WriteOutput(arguments.json ? ReportJson(report) : ReportText(report));
-  FlushOutput();
+  arguments.report.Deliver([&](const Config& config) {
+    Report report = evaluate(arguments, config);
+    report.title +=
+        ": " + (arguments.crowd ? fmt::format("a crowd of {}", *arguments.crowd) : arguments.input);
+    if (arguments.IsSimulated()) report.title += " (simulated)";
+    return report;
+  });
 }
 
 void AddSceneOptions(CLI::App& command, EvalArguments& arguments) {
@@ -128,12 +106,7 @@ void AddSceneOptions(CLI::App& command, EvalArguments& arguments) {
       .add_option("--crowd", arguments.crowd, "Simulates this many people around a VLP-16, in place of INPUT")
       ->check(CLI::Range(1, 200))
       ->excludes(input);
-  command.add_option("--seeds", arguments.seeds, "Simulates once with each, as in 1,2,3")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  command.add_option("--seconds", arguments.seconds, "How long each simulation is")
-      ->capture_default_str()
-      ->check(CLI::Range(1.0, 600.0));
+  arguments.runs.AddTo(command);
 }
 
 void AddScopeOptions(CLI::App& command, EvalArguments& arguments) {
@@ -175,10 +148,7 @@ void AddEvalCommand(CLI::App& app) {
     const auto arguments = std::make_shared<EvalArguments>();
     CLI::App& command = *eval.add_subcommand(name, purpose);
     for (const auto add_options : option_groups) add_options(command, *arguments);
-    command.add_flag("--json", arguments->json, "Prints one JSON object instead of tables");
-    command.add_option("--html", arguments->html, "Also writes a report with plots and the worst cases")
-        ->type_name("FILE");
-    arguments->config.AddTo(command);
+    arguments->report.AddTo(command);
     command.callback([arguments, evaluate] { RunEval(*arguments, evaluate); });
   };
   add("ground", "Precision and recall of the ground's points", {AddSceneOptions, AddPointOptions},
@@ -205,6 +175,7 @@ void AddEvalCommand(CLI::App& app) {
         return EvaluateDetections(arguments.input, arguments.detections, arguments.sequences,
                                   config.perception.association);
       });
+  AddEvalSmokeCommand(eval);
 }
 
 }  // namespace lookout

@@ -7,9 +7,9 @@
 #include <memory>
 
 #include "base/input_error.hpp"
-#include "capture/draft_file.hpp"
 #include "tool/commands.hpp"
 #include "tool/progress_bar.hpp"
+#include "tool/train_command.hpp"
 #include "training/labelled_data.hpp"
 #include "training/trainer.hpp"
 
@@ -24,14 +24,6 @@ struct TrainArguments {
   std::vector<std::filesystem::path> test_folders;
   ClassSet classes{};
 };
-
-void WriteModel(DraftFile& draft, std::span<const std::byte> bytes) {
-  std::ofstream file(draft.path(), std::ios::binary);
-  file.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
-  file.close();
-  if (!file) draft.ThrowCannotWrite();
-  draft.Commit();
-}
 
 void PrintTrainingScores(const Model& model, std::string_view name, std::span<const Sample> held_out) {
   if (held_out.empty()) return fmt::print("\nNothing of {} was held out, so it has no scores.\n", name);
@@ -96,14 +88,26 @@ CLI::Option* AddNamedChoice(CLI::App& command, const std::string& option, Value&
 
 }  // namespace
 
+void WriteModel(DraftFile& draft, std::span<const std::byte> bytes) {
+  std::ofstream file(draft.path(), std::ios::binary);
+  file.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+  file.close();
+  if (!file) draft.ThrowCannotWrite();
+  draft.Commit();
+}
+
+CLI::Option* AddSeedOption(CLI::App& command, std::uint64_t& seed) {
+  return command.add_option("--seed", seed, "Decides the scenes and the learning")
+      ->capture_default_str()
+      ->check(CLI::Range(std::int64_t{0}, std::int64_t{UINT32_MAX}));
+}
+
 void AddTrainCommand(CLI::App& app) {
   constexpr int kMostScenes = 100'000;
   const auto arguments = std::make_shared<TrainArguments>();
   CLI::App& train = *app.add_subcommand("train", "Train a classifier on simulated or labelled scans");
   train.footer("The same options give the same file, and the defaults give the built-in model.");
-  train.add_option("-o,--output", arguments->output, "Where to write the model")
-      ->required()
-      ->type_name("FILE");
+  train.add_option("-o,--output", arguments->output, "Where to write the model; required")->type_name("FILE");
   AddNamedChoice(train, "--method", arguments->training.method,
                  {{"forest", Method::kForest}, {"svm", Method::kSvm}},
                  "A random forest, or a support vector machine")
@@ -125,16 +129,17 @@ void AddTrainCommand(CLI::App& app) {
   classes->needs(points);
   train.add_option("--test", arguments->test_folders, "Scans with labelled boxes, only to score on")
       ->type_name("FOLDER");
-  train.add_option("--seed", arguments->training.seed, "Decides the scenes and the learning")
-      ->capture_default_str()
-      ->check(CLI::Range(std::int64_t{0}, std::int64_t{UINT32_MAX}));
+  AddSeedOption(train, arguments->training.seed);
   const CLI::Option* const scenes =
       train
           .add_option("--scenes", arguments->training.scenes,
                       "How many simulated scenes to learn from; with labelled scans, none unless given")
           ->capture_default_str()
           ->check(CLI::Range(0, kMostScenes));
-  train.callback([arguments, scenes] {
+  AddTrainSmokeCommand(train);
+  train.callback([arguments, scenes, &train] {
+    if (!train.get_subcommands().empty()) return;
+    if (train.count("--output") == 0) throw InputError("--output is required");
     const bool has_data = !arguments->box_folders.empty() || !arguments->point_folders.empty();
     if (has_data && scenes->count() == 0) arguments->training.scenes = 0;
     RunTrain(*arguments);

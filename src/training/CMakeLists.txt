@@ -1,2 +1,2 @@
 lookout_library(training USES lookout::classification lookout::evaluation lookout::simulation
-  HIDES Threads::Threads ${LIBSVM_LIBRARY})
+  HIDES lookout::video Threads::Threads ${LIBSVM_LIBRARY})
