@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "classification/kind.hpp"
 #include "segmentation/cluster.hpp"
@@ -18,6 +19,11 @@ class Classifier {
  public:
   // Null stands for the built-in model.
   explicit Classifier(std::shared_ptr<const Model> model);
+
+  // Returns the one before, for the caller to free where that does no harm.
+  std::shared_ptr<const Model> Swap(std::shared_ptr<const Model> model) {
+    return std::exchange(model_, std::move(model));
+  }
 
   [[nodiscard]] KindProbabilities Classify(const Cluster& cluster) const;
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "classification/forest.hpp"
+#include "classification/pool.hpp"
 #include "classification/svm.hpp"
 
 namespace lookout {
@@ -14,7 +15,7 @@ namespace lookout {
 // A trained classifier, whatever its method.
 class Model {
  public:
-  using Method = std::variant<Forest, Svm>;
+  using Method = std::variant<Forest, Svm, Pool>;
 
   explicit Model(Method method);
 

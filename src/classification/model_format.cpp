@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
 #include <string>
 
 #include "base/input_error.hpp"
 #include "base/model_bytes.hpp"
+#include "classification/feature_names.hpp"
 #include "classification/model.hpp"
 
 namespace lookout {
@@ -15,24 +15,9 @@ constexpr ModelFormat kClassifierFormat{"LKTMODEL", 1,
                                         "this is not a Lookout model; `lookout train` makes one"};
 constexpr char kForestMark = 'F';
 constexpr char kSvmMark = 'S';
+constexpr char kPoolMark = 'P';
+constexpr char kNothingMark = '-';
 constexpr std::uint16_t kLeafMark = 0xFFFF;  // In place of a split's first feature.
-
-// Where each feature that the file names lies in this release's Features.
-std::vector<std::uint16_t> ReadFeaturePlaces(ModelReader& reader) {
-  std::map<std::string, std::uint16_t> known;
-  for (std::size_t i = 0; i < kFeatureCount; ++i) known.emplace(FeatureName(i), i);
-
-  std::vector<std::uint16_t> places(reader.Read<std::uint16_t>());
-  for (std::uint16_t& place : places) {
-    const std::string name(reader.Text(reader.Read<std::uint8_t>()));
-    const auto found = known.find(name);
-    if (found == known.end()) {
-      throw InputError("the model needs the feature '" + name + "', which this release does not have");
-    }
-    place = found->second;
-  }
-  return places;
-}
 
 void ReadNode(ModelReader& reader, std::span<const std::uint16_t> places, std::size_t node, Forest& forest) {
   const auto first = reader.Read<std::uint16_t>();
@@ -86,20 +71,36 @@ Svm ReadSvm(ModelReader& reader) {
   return svm;
 }
 
-Model ReadMethod(ModelReader& reader) {
-  const auto mark = reader.Read<char>();
+Model ReadMethod(ModelReader& reader, char mark) {
   RequireIntact(mark == kForestMark || mark == kSvmMark, "its method is unknown");
   return mark == kForestMark ? Model(ReadForest(reader)) : Model(ReadSvm(reader));
 }
 
-// Only the features in use are named, so that the model opens wherever those exist.
-void AppendFeatureNames(std::vector<std::byte>& bytes, std::span<const std::uint16_t> features) {
-  AppendBytes(bytes, static_cast<std::uint16_t>(features.size()));
-  for (const std::uint16_t index : features) {
-    const std::string name = FeatureName(index);
-    AppendBytes(bytes, static_cast<std::uint8_t>(name.size()));
-    for (const char letter : name) AppendBytes(bytes, letter);
-  }
+Expert ReadExpert(ModelReader& reader) {
+  const auto read_share = [&] {
+    const float share = reader.ReadNumber();
+    RequireIntact(share >= 0 && share <= 1, "an expert's weight is out of range");
+    return share;
+  };
+  Expert expert;
+  expert.site = reader.Read<std::uint32_t>();
+  expert.model = std::make_shared<Model>(ReadMethod(reader, reader.Read<char>()));
+  RequireIntact(reader.Read<char>() == kForestMark, "an expert has no forest of what it knows");
+  expert.familiarity = std::make_shared<Forest>(ReadForest(reader));
+  expert.least_familiarity = read_share();
+  std::ranges::generate(expert.weights, read_share);
+  std::ranges::generate(expert.base_weights, read_share);
+  return expert;
+}
+
+Pool ReadPool(ModelReader& reader) {
+  Pool pool;
+  if (const auto mark = reader.Read<char>(); mark != kNothingMark)
+    pool.base = std::make_shared<Model>(ReadMethod(reader, mark));
+  const auto count = reader.Read<std::uint8_t>();
+  RequireIntact(count <= Pool::kMaxExperts, "it has too many experts");
+  while (pool.experts.size() < count) pool.experts.push_back(ReadExpert(reader));
+  return pool;
 }
 
 void AppendMethod(std::vector<std::byte>& bytes, const Forest& forest) {
@@ -145,17 +146,43 @@ void AppendMethod(std::vector<std::byte>& bytes, const Svm& svm) {
   }
 }
 
+void AppendModel(std::vector<std::byte>& bytes, const Model& model);
+
+void AppendMethod(std::vector<std::byte>& bytes, const Pool& pool) {
+  AppendBytes(bytes, kPoolMark);
+  if (pool.base) {
+    AppendModel(bytes, *pool.base);
+  } else {
+    AppendBytes(bytes, kNothingMark);
+  }
+  AppendBytes(bytes, static_cast<std::uint8_t>(pool.experts.size()));
+  for (const Expert& expert : pool.experts) {
+    AppendBytes(bytes, expert.site);
+    AppendModel(bytes, *expert.model);
+    AppendMethod(bytes, *expert.familiarity);
+    AppendBytes(bytes, expert.least_familiarity);
+    AppendBytes(bytes, expert.weights);
+    AppendBytes(bytes, expert.base_weights);
+  }
+}
+
+void AppendModel(std::vector<std::byte>& bytes, const Model& model) {
+  std::visit([&](const auto& method) { AppendMethod(bytes, method); }, model.method());
+}
+
 }  // namespace
 
 std::vector<std::byte> SerialiseModel(const Model& model) {
   std::vector<std::byte> bytes;
-  std::visit([&](const auto& method) { AppendMethod(bytes, method); }, model.method());
+  AppendModel(bytes, model);
   return SealModel(kClassifierFormat, bytes);
 }
 
 std::shared_ptr<const Model> ParseModel(std::span<const std::byte> bytes) {
   ModelReader reader(UnsealModel(kClassifierFormat, bytes));
-  auto model = std::make_shared<Model>(ReadMethod(reader));
+  const auto mark = reader.Read<char>();
+  auto model =
+      std::make_shared<Model>(mark == kPoolMark ? Model(ReadPool(reader)) : ReadMethod(reader, mark));
   RequireIntact(reader.left() == 0, "something follows its end");
   return model;
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "base/time.hpp"
+#include "learning/experience.hpp"
 #include "lidar/decoded_packet.hpp"
 #include "perception/snapshot.hpp"
 #include "segmentation/point_label.hpp"
@@ -21,6 +22,10 @@ class PerceptionObserver {
   virtual void OnPacket(std::size_t /*lidar*/, const DecodedPacket& /*packet*/) {}
 
   virtual void OnSweep(const Sweep& /*sweep*/) {}
+
+  // Only with `PerceptionOptions::learns`.
+  virtual void OnGlimpse(const Glimpse& /*glimpse*/) {}
+  virtual void OnLesson(const Lesson& /*lesson*/) {}
 
   // Asked once for each lidar. Labelling single returns costs time, so only those who want it get it.
   virtual PointLabelSink* LabelSink(std::size_t /*lidar*/) { return nullptr; }

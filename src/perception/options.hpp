@@ -28,6 +28,7 @@ struct PerceptionOptions {
   AssociationMethod association = kDefaultAssociation;
   Duration snapshot_period = std::chrono::milliseconds(20);
   std::shared_ptr<const Model> model;  // Null for the built-in one.
+  bool learns = false;                 // The observer is given what a Learner needs.
 };
 
 }  // namespace lookout

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "perception/ego_effects.hpp"
+#include "perception/glimpses.hpp"
 #include "perception/lidar_channel.hpp"
 
 namespace lookout {
@@ -25,6 +26,7 @@ Duration SlowestTurn(std::span<const std::unique_ptr<LidarChannel>> lidars) {
 Perception::Perception(const PerceptionOptions& options, PerceptionObserver& observer)
     : observer_(observer),
       snapshot_period_(options.snapshot_period),
+      learns_(options.learns),
       stopwatch_(observer),
       cameras_(options.camera_count),
       classifier_(options.model),
@@ -124,6 +126,14 @@ void Perception::Track() {
   tracker_.Update(sweep_);
   stopwatch_.Lap(Stage::kTrack);
   observer_.OnSweep(sweep_);
+  if (learns_ && motion_.is_known() && IsFitToLearnFrom(snapshot_.health)) GiveGlimpses();
+}
+
+void Perception::GiveGlimpses() {
+  for (const CleanMatch& match : tracker_.clean_matches()) {
+    if (!IsDueAGlimpse(match)) continue;
+    observer_.OnGlimpse(GlimpseOf(match, tracker_, motion_.reset_count()));
+  }
 }
 
 void Perception::FitMotion(Instant time) {

@@ -54,6 +54,7 @@ class Perception {
   void PassOnVeils(Instant now);
   void Detect(LidarChannel& lidar);
   void Track();
+  void GiveGlimpses();
   void FitMotion(Instant time);
   void FitMotionIfDue();
   void Describe();
@@ -62,6 +63,7 @@ class Perception {
 
   PerceptionObserver& observer_;
   Duration snapshot_period_;
+  bool learns_;
   Stopwatch stopwatch_;
 
   std::vector<std::unique_ptr<LidarChannel>> lidars_;

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "base/input_error.hpp"
+#include "learning/sample_format.hpp"
 #include "tool/commands.hpp"
 #include "tool/progress_bar.hpp"
 #include "tool/train_command.hpp"
@@ -18,6 +19,7 @@ namespace {
 
 struct TrainArguments {
   std::filesystem::path output;
+  std::filesystem::path reference;
   TrainingOptions training;
   std::vector<std::filesystem::path> box_folders;
   std::vector<std::filesystem::path> point_folders;
@@ -61,6 +63,8 @@ std::vector<LabelledData> ReadTrainingFolders(const TrainArguments& arguments) {
 
 void RunTrain(const TrainArguments& arguments) {
   DraftFile draft(arguments.output);
+  std::optional<DraftFile> reference_draft;
+  if (!arguments.reference.empty()) reference_draft.emplace(arguments.reference);
   // Each scene needs large buffers for a moment. Handing them back each time would cost a fifth of the run.
   mallopt(M_TOP_PAD, 64 << 20);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet.
   const std::vector<LabelledData> sources = ReadTrainingFolders(arguments);
@@ -71,6 +75,7 @@ void RunTrain(const TrainArguments& arguments) {
     return Train(arguments.training, labelled, [&](double fraction_done) { bar.Show(fraction_done); });
   }();
   WriteModel(draft, SerialiseModel(result.model));
+  if (reference_draft) WriteModel(*reference_draft, SerialiseSamples(ReferenceSamples(result.held_out)));
   fmt::print("Learned from {} clusters.\n", result.sample_count);
   if (arguments.training.scenes > 0) PrintTrainingScores(result.model, "simulated scenes", result.held_out);
   for (const LabelledData& source : sources) PrintTrainingScores(result.model, source.name, source.held_out);
@@ -129,6 +134,10 @@ void AddTrainCommand(CLI::App& app) {
   classes->needs(points);
   train.add_option("--test", arguments->test_folders, "Scans with labelled boxes, only to score on")
       ->type_name("FOLDER");
+  train
+      .add_option("--reference", arguments->reference,
+                  "Also writes held-out samples, as are built in for learning's guard")
+      ->type_name("FILE");
   AddSeedOption(train, arguments->training.seed);
   const CLI::Option* const scenes =
       train

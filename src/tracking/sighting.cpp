@@ -49,7 +49,8 @@ Sighting::Sighting(const Sweep& sweep, const Detection& detection)
       pose_doubt_m(sweep.heading_doubt_rad * detection.cluster->box.centre_m.norm()),
       kinds(detection.kinds),
       is_piece(detection.cluster->is_piece),
-      points(detection.cluster->points) {
+      points(detection.cluster->points),
+      cluster(detection.cluster) {
   const Eigen::Vector2f centroid = CentroidOf(points);
   centroid_m = viewpoint.ToOdometry(centroid.x(), centroid.y());
   for (const Eigen::Vector2f& corner_m : detection.cluster->footprint) {
@@ -77,6 +78,7 @@ Sighting::Sighting(const BoxFrame& frame, const BoxDetection& detection)
 void Sighting::Absorb(const Sighting& fragment) {
   if (fragment.points.size() > points.size()) {
     points = fragment.points;
+    cluster = fragment.cluster;
     viewpoint = fragment.viewpoint;
     kinds = fragment.kinds;
     box.axis = fragment.box.axis;

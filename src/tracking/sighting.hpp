@@ -51,7 +51,8 @@ struct Sighting {
   bool is_share = false;       // The points and kinds are those of the whole cluster, not of this share.
   std::optional<float> score;  // Only of a detector's box.
 
-  std::span<const Point> points;  // In the levelled frame; of the largest cluster, if there are several.
+  std::span<const Point> points;     // In the levelled frame; of the largest cluster, if there are several.
+  const Cluster* cluster = nullptr;  // That one.
   Outline outline;
 
   Sighting(const Sweep& sweep, const Detection& detection);

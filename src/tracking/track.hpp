@@ -84,6 +84,9 @@ class Track {
   [[nodiscard]] bool is_established() const { return sighting_count_ >= kSightingsToEstablish; }
   [[nodiscard]] const KindProbabilities& kinds() const { return kind_.probabilities(); }
   [[nodiscard]] Kind kind() const { return kind_.kind(); }
+  [[nodiscard]] std::uint64_t id() const { return id_; }
+  [[nodiscard]] bool has_travelled() const { return kind_.has_travelled(); }
+  [[nodiscard]] Eigen::Vector2d travel_mps() const;  // Zero unless it is moving.
   [[nodiscard]] bool is_moving() const { return moving_; }
   [[nodiscard]] bool is_long_mover() const { return moving_ && IsLongMover(box_, travel_mps()); }
   [[nodiscard]] bool is_compact() const;
@@ -109,7 +112,6 @@ class Track {
   void Record(const Sighting& sighting);
   [[nodiscard]] float ScoreAt(float range_m) const;
   [[nodiscard]] Agility agility() const;
-  [[nodiscard]] Eigen::Vector2d travel_mps() const;  // Zero unless it is moving.
 
   // What every sweep asks of every track comes first, to share a few cache lines.
   Instant seen_;

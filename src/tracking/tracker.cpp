@@ -33,6 +33,14 @@ std::size_t KeepNearest(std::vector<Item>& items, std::size_t count, Distance di
   return dropped;
 }
 
+// No share, no fragment, and no two things run together.
+bool IsClean(const Sighting& sighting, const Track& track) {
+  const auto count = static_cast<float>(sighting.point_count);
+  return track.is_established() && !sighting.is_share && !track.WasSeenInTurnOf(sighting) &&
+         static_cast<float>(sighting.points.size()) > 0.8F * count &&
+         !track.IsFragment(sighting.point_count) && count < 1.6F * track.usual_point_count();
+}
+
 const OrientedBox& BoxOf(const Detection& detection) { return detection.cluster->box; }
 const OrientedBox& BoxOf(const BoxDetection& detection) { return detection.box; }
 
@@ -47,6 +55,7 @@ class Tracker::State {
     sightings_.reserve(kMaxTracks);
     matches_.reserve(kMaxTracks);
     newcomers_.reserve(kMaxTracks);
+    clean_matches_.reserve(kMaxTracks);
     tracks_.reserve(2 * kMaxTracks);
   }
 
@@ -86,6 +95,7 @@ class Tracker::State {
   }
 
   [[nodiscard]] std::span<const Track> tracks() const { return tracks_; }
+  [[nodiscard]] std::span<const CleanMatch> clean_matches() const { return clean_matches_; }
   [[nodiscard]] std::uint64_t overflow_count() const { return overflow_count_; }
 
  private:
@@ -140,6 +150,7 @@ class Tracker::State {
   // Every sighting ends up in a track or among the newcomers.
   void Distribute(std::span<const Claims> all_claims, const DepthHistory& history) {
     matches_.assign(tracks_.size(), nullptr);
+    clean_matches_.clear();
     newcomers_.clear();
     for (std::size_t i = 0; i < sightings_.size(); ++i) {
       const Claims& claims = all_claims[i];
@@ -165,7 +176,14 @@ class Tracker::State {
     }
     // A track that was ended as a fragment is revived by any fragments of its own.
     for (std::size_t i = 0; i < tracks_.size(); ++i) {
-      if (matches_[i] != nullptr) tracks_[i].Update(*matches_[i], history, association_.DoubtOf(i));
+      if (matches_[i] == nullptr) continue;
+      Track& track = tracks_[i];
+      const bool is_clean = IsClean(*matches_[i], track);
+      track.Update(*matches_[i], history, association_.DoubtOf(i));
+      if (is_clean) {
+        clean_matches_.push_back({track.id(), matches_[i]->cluster, track.position_m(), track.travel_mps(),
+                                  track.has_travelled()});
+      }
     }
   }
 
@@ -216,6 +234,7 @@ class Tracker::State {
   std::vector<Sighting> sightings_;
   std::vector<Sighting*> matches_;  // By track.
   std::vector<const Sighting*> newcomers_;
+  std::vector<CleanMatch> clean_matches_;
 };
 
 Tracker::Tracker(std::size_t lidar_count, AssociationMethod method)
@@ -226,6 +245,18 @@ Tracker::~Tracker() = default;
 
 void Tracker::Update(const Sweep& sweep) { state_->Update(sweep); }
 void Tracker::Update(const BoxFrame& frame) { state_->Update(frame); }
+
+std::span<const CleanMatch> Tracker::clean_matches() const { return state_->clean_matches(); }
+
+bool Tracker::HasCompany(const CleanMatch& match) const {
+  constexpr double kArmsReachM = 1.6;
+  constexpr double kSamePaceMps = 0.5;
+  return std::ranges::any_of(state_->tracks(), [&](const Track& other) {
+    return other.is_moving() && other.id() != match.track &&
+           (other.position_m() - match.position_m).norm() < kArmsReachM &&
+           (other.travel_mps() - match.travel_mps).norm() < kSamePaceMps;
+  });
+}
 
 void Tracker::ForgetMotion() { state_->ForgetMotion(); }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "base/time.hpp"
@@ -14,6 +15,15 @@
 
 namespace lookout {
 
+// A cluster that is the whole of an established track, and nothing else.
+struct CleanMatch {
+  std::uint64_t track = 0;
+  const Cluster* cluster = nullptr;
+  Eigen::Vector2d position_m = Eigen::Vector2d::Zero();
+  Eigen::Vector2d travel_mps = Eigen::Vector2d::Zero();  // Zero unless it is moving.
+  bool has_travelled = false;
+};
+
 // Follows obstacles in the odometry frame. It allocates only when it is made.
 class Tracker {
  public:
@@ -24,6 +34,12 @@ class Tracker {
 
   void Update(const Sweep& sweep);
   void Update(const BoxFrame& frame);
+
+  // Of the last sweep, and valid for as long as its clusters.
+  [[nodiscard]] std::span<const CleanMatch> clean_matches() const;
+
+  // Whether another track goes along right beside it, as a trolley does with whoever pushes it.
+  [[nodiscard]] bool HasCompany(const CleanMatch& match) const;
 
   // The poses so far were wrong: nothing is known to have moved.
   void ForgetMotion();

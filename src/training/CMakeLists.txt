@@ -1,2 +1,2 @@
-lookout_library(training USES lookout::classification lookout::evaluation lookout::simulation
-  HIDES lookout::video Threads::Threads ${LIBSVM_LIBRARY})
+lookout_library(training USES lookout::evaluation lookout::learning lookout::simulation
+  HIDES lookout::video Threads::Threads)

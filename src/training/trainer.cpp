@@ -10,8 +10,9 @@
 
 #include "base/input_error.hpp"
 #include "classification/online_forest.hpp"
+#include "learning/shape_groups.hpp"
+#include "learning/svm_fit.hpp"
 #include "training/harvest.hpp"
-#include "training/svm_fit.hpp"
 
 namespace lookout {
 namespace {
@@ -29,17 +30,12 @@ constexpr int kMostSvmScenes = 400;
 int PassesFor(std::size_t samples) { return std::clamp(static_cast<int>(30'000 / samples), kPasses, 30); }
 
 TreeOptions ShapeOnlyTrees() {
-  using namespace feature;
-  // Intensity is left out: sensors disagree on its scale, and a simulation on what things reflect.
-  return {
-      .groups = {kPointCount, kNearestRange, kCovariance, kInertia, kSliceSize, kStature, kStature, kStature,
-                 kOutline,    kOutline,      kView,       kBands,   kSurface,   kSurface, kLevels,  kCrown,
-                 kCrown,      kSkyline,      kFlank,      kFlank,   kFace,      kFace},
-      .max_depth = 18,
-      .max_leaves = 1500,
-      .tests_per_leaf = 160,
-      .samples_per_split = 300,
-      .min_gain_bits = 0.02F};
+  return {.groups = ShapeGroups(),
+          .max_depth = 18,
+          .max_leaves = 1500,
+          .tests_per_leaf = 160,
+          .samples_per_split = 300,
+          .min_gain_bits = 0.02F};
 }
 
 // Sets what the model believes when a shape does not decide. Most clusters are of no kind, and unthinned they
@@ -124,6 +120,18 @@ TrainingResult Train(const TrainingOptions& options, std::span<const Sample> lab
   };
   return {options.method == Method::kSvm ? fit_svm() : grow_forest(), sample_count,
           HarvestScenes(held_out_scenes, seeds, on_scene)};
+}
+
+std::vector<Sample> ReferenceSamples(std::span<const Sample> held_out) {
+  constexpr std::ptrdiff_t kCount = 6000;
+  std::mt19937_64 random(1);
+  std::vector<Sample> thinned;
+  std::ranges::copy_if(held_out, std::back_inserter(thinned), [&](const Sample& sample) {
+    return sample.kind != Kind::kUnknown || random() % 3 == 0;
+  });
+  std::vector<Sample> chosen;
+  std::ranges::sample(thinned, std::back_inserter(chosen), kCount, random);
+  return chosen;
 }
 
 Confusion Score(const Model& model, std::span<const Sample> samples) {

@@ -8,11 +8,10 @@
 
 #include "classification/model.hpp"
 #include "classification/sample.hpp"
-#include "training/confusion.hpp"
+#include "learning/confusion.hpp"
+#include "learning/method.hpp"
 
 namespace lookout {
-
-enum class Method : std::uint8_t { kForest, kSvm };
 
 // The defaults make the built-in model.
 struct TrainingOptions {
@@ -31,6 +30,9 @@ struct TrainingResult {
 // fraction done. Throws InputError if there are not two kinds to tell apart.
 TrainingResult Train(const TrainingOptions& options, std::span<const Sample> labelled,
                      const std::function<void(double)>& progress);
+
+// A choice of held-out samples that is small enough to build in, and in their order.
+std::vector<Sample> ReferenceSamples(std::span<const Sample> held_out);
 
 Confusion Score(const Model& model, std::span<const Sample> samples);
 

@@ -1,4 +1,4 @@
-#include "training/svm_fit.hpp"
+#include "learning/svm_fit.hpp"
 
 #include <gmock/gmock.h>
 

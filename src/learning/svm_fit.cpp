@@ -1,4 +1,4 @@
-#include "training/svm_fit.hpp"
+#include "learning/svm_fit.hpp"
 
 #include <algorithm>
 #include <array>
@@ -47,7 +47,7 @@ SvmFit::SvmFit(std::span<const Sample> samples, std::span<const FeatureGroup> gr
   parameter.kernel_type = RBF;
   parameter.gamma = kGammaTimesInputs / static_cast<double>(inputs_.size());
   parameter.C = kSvmCost;
-  parameter.cache_size = 200;  // Megabytes.
+  parameter.cache_size = 24;  // Megabytes.
   parameter.eps = 1e-3;
   parameter.shrinking = 1;
   parameter.probability = 1;

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "classification/pool.hpp"
+#include "classification/sample.hpp"
+
+namespace lookout {
+
+// Lets an expert into the model only if that makes it better here and no worse anywhere else.
+class Guard {
+ public:
+  // `exam` is the fixed reference set, and must outlive it.
+  Guard(const Pool& pool, std::span<const Sample> exam);
+
+  // `in_use` with `expert` in it, if that passes. `here` and `elsewhere` are of tracks that no expert learned
+  // from, at its own site and at each other.
+  [[nodiscard]] std::optional<Pool> Admit(const Pool& in_use, const Expert& expert,
+                                          std::span<const Sample> here,
+                                          std::span<const std::vector<Sample>> elsewhere) const;
+
+ private:
+  [[nodiscard]] double ExamScore(const Pool& pool) const;
+
+  std::span<const Sample> exam_;
+  std::vector<KindProbabilities> base_answers_;
+  double base_score_;
+};
+
+}  // namespace lookout

@@ -1,0 +1,162 @@
+#include "learning/site.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "classification/model.hpp"
+#include "learning/confusion.hpp"
+#include "learning/shape_groups.hpp"
+#include "learning/svm_fit.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr std::size_t kLearnedPerShelf = 500;
+constexpr std::size_t kHeldOutPerShelf = 200;
+
+constexpr std::size_t kExpertTrees = 24;
+constexpr int kExpertPasses = 3;
+constexpr std::size_t kReplayedPerShelf = 100;
+constexpr std::size_t kRehearsedPerRound = 60;
+constexpr std::size_t kSvmSamplesPerShelf = 250;
+
+constexpr std::size_t kFamiliarityTrees = 8;
+constexpr std::size_t kFamiliarityRehearsed = 600;
+constexpr std::size_t kFamiliarPerShelf = 400;
+
+constexpr float kWeightRetention = 0.9F;
+
+TreeOptions ExpertTrees() {
+  return {.groups = ShapeGroups(),
+          .max_depth = 16,
+          .max_leaves = 300,
+          .tests_per_leaf = 48,
+          .samples_per_split = 80};
+}
+
+// The sensor's height would tell the site at once, and make all that is seen there familiar.
+TreeOptions FamiliarityTrees() {
+  TreeOptions options{.groups = ShapeGroups(),
+                      .max_depth = 10,
+                      .max_leaves = 64,
+                      .tests_per_leaf = 48,
+                      .samples_per_split = 80};
+  std::erase_if(options.groups,
+                [](const FeatureGroup& group) { return group.first == feature::kView.first; });
+  return options;
+}
+
+void DrawSamples(std::span<const Sample> from, std::size_t count, std::mt19937_64& random,
+                 std::vector<Sample>& drawn) {
+  std::ranges::sample(from, std::back_inserter(drawn), static_cast<std::ptrdiff_t>(count), random);
+}
+
+// Each kind's weight moves towards exp(-loss), which ranks as the loss does and stays above zero.
+void Reweigh(std::span<const Sample> batch, const auto& predict, KindProbabilities& weights) {
+  KindProbabilities losses{};
+  std::bitset<kKindCount> present;
+  for (const Sample& sample : batch) {
+    const KindProbabilities answer = predict(sample.features);
+    const auto truth = static_cast<std::size_t>(sample.kind);
+    present.set(truth);
+    for (std::size_t kind = 0; kind < kKindCount; ++kind) {
+      losses[kind] -= std::log(std::max(0.01F, kind == truth ? answer[kind] : 1 - answer[kind]));
+    }
+  }
+  for (std::size_t kind = 0; kind < kKindCount; ++kind) {
+    if (!present[kind]) continue;
+    weights[kind] = std::lerp(std::exp(-losses[kind] / static_cast<float>(batch.size())), weights[kind],
+                              kWeightRetention);
+  }
+}
+
+}  // namespace
+
+Site::Site(const SiteMemory& memory, std::optional<Expert> expert, Method method)
+    : id_(memory.site),
+      method_(method),
+      random_(memory.site),
+      learned_(kLearnedPerShelf),
+      held_out_(kHeldOutPerShelf),
+      expert_(std::move(expert)) {
+  learned_.Add(memory.learned, random_);
+  held_out_.Add(memory.held_out, random_);
+}
+
+Standing Site::StandingOn(std::span<const Sample> batch) const {
+  Standing standing{.activity = static_cast<float>(trained_.count() + 1) / (kRecentBatches + 2)};
+  if (!expert_) return standing;
+  Confusion confusion;
+  const float share = 1 / static_cast<float>(batch.size());
+  for (const Sample& sample : batch) {
+    const KindProbabilities answer = expert_->model->Predict(sample.features);
+    confusion.Add(sample.kind, Likeliest(answer));
+    standing.confidence += share * std::ranges::max(answer);
+    standing.familiarity += share * expert_->Familiarity(sample.features);
+  }
+  standing.agreement = static_cast<float>(confusion.BalancedAccuracy());
+  return standing;
+}
+
+void Site::Weigh(std::span<const Sample> batch, const Pool& pool) {
+  if (!expert_) return;
+  Reweigh(
+      batch, [&](const Features& features) { return expert_->model->Predict(features); }, expert_->weights);
+  Reweigh(batch, [&](const Features& features) { return pool.BaseAnswer(features); }, expert_->base_weights);
+}
+
+void Site::Pass(bool is_elsewhere) {
+  trained_ <<= 1;
+  if (is_elsewhere) forest_.reset();
+}
+
+void Site::Learn(std::span<const Sample> batch, std::span<const Sample> rehearsal,
+                 std::span<const Sample> foreign) {
+  trained_ <<= 1;
+  trained_.set(0);
+  ++rounds_;
+  learned_.Add(batch, random_);
+  Expert expert = expert_.value_or(Expert{});
+  expert.site = id_;
+  expert.model = method_ == Method::kSvm ? FitSvm(rehearsal) : GrowForest(batch, rehearsal);
+  expert.familiarity = GrowFamiliarity(rehearsal, foreign);
+  expert_ = std::move(expert);
+}
+
+// Old samples are shown again beside the new, since a young leaf knows nothing of those that came before it.
+std::shared_ptr<const Model> Site::GrowForest(std::span<const Sample> batch,
+                                              std::span<const Sample> rehearsal) {
+  std::vector<Sample> shown(batch.begin(), batch.end());
+  const bool is_new = !forest_;
+  if (is_new) forest_.emplace(kExpertTrees, ExpertTrees(), random_());
+  learned_.Draw(is_new ? kLearnedPerShelf : kReplayedPerShelf, random_, shown);
+  DrawSamples(rehearsal, kRehearsedPerRound * (is_new ? kLearnedPerShelf / kReplayedPerShelf : 1), random_,
+              shown);
+  forest_->Learn(shown, kExpertPasses);
+  return std::make_shared<Model>(forest_->ToForest());
+}
+
+std::shared_ptr<const Model> Site::FitSvm(std::span<const Sample> rehearsal) {
+  std::vector<Sample> shown;
+  learned_.Draw(kSvmSamplesPerShelf, random_, shown);
+  DrawSamples(rehearsal, shown.size() / 5, random_, shown);
+  return std::make_shared<Model>(SvmFit(shown, ShapeGroups(), random_()).ToSvm());
+}
+
+// Grown anew each time, because what was foreign a moment ago may have been labelled since.
+std::shared_ptr<const Forest> Site::GrowFamiliarity(std::span<const Sample> rehearsal,
+                                                    std::span<const Sample> foreign) {
+  std::vector<Sample> shown;
+  learned_.Draw(kFamiliarPerShelf, random_, shown);
+  const std::size_t familiar_count = shown.size();
+  DrawSamples(rehearsal, std::min(kFamiliarityRehearsed, familiar_count), random_, shown);
+  DrawSamples(foreign, familiar_count / 2, random_, shown);
+  for (std::size_t i = 0; i < shown.size(); ++i)
+    shown[i].kind = i < familiar_count ? Expert::kFamiliar : Kind::kUnknown;
+  OnlineForest forest(kFamiliarityTrees, FamiliarityTrees(), random_());
+  forest.Learn(shown, std::clamp(static_cast<int>(6000 / shown.size()), kExpertPasses, 10));
+  return std::make_shared<Forest>(forest.ToForest());
+}
+
+}  // namespace lookout

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <random>
+#include <span>
+
+#include "classification/online_forest.hpp"
+#include "classification/pool.hpp"
+#include "learning/knowledge.hpp"
+#include "learning/method.hpp"
+#include "learning/sample_store.hpp"
+
+namespace lookout {
+
+// How an expert does on samples that it has not yet seen. All are shares, from 0 to 1.
+struct Standing {
+  float confidence = 0;
+  float agreement = 0;  // With the labels, each kind counting alike.
+  float familiarity = 0;
+  float activity = 0;  // How often it has lately been trained.
+};
+
+// One learner of the pool: an expert in the making, and the samples that it comes from.
+class Site {
+ public:
+  Site(const SiteMemory& memory, std::optional<Expert> expert, Method method);
+
+  [[nodiscard]] Standing StandingOn(std::span<const Sample> batch) const;
+
+  // Scores the expert and the base on a batch that neither has learned, for their weights in the vote.
+  void Weigh(std::span<const Sample> batch, const Pool& pool);
+
+  // `rehearsal` is of the world at large, and `foreign` of whatever else the expert is to keep quiet on.
+  void Learn(std::span<const Sample> batch, std::span<const Sample> rehearsal,
+             std::span<const Sample> foreign);
+  void HoldOut(std::span<const Sample> samples) { held_out_.Add(samples, random_); }
+
+  // A batch has gone by without it. If that was another site's, its growing forest is freed, to be regrown if
+  // needed.
+  void Pass(bool is_elsewhere);
+
+  [[nodiscard]] std::uint32_t id() const { return id_; }
+  [[nodiscard]] const std::optional<Expert>& expert() const { return expert_; }
+  [[nodiscard]] int rounds() const { return rounds_; }
+  [[nodiscard]] const SampleStore& learned() const { return learned_; }
+  [[nodiscard]] const SampleStore& held_out() const { return held_out_; }
+
+ private:
+  static constexpr std::size_t kRecentBatches = 10;
+
+  std::shared_ptr<const Model> GrowForest(std::span<const Sample> batch, std::span<const Sample> rehearsal);
+  std::shared_ptr<const Model> FitSvm(std::span<const Sample> rehearsal);
+  std::shared_ptr<const Forest> GrowFamiliarity(std::span<const Sample> rehearsal,
+                                                std::span<const Sample> foreign);
+
+  std::uint32_t id_;
+  Method method_;
+  std::mt19937_64 random_;
+  SampleStore learned_;
+  SampleStore held_out_;
+  std::optional<OnlineForest> forest_;
+  std::optional<Expert> expert_;
+  std::bitset<kRecentBatches> trained_;
+  int rounds_ = 0;
+};
+
+}  // namespace lookout

@@ -1,0 +1,40 @@
+#include "perception/glimpses.hpp"
+
+#include <algorithm>
+
+#include "classification/classifier.hpp"
+#include "learning/shape_groups.hpp"
+
+namespace lookout {
+
+bool IsFitToLearnFrom(const Health& health) {
+  return health.status != Status::kBlind && !health.reasons.Has(Reason::kCapacity) &&
+         std::ranges::all_of(health.lidars,
+                             [](const LidarHealth& lidar) { return lidar.status == Status::kOk; }) &&
+         std::ranges::all_of(health.visibility,
+                             [](const DirectionSight& sight) { return sight.density == 0; });
+}
+
+bool IsDueAGlimpse(const CleanMatch& match) {
+  constexpr Duration kUsualTurn = std::chrono::milliseconds(100);
+  constexpr std::uint64_t kTurnsOfTraveller = 3;
+  constexpr std::uint64_t kTurnsOfFixture = 10;
+  const auto turn = static_cast<std::uint64_t>(match.cluster->time.time_since_epoch() / kUsualTurn);
+  return (turn + match.track) % (match.has_travelled ? kTurnsOfTraveller : kTurnsOfFixture) == 0 &&
+         MayHaveKind(*match.cluster);
+}
+
+Glimpse GlimpseOf(const CleanMatch& match, const Tracker& tracker, std::uint32_t reset_count) {
+  const Cluster& cluster = *match.cluster;
+  const auto speed_mps = static_cast<float>(match.travel_mps.norm());
+  return {.track = match.track,
+          .time = cluster.time,
+          .features = Describe(cluster, ShapeGroupSet()),
+          .position_m = match.position_m,
+          .reset_count = reset_count,
+          .speed_mps = speed_mps,
+          .has_travelled = match.has_travelled,
+          .has_company = speed_mps > 0 && tracker.HasCompany(match)};
+}
+
+}  // namespace lookout
