@@ -25,7 +25,9 @@ void CameraMonitor::Add(const CameraReport& report) {
 
 SmokeView CameraMonitor::ViewAt(Instant now) const { return now <= view_until_ ? view_ : SmokeView{}; }
 
-void CameraMonitor::Assess(Instant now, Health& health) const {
+void CameraMonitor::Assess(Instant now, Health& health) {
+  // A camera that never says a word is as late to start as one that does.
+  if (state_ == CameraState::kStarting && state_until_ == Instant::max()) state_until_ = now + kMaxStartUp;
   const CameraState state = now <= state_until_ ? state_ : state_after_;
   health.cameras.push_back({state, frames_, ViewAt(now)});
   if (state != CameraState::kOk && state != CameraState::kStarting) health.reasons.Add(Reason::kCameraFault);

@@ -22,7 +22,7 @@ class CameraMonitor {
   [[nodiscard]] SmokeView ViewAt(Instant now) const;
 
   // Adds this camera to `health`.
-  void Assess(Instant now, Health& health) const;
+  void Assess(Instant now, Health& health);
 
  private:
   CameraState state_ = CameraState::kStarting;

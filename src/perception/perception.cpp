@@ -174,7 +174,7 @@ void Perception::Publish(Instant time) {
     }
     lidar->Assess(snapshot_.time, health);
   }
-  for (const CameraMonitor& camera : cameras_) camera.Assess(snapshot_.time, health);
+  for (CameraMonitor& camera : cameras_) camera.Assess(snapshot_.time, health);
   PassOnVeils(snapshot_.time);
   if (tracker_overflows_.Update(tracker_.overflow_count(), snapshot_.time) > 0)
     health.reasons.Add(Reason::kCapacity);

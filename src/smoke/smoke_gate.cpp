@@ -255,6 +255,7 @@ std::span<const std::uint64_t> SmokeGate::Sift(WedgeNumber number) {
     if (tally.airborne_count++ == 0) is_airborne_.assign(wedge.points.size(), 0);
     is_airborne_[weak.index] = 1;
     tally.nearest_airborne_m = std::min(tally.nearest_airborne_m, weak.range_m);
+    if (weak.has_jitter && weak.height_m < kPersonHeightM) ++tally.sheet_count;
     if (weak.slope < surveyed.floor.DownwardSlope()) --tally.downward_count;
     if (!wedge.indices.empty()) airborne_indices_.push_back(wedge.indices[weak.index]);
   }

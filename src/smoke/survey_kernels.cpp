@@ -52,7 +52,7 @@ WedgeSurvey SurveyWedgeKernel(const Wedge& wedge, const FloorLine& floor, std::i
     LoadInterleaved4(d, &batch->x_m, x, y, z, intensity);
     const auto range = along_x * x + along_y * y;
     const auto height = z + sensor_height - rise * range;
-    farthest = Max(farthest, range);
+    farthest = Max(farthest, IfThenElseZero(height < Set(d, kPersonHeightM), range));
     survey.downward_count += static_cast<int>(CountTrue(d, z < downward_slope * range));
 
     const auto gated =

@@ -32,7 +32,7 @@ void ForEachIndex(const std::vector<std::uint64_t>& words, const auto& use) {
 
 struct WedgeSurvey {
   int downward_count = 0;  // Returns of the beams that cannot miss the floor.
-  float farthest_m = 0;
+  float farthest_m = 0;    // Of those within a person's height of the floor.
 };
 
 WedgeSurvey SurveyWedge(const Wedge& wedge, const FloorLine& floor, SortedReturns& sorted);

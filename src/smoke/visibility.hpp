@@ -10,10 +10,10 @@ struct Visibility {
   // The share of its beams that smoke, dust, fog or snow stops.
   float density = 0;
 
-  bool is_obscured = false;    // Beyond `range_m` an obscurant leaves it unknown what is there.
-  bool lacks_returns = false;  // It has lost most of its usual returns, to whatever cause.
+  bool is_obscured = false;  // Beyond `range_m` an obscurant leaves it unknown what is there.
+  bool is_in_doubt = false;  // It has lost most of its usual returns, or a clump of them was taken for smoke.
 
-  [[nodiscard]] bool is_clear() const { return !is_obscured && !lacks_returns; }
+  [[nodiscard]] bool is_clear() const { return !is_obscured && !is_in_doubt; }
   bool operator==(const Visibility&) const = default;
 };
 

@@ -15,9 +15,14 @@ constexpr float kLeastShareNearObscurant = 0.7F;
 constexpr float kFewestToMiss = 20;
 constexpr int kTurnsToKnow = 20;  // What is usual.
 
-// The thickest smoke sends nothing back, so it is known by its thinner edges, now or a moment ago.
-// A shadow this deep stays one for as long as it lasts.
+// However thin it is among all the beams, a sheet of so many returns may be or hide something.
+constexpr int kFewestInSheet = 8;
+
+// A shadow this deep is taken for one a while longer, with no obscurant in sight. Then it may be a wet floor.
 constexpr float kLastingDensity = 0.6F;
+constexpr int kLastingTurns = 100;
+
+// The thickest smoke sends nothing back, so it is known by its thinner edges, now or a moment ago.
 constexpr int kShadowSectors = 6;
 constexpr float kKeptEachTurn = 0.9F;
 
@@ -38,6 +43,7 @@ void VisibilityMeter::Judge(SectorNumber number, bool is_veiled) {
     all.solid_count += tally.solid_count;
     all.downward_count += tally.downward_count;
     all.airborne_count += tally.airborne_count;
+    all.sheet_count += tally.sheet_count;
     all.nearest_airborne_m = std::min(all.nearest_airborne_m, tally.nearest_airborne_m);
   }
   // The median, since one far reflector says little of the rest.
@@ -51,8 +57,10 @@ void VisibilityMeter::Judge(SectorNumber number, bool is_veiled) {
   sector.recent_airborne_share =
       std::max(airborne / std::max(count, mean_count_), kKeptEachTurn * sector.recent_airborne_share);
   sector.downward_count = static_cast<float>(all.downward_count);
-  const bool near_obscurant =
-      is_veiled || sector.visibility.density > kLastingDensity || IsObscurantAbout(number);
+  const bool is_in_sight = is_veiled || IsObscurantAbout(number);
+  sector.deep_shadow_turns = is_in_sight ? 0 : std::min(sector.deep_shadow_turns + 1, kLastingTurns);
+  const bool near_obscurant = is_in_sight || (sector.visibility.density > kLastingDensity &&
+                                              sector.deep_shadow_turns < kLastingTurns);
 
   // What was lost is never forgotten, or a dirty window would come to pass for a clean one.
   const float usual =
@@ -69,9 +77,10 @@ void VisibilityMeter::Judge(SectorNumber number, bool is_veiled) {
   Visibility& visibility = sector.visibility = {.range_m = middle->farthest_m};
   if (near_obscurant) visibility.density = airborne / count;
   if (is_shadowed) visibility.density = std::max(visibility.density, 1 - share);
-  visibility.lacks_returns = share < kLeastShare;
-  visibility.is_obscured = visibility.density >= kHidingDensity;
-  if (visibility.is_obscured && airborne > 0) {
+  const bool has_sheet = all.sheet_count >= kFewestInSheet;
+  visibility.is_in_doubt = share < kLeastShare || has_sheet;
+  visibility.is_obscured = visibility.density >= kHidingDensity || (has_sheet && near_obscurant);
+  if ((visibility.is_obscured || has_sheet) && airborne > 0) {
     visibility.range_m = std::min(visibility.range_m, all.nearest_airborne_m);
   } else if (!visibility.is_clear()) {
     visibility.range_m = 0;  // Nothing tells where the beams were lost.

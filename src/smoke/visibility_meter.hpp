@@ -17,6 +17,7 @@ class VisibilityMeter {
     int solid_count = 0;
     int downward_count = 0;  // Solid returns of the beams that cannot miss the floor.
     int airborne_count = 0;
+    int sheet_count = 0;  // Airborne returns in unbroken rows, at a person's height.
     float nearest_airborne_m = kGateRangeM;
     float farthest_m = 0;
   };
@@ -34,6 +35,7 @@ class VisibilityMeter {
     float downward_count = 0;
     float usual_downward_count = 0;
     int clear_turns = 0;
+    int deep_shadow_turns = 0;
     float recent_airborne_share = 0;
   };
 

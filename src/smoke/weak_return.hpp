@@ -11,6 +11,9 @@ namespace lookout {
 constexpr int kGateRangeM = 16;
 constexpr int kGateBins = RangeBin(kGateRangeM);
 
+// Beams that pass higher above the floor prove nothing about who stands there.
+constexpr float kPersonHeightM = 1.8F;
+
 // Intensities are as a Velodyne counts them, where 100 is a white wall.
 constexpr float kIntensitySteps = 255;
 

@@ -138,6 +138,21 @@ TEST(ClearAir, ADarkBushStaysAndOneAsFaintAsSmokeIsAtWorstUnknown) {
   }
 }
 
+TEST(ClearAir, ASmallSootyBushIsPublishedOrItsDirectionIsUnknown) {
+  const SceneObject bush{.shape = Shape::kBush,
+                         .motion = {.x_m = 6, .y_m = 0.26},
+                         .length_m = 0.7F,
+                         .width_m = 0.7F,
+                         .height_m = 0.8F,
+                         .reflectivity = 0.01F};
+  SimulatedRobot robot({.objects = {bush}});
+  robot.RunFor(200ms);
+  robot.RunFor(800ms, [](const Snapshot& snapshot) {
+    EXPECT_TRUE(TrackNear(snapshot, {5.9F, 0.26F}) ||
+                (!snapshot.health.observed[0] && snapshot.health.visibility[0].range_m < 6));
+  });
+}
+
 TEST(ClearAir, ASensorThatReportsNoIntensityLosesNothing) {
   SimulatedRobot robot(
       {.objects = {{.shape = Shape::kBush, .motion = {.x_m = 4, .vy_mps = 1}, .lift_m = 1}}});

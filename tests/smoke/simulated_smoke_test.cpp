@@ -54,6 +54,15 @@ TEST(SimulatedSmoke, ASensorInsideThickSmokeIsBlindAndSeesAgainAfterIt) {
   EXPECT_EQ(robot.latest().health.status, Status::kOk);
 }
 
+TEST(SimulatedSmoke, BeamsThatPassOverALowPlumeProveNothingAboutWhoIsBehindIt) {
+  SimulatedRobot robot({.objects = {Wall({30, -10}, {30, 10}, 10)},
+                        .sensor = {.mount = {.position_m = {0, 0, 0.5F}}},
+                        .air = {.plumes = {{.x_m = 14, .height_m = 2.2F, .visibility_m = 1}}}});
+  robot.RunFor(400ms);
+  EXPECT_LT(robot.latest().health.visibility[0].range_m, 15);
+  EXPECT_GT(robot.latest().health.visibility[DirectionOf(Radians(16.0F))].range_m, 25);
+}
+
 // Whatever the air, and however dark the clothes.
 TEST(SimulatedSmoke, APersonIsPublishedOrTheirPlaceIsUnknown) {
   ExpectProperty(
