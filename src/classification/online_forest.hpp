@@ -20,9 +20,16 @@ class OnlineForest {
   // trees that were not shown them.
   double Learn(std::span<const Sample> batch, int passes);
 
+  // Fells the oldest tree and grows another from `samples`. A full-grown tree can take in nothing new.
+  void Replant(std::span<const Sample> samples, int passes);
+
   [[nodiscard]] Forest ToForest() const;
 
  private:
+  // Returns how often each sample counted.
+  std::vector<int> Grow(OnlineTree& tree, std::span<const Sample> batch, int passes);
+
+  TreeOptions options_;
   std::mt19937_64 random_;
   std::vector<OnlineTree> trees_;
 };

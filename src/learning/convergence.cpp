@@ -5,9 +5,9 @@
 namespace lookout {
 namespace {
 
-constexpr double kCalmChurn = 0.02;
-constexpr double kCalmAgreement = 0.9;
-constexpr int kCalmRoundsToRest = 10;
+constexpr double kCalmChurn = 0.03;
+constexpr double kCalmAgreement = 0.8;
+constexpr int kCalmRoundsToRest = 20;
 
 }  // namespace
 

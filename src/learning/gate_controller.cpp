@@ -5,7 +5,7 @@
 namespace lookout {
 namespace {
 
-constexpr float kLeastHomeAgreement = 0.7F;
+constexpr float kLeastHomeAgreement = 0.6F;
 constexpr float kLeastHomeFamiliarity = 0.55F;
 
 float JointOdds(std::initializer_list<float> probabilities) {

@@ -19,7 +19,7 @@ constexpr Duration kCaseLifetime = 30s;
 // What stands still shows nothing new until it is seen from elsewhere, or much later.
 constexpr float kNewViewM = 0.5F;
 constexpr Duration kNewViewOfFixture = 15s;
-constexpr Duration kNewViewOfTraveller = 1s;
+constexpr Duration kNewViewOfTraveller = 500ms;
 
 constexpr float kAuditRetention = 0.97F;
 constexpr float kMostContradicted = 0.4F;
@@ -80,8 +80,13 @@ Labeller::Verdict Labeller::Decide(std::uint64_t track, Case& open) {
     teacher_audits_ = kAuditRetention * teacher_audits_ + 1;
     teacher_contradictions_ = kAuditRetention * teacher_contradictions_ + (is_contradicted ? 1 : 0);
   }
-  if (const std::optional<Kind> kind = file.ByMotion()) return label(Source::kMotion, *kind);
-  if (file.IsFixture(places_.HoldsFixture(open.unjudged.back())))
+  if (const std::optional<Kind> kind = file.ByMotion()) {
+    // A track that stops may have been left behind on a post.
+    std::erase_if(open.unjudged,
+                  [&](const Glimpse& each) { return each.speed_mps == 0 && !places_.IsNew(each); });
+    return label(Source::kMotion, *kind);
+  }
+  if (file.IsFixture(places_.Tenure(open.unjudged.back())) && !(trusts_teacher() && file.is_detected()))
     return label(Source::kStillness, Kind::kUnknown);
   if (trusts_teacher() && taught && !is_contradicted) return label(Source::kTeacher, *taught);
   if (trusts_teacher() && teacher_audits_ >= kAuditsToBelieveSilence && file.IsOverlookedByTeacher()) {

@@ -159,9 +159,8 @@ class Learner::State {
     std::vector<Standing> standings;
     for (const Site& site : sites_) standings.push_back(site.StandingOn(batch));
     const bool is_new = home_ && sites_[*home_].rounds() < kUngatedRounds && !IsInUse(sites_[*home_]);
-    if (is_new ||
-        (options_.most_sites == 1 && (home_ = sites_.empty() ? std::nullopt : std::optional<std::size_t>(0))))
-      return true;
+    if (options_.most_sites == 1 && !sites_.empty()) home_ = 0;
+    if (is_new || (options_.most_sites == 1 && home_)) return true;
     const std::optional<std::size_t> before = std::exchange(home_, LearnerAtHome(standings));
     if (home_ != before) woken_ = judged_;
     if (home_) return NeedsUpdate(standings[*home_]) || sites_[*home_].rounds() < kUngatedRounds;

@@ -9,7 +9,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr double kPlaceCellM = 0.4;
-constexpr Duration kLongestStand = 150s;
 constexpr Duration kBetweenVisits = 20s;
 constexpr int kVisitsOfFixture = 3;
 
@@ -36,21 +35,33 @@ void PlaceMemory::Add(const Glimpse& glimpse) {
     place.last_visit = glimpse.time;
     place.visits = std::min(place.visits + 1, kVisitsOfFixture);
   }
-  if (glimpse.has_travelled) place.walked_to = glimpse.time;
+  // A walker's track may also be left behind on a fixture, which was there before.
+  place.was_walked_to |= glimpse.has_travelled && place.visits == 1;
 }
 
-bool PlaceMemory::HoldsFixture(const Glimpse& glimpse) const {
+void PlaceMemory::VisitAround(const Glimpse& glimpse, const auto& visit) const {
+  if (glimpse.reset_count != reset_count_) return;
   const auto [x, y] = CellOf(glimpse);
-  bool has_lasted = false;
   for (const long column : {x - 1, x, x + 1}) {
     for (auto at = places_.lower_bound({column, y - 1}); at != places_.upper_bound({column, y + 1}); ++at) {
-      const Place& place = at->second;
-      if (glimpse.time - place.last_visit > kPlaceLifetime) continue;
-      if (place.walked_to != Instant::min()) return false;
-      has_lasted |= place.visits >= kVisitsOfFixture && glimpse.time - place.first_seen >= kLongestStand;
+      if (glimpse.time - at->second.last_visit <= kPlaceLifetime) visit(at->second);
     }
   }
-  return has_lasted && glimpse.reset_count == reset_count_;
+}
+
+Duration PlaceMemory::Tenure(const Glimpse& glimpse) const {
+  Duration longest{};
+  VisitAround(glimpse, [&](const Place& place) {
+    if (!place.was_walked_to && place.visits >= kVisitsOfFixture)
+      longest = std::max(longest, glimpse.time - place.first_seen);
+  });
+  return longest;
+}
+
+bool PlaceMemory::IsNew(const Glimpse& glimpse) const {
+  bool is_new = true;
+  VisitAround(glimpse, [&](const Place& place) { is_new &= place.was_walked_to; });
+  return is_new;
 }
 
 }  // namespace lookout

@@ -14,7 +14,11 @@ class PlaceMemory {
   // Of something that stands still now.
   void Add(const Glimpse& glimpse);
 
-  [[nodiscard]] bool HoldsFixture(const Glimpse& glimpse) const;
+  // For how long something that nobody saw arrive has been found there, again and again.
+  [[nodiscard]] Duration Tenure(const Glimpse& glimpse) const;
+
+  // Whether nothing stood there until a moment ago.
+  [[nodiscard]] bool IsNew(const Glimpse& glimpse) const;
 
  private:
   using Cell = std::pair<long, long>;
@@ -23,10 +27,11 @@ class PlaceMemory {
     Instant first_seen;
     Instant last_visit;
     int visits = 0;
-    Instant walked_to = Instant::min();
+    bool was_walked_to = false;
   };
 
   static Cell CellOf(const Glimpse& glimpse);
+  void VisitAround(const Glimpse& glimpse, const auto& visit) const;
 
   std::map<Cell, Place> places_;
   std::uint32_t reset_count_ = 0;

@@ -24,6 +24,15 @@ void SampleStore::Draw(std::size_t count, std::mt19937_64& random, std::vector<S
   }
 }
 
+void SampleStore::Thin(std::size_t count_per_shelf, std::mt19937_64& random) {
+  for (auto& shelf : shelves_) {
+    if (shelf.size() <= count_per_shelf) continue;
+    std::ranges::shuffle(shelf, random);
+    shelf.resize(count_per_shelf);
+    shelf.shrink_to_fit();
+  }
+}
+
 std::vector<Sample> SampleStore::All() const {
   std::vector<Sample> all;
   all.reserve(size());

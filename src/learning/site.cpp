@@ -5,25 +5,25 @@
 #include <iterator>
 
 #include "classification/model.hpp"
-#include "learning/confusion.hpp"
 #include "learning/shape_groups.hpp"
 #include "learning/svm_fit.hpp"
 
 namespace lookout {
 namespace {
 
-constexpr std::size_t kLearnedPerShelf = 500;
+constexpr std::size_t kLearnedPerShelf = 900;
+constexpr std::size_t kKeptPerShelfWhileAway = 300;
 constexpr std::size_t kHeldOutPerShelf = 200;
 
 constexpr std::size_t kExpertTrees = 24;
-constexpr int kExpertPasses = 3;
-constexpr std::size_t kReplayedPerShelf = 100;
-constexpr std::size_t kRehearsedPerRound = 60;
+constexpr int kReplantedPerRound = 4;
+constexpr std::size_t kShownToTree = 8000;
+constexpr std::size_t kLearnedPerRehearsed = 8;
 constexpr std::size_t kSvmSamplesPerShelf = 250;
 
 constexpr std::size_t kFamiliarityTrees = 8;
 constexpr std::size_t kFamiliarityRehearsed = 600;
-constexpr std::size_t kFamiliarPerShelf = 400;
+constexpr std::size_t kFamiliarPerShelf = 600;
 
 constexpr float kWeightRetention = 0.9F;
 
@@ -45,6 +45,11 @@ TreeOptions FamiliarityTrees() {
   std::erase_if(options.groups,
                 [](const FeatureGroup& group) { return group.first == feature::kView.first; });
   return options;
+}
+
+// A leaf splits only after many samples, so a small set is shown more often.
+int PassesOver(std::span<const Sample> samples) {
+  return std::clamp(static_cast<int>(kShownToTree / samples.size()), 2, 12);
 }
 
 void DrawSamples(std::span<const Sample> from, std::size_t count, std::mt19937_64& random,
@@ -87,15 +92,15 @@ Site::Site(const SiteMemory& memory, std::optional<Expert> expert, Method method
 Standing Site::StandingOn(std::span<const Sample> batch) const {
   Standing standing{.activity = static_cast<float>(trained_.count() + 1) / (kRecentBatches + 2)};
   if (!expert_) return standing;
-  Confusion confusion;
-  const float share = 1 / static_cast<float>(batch.size());
+  float count = 0;
   for (const Sample& sample : batch) {
+    if (sample.kind == Kind::kUnknown) continue;
     const KindProbabilities answer = expert_->model->Predict(sample.features);
-    confusion.Add(sample.kind, Likeliest(answer));
-    standing.confidence += share * std::ranges::max(answer);
-    standing.familiarity += share * expert_->Familiarity(sample.features);
+    ++count;
+    standing.confidence += (std::ranges::max(answer) - standing.confidence) / count;
+    standing.agreement += ((Likeliest(answer) == sample.kind ? 1.0F : 0.0F) - standing.agreement) / count;
+    standing.familiarity += (expert_->Familiarity(sample.features) - standing.familiarity) / count;
   }
-  standing.agreement = static_cast<float>(confusion.BalancedAccuracy());
   return standing;
 }
 
@@ -108,7 +113,9 @@ void Site::Weigh(std::span<const Sample> batch, const Pool& pool) {
 
 void Site::Pass(bool is_elsewhere) {
   trained_ <<= 1;
-  if (is_elsewhere) forest_.reset();
+  if (!is_elsewhere) return;
+  forest_.reset();
+  learned_.Thin(kKeptPerShelfWhileAway, random_);
 }
 
 void Site::Learn(std::span<const Sample> batch, std::span<const Sample> rehearsal,
@@ -124,23 +131,23 @@ void Site::Learn(std::span<const Sample> batch, std::span<const Sample> rehearsa
   expert_ = std::move(expert);
 }
 
-// Old samples are shown again beside the new, since a young leaf knows nothing of those that came before it.
 std::shared_ptr<const Model> Site::GrowForest(std::span<const Sample> batch,
                                               std::span<const Sample> rehearsal) {
-  std::vector<Sample> shown(batch.begin(), batch.end());
-  const bool is_new = !forest_;
-  if (is_new) forest_.emplace(kExpertTrees, ExpertTrees(), random_());
-  learned_.Draw(is_new ? kLearnedPerShelf : kReplayedPerShelf, random_, shown);
-  DrawSamples(rehearsal, kRehearsedPerRound * (is_new ? kLearnedPerShelf / kReplayedPerShelf : 1), random_,
-              shown);
-  forest_->Learn(shown, kExpertPasses);
+  std::vector<Sample> all = learned_.All();
+  DrawSamples(rehearsal, all.size() / kLearnedPerRehearsed, random_, all);
+  if (forest_) {
+    forest_->Learn(batch, 1);
+    for (int tree = 0; tree < kReplantedPerRound; ++tree) forest_->Replant(all, PassesOver(all));
+  } else {
+    forest_.emplace(kExpertTrees, ExpertTrees(), random_()).Learn(all, PassesOver(all));
+  }
   return std::make_shared<Model>(forest_->ToForest());
 }
 
 std::shared_ptr<const Model> Site::FitSvm(std::span<const Sample> rehearsal) {
   std::vector<Sample> shown;
   learned_.Draw(kSvmSamplesPerShelf, random_, shown);
-  DrawSamples(rehearsal, shown.size() / 5, random_, shown);
+  DrawSamples(rehearsal, shown.size() / kLearnedPerRehearsed, random_, shown);
   return std::make_shared<Model>(SvmFit(shown, ShapeGroups(), random_()).ToSvm());
 }
 
@@ -155,7 +162,7 @@ std::shared_ptr<const Forest> Site::GrowFamiliarity(std::span<const Sample> rehe
   for (std::size_t i = 0; i < shown.size(); ++i)
     shown[i].kind = i < familiar_count ? Expert::kFamiliar : Kind::kUnknown;
   OnlineForest forest(kFamiliarityTrees, FamiliarityTrees(), random_());
-  forest.Learn(shown, std::clamp(static_cast<int>(6000 / shown.size()), kExpertPasses, 10));
+  forest.Learn(shown, PassesOver(shown));
   return std::make_shared<Forest>(forest.ToForest());
 }
 

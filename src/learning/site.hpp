@@ -13,10 +13,11 @@
 
 namespace lookout {
 
-// How an expert does on samples that it has not yet seen. All are shares, from 0 to 1.
+// How an expert does on road users that it has not yet seen, in shares from 0 to 1. Fixtures do not count,
+// since new sorts of them prove themselves for minutes on end at one and the same site.
 struct Standing {
   float confidence = 0;
-  float agreement = 0;  // With the labels, each kind counting alike.
+  float agreement = 0;  // With the labels.
   float familiarity = 0;
   float activity = 0;  // How often it has lately been trained.
 };
@@ -36,8 +37,7 @@ class Site {
              std::span<const Sample> foreign);
   void HoldOut(std::span<const Sample> samples) { held_out_.Add(samples, random_); }
 
-  // A batch has gone by without it. If that was another site's, its growing forest is freed, to be regrown if
-  // needed.
+  // A batch has gone by without it. If that was another site's, most of its memory is freed.
   void Pass(bool is_elsewhere);
 
   [[nodiscard]] std::uint32_t id() const { return id_; }

@@ -18,10 +18,14 @@ constexpr float kShortestWalkerM = 1.25F;  // Children walk too, but so do troll
 constexpr float kSlowestDriveMps = 3;
 constexpr float kShortestCarM = 3;
 constexpr Duration kShortestStand = std::chrono::seconds(3);
+constexpr Duration kLongestPause = std::chrono::seconds(150);
+constexpr Duration kLongestWatch = std::chrono::minutes(45);  // That somebody keeps without a step.
 constexpr double kFixtureReachM = 1;  // The middle of what is visible wanders with the view.
 
-// The base's probabilities: that raise a doubt, that it is sure at, and that no teacher overrules.
+// The base's probabilities: that raise a doubt, that spare whatever stands, that it is sure at, and that no
+// teacher overrules.
 constexpr float kBaseDoubt = 0.25F;
+constexpr float kBaseMayBeHuman = 0.45F;
 constexpr float kBaseSure = 0.7F;
 constexpr float kBaseCertain = 0.95F;
 
@@ -93,9 +97,9 @@ std::optional<Kind> TrackFile::ByMotion() const {
   return walks && !may_be_pushed && !never_looked_human ? std::optional(Kind::kPedestrian) : std::nullopt;
 }
 
-bool TrackFile::IsFixture(bool place_holds_fixture) const {
+bool TrackFile::IsFixture(Duration tenure) const {
   constexpr float kLongestCarM = 7;
-  if (has_moved_ || detection_count_ > 0 || last_seen_ - first_seen_ < kShortestStand) return false;
+  if (has_moved_ || last_seen_ - first_seen_ < kShortestStand) return false;
   if (reach_m_ > kFixtureReachM + longest_m_) return false;
   const bool may_be_parked = has_base_ ? base_peaks_[SlotOfKind(Kind::kVehicle)] > 2 * kBaseDoubt ||
                                              MeanBaseAnswer(Kind::kVehicle) > kBaseDoubt
@@ -106,8 +110,9 @@ bool TrackFile::IsFixture(bool place_holds_fixture) const {
   // A rider at the lights, or two people together, are no longer than this.
   const float length_m = length_sum_m_ / static_cast<float>(glimpse_count_);
   if (length_m > 2.2F || tallest_m_ > 2.3F) return true;
-  return place_holds_fixture &&
-         MeanBaseAnswer(Kind::kPedestrian) + MeanBaseAnswer(Kind::kCyclist) < kBaseSure;
+  const bool may_be_human =
+      MeanBaseAnswer(Kind::kPedestrian) + MeanBaseAnswer(Kind::kCyclist) >= kBaseMayBeHuman;
+  return tenure >= (may_be_human ? kLongestWatch : kLongestPause);
 }
 
 std::optional<Kind> TrackFile::ByTeacher() const {

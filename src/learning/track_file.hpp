@@ -19,7 +19,8 @@ class TrackFile {
   [[nodiscard]] std::optional<Kind> ByMotion() const;
 
   // The N-expert: whether it has never moved, and is no parked vehicle and no person who stands.
-  [[nodiscard]] bool IsFixture(bool place_holds_fixture) const;
+  [[nodiscard]] bool IsFixture(Duration tenure) const;
+  [[nodiscard]] bool is_detected() const { return detection_count_ > 0; }
 
   // The kind whose odds, multiplied over all of the teacher's detections, are high enough.
   [[nodiscard]] std::optional<Kind> ByTeacher() const;
