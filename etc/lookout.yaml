@@ -44,8 +44,9 @@ publish:
   endpoint: tcp://127.0.0.1:7400  # Or ipc://PATH. Whoever can reach it can listen.
   rate_hz: 50                     # From 5 to 200.
 
-# A classifier.model in this folder replaces the built-in classifier.
+# What is learned is kept here; see `lookout model`.
 # state_dir: /var/lib/lookout
 
 learning:
-  enabled: true           # Has no effect yet.
+  enabled: true           # Without, the stored model is still used.
+  method: forest          # Or svm.

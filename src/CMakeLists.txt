@@ -16,6 +16,7 @@ add_subdirectory(learning)
 add_subdirectory(perception)
 
 # Edges
+add_subdirectory(store)
 add_subdirectory(config)
 add_subdirectory(video)
 add_subdirectory(mcap)

@@ -26,6 +26,13 @@ std::vector<std::byte> SealModel(const ModelFormat& format, std::span<const std:
   return bytes;
 }
 
+std::optional<std::uint32_t> SealOf(std::span<const std::byte> bytes) {
+  if (bytes.size() <= sizeof(std::uint32_t)) return std::nullopt;
+  const auto seal = ModelReader(bytes.last(sizeof(std::uint32_t))).Read<std::uint32_t>();
+  if (seal != Checksum(bytes.first(bytes.size() - sizeof seal))) return std::nullopt;
+  return seal;
+}
+
 std::span<const std::byte> UnsealModel(const ModelFormat& format, std::span<const std::byte> bytes) {
   ModelReader reader(bytes);
   if (bytes.size() < format.magic.size() || reader.Text(format.magic.size()) != format.magic) {
@@ -34,8 +41,7 @@ std::span<const std::byte> UnsealModel(const ModelFormat& format, std::span<cons
   const auto version = reader.Read<std::uint32_t>();
   RequireIntact(reader.left() >= sizeof(std::uint32_t), "it is cut short");
   const auto summed = bytes.first(bytes.size() - sizeof(std::uint32_t));
-  RequireIntact(ModelReader(bytes.subspan(summed.size())).Read<std::uint32_t>() == Checksum(summed),
-                "its checksum is wrong, so it was cut short or altered");
+  RequireIntact(SealOf(bytes).has_value(), "its checksum is wrong, so it was cut short or altered");
   if (version > format.version) {
     throw InputError("the model comes from a newer release: its format is " + std::to_string(version) +
                      ", and this release reads up to " + std::to_string(format.version));

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,8 @@
 namespace lookout {
 
 static_assert(std::endian::native == std::endian::little, "Values are stored as they lie in memory.");
+
+constexpr std::size_t kMaxModelFileBytes = 64 << 20;
 
 // Every model file is a mark, a version, a body and the CRC-32 of those three.
 struct ModelFormat {
@@ -25,6 +28,9 @@ void AppendBytes(std::vector<std::byte>& bytes, const T& value) {
 }
 
 std::vector<std::byte> SealModel(const ModelFormat& format, std::span<const std::byte> body);
+
+// The checksum that ends a file of any format and version, if it is right.
+std::optional<std::uint32_t> SealOf(std::span<const std::byte> bytes);
 
 // The body. Throws InputError if the file is foreign, damaged or too new.
 std::span<const std::byte> UnsealModel(const ModelFormat& format, std::span<const std::byte> bytes);

@@ -14,6 +14,7 @@
 #include "mcap/mcap_reader.hpp"
 #include "record/camera_message.hpp"
 #include "record/format.hpp"
+#include "record/learning_message.hpp"
 #include "video/image_codec.hpp"
 #include "wire/odometry_message.hpp"
 
@@ -84,6 +85,7 @@ class OwnRecording final : public Recording {
       : run_(NewestRun(path)),
         lidar_count_(config.inlets.size()),
         cameras_(config.cameras),
+        plays_models_(config.uses_recorded_models),
         reader_(run_.files.front()) {
     for (const auto& [key, content] : config.stored.files) {
       const auto recorded = run_.setup.files().find(key);
@@ -103,6 +105,12 @@ class OwnRecording final : public Recording {
     while (const std::optional<McapMessage> message = NextMessage()) {
       if (message->channel->topic == kFrameTopic) {
         if (std::optional<Input> frame = ToFrame(*message)) return frame;
+      }
+      if (message->channel->topic == kSetupTopic && plays_models_) {
+        v1::RecordingSetup setup;
+        ParseRecorded(*message, setup, file());
+        learning_ = {};
+        if (setup.has_learning()) return ToUpdate(setup.learning(), {});
       }
       if (message->channel->topic != kInputTopic) continue;
       ParseRecorded(*message, input_, file());
@@ -173,10 +181,19 @@ class OwnRecording final : public Recording {
     return CameraFrame{recorded.camera(), &*frame_, &cameras_[recorded.camera()]};
   }
 
+  LearningUpdate ToUpdate(const v1::RecordedLearning& message, Instant arrival) {
+    try {
+      return learning_.Decode(message, arrival);
+    } catch (const InputError& refusal) {
+      throw InputError(fmt::format("{}: {}", file().string(), refusal.what()));
+    }
+  }
+
   // Nothing for a kind of input that a later release has added, or for a camera that is not configured.
-  [[nodiscard]] std::optional<Input> ToInput() const {
+  std::optional<Input> ToInput() {
     const Instant arrival = UnixTime(input_.monotonic_ns());
     if (input_.has_tick()) return ClockTick{arrival};
+    if (input_.has_learning() && plays_models_) return ToUpdate(input_.learning(), arrival);
     if (input_.has_odometry()) {
       OdometrySample sample = ToSample(input_.odometry(), arrival, {});
       sample.time += Duration(run_.setup.unix_offset_ns());
@@ -201,6 +218,8 @@ class OwnRecording final : public Recording {
   RecordedRun run_;
   std::size_t lidar_count_;
   std::vector<CameraOptions> cameras_;
+  bool plays_models_;
+  LearningDecoder learning_;
   std::size_t file_index_ = 0;
   std::optional<McapReader> reader_;
   v1::RecordedInput input_;

@@ -27,7 +27,8 @@ struct CameraFrame {
   const CameraOptions* options = nullptr;  // In KITTI's object set, each frame has its own.
 };
 
-using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame>;
+using Input =
+    std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame, LearningUpdate>;
 
 // Whatever can be replayed. Times count from the Unix epoch where the recording has any, and never run
 // backwards.

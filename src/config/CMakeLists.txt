@@ -1,1 +1,1 @@
-lookout_library(config USES lookout::perception HIDES fmt::fmt pugixml::pugixml yaml-cpp)
+lookout_library(config USES lookout::perception HIDES lookout::store fmt::fmt pugixml::pugixml yaml-cpp)

@@ -4,17 +4,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <optional>
 #include <string_view>
 
 #include "base/address.hpp"
-#include "base/input_error.hpp"
-#include "classification/model.hpp"
 #include "config/calibration_file.hpp"
-#include "config/read_file.hpp"
 #include "config/yaml_reader.hpp"
 #include "lidar/lidar_model.hpp"
 #include "perception/health.hpp"
+#include "store/state_folder.hpp"
 
 namespace lookout {
 namespace {
@@ -167,35 +166,24 @@ void ReadRecording(YamlMap& map, RecordingOptions& recording) {
   if (const auto cap = map.Find("max_mb")) recording.max_bytes = cap->Integer(4, kMostMb) * kBytesPerMb;
 }
 
-// Null if the folder holds none.
-std::shared_ptr<const Model> LoadModel(const std::filesystem::path& state_dir) {
-  constexpr std::size_t kMaxModelBytes = 64 << 20;
-  const std::filesystem::path file = state_dir / "classifier.model";
-  // Any other failure to reach it is reported by the reading.
-  std::error_code error;
-  if (!std::filesystem::exists(file, error) && !error) return nullptr;
-  const std::string bytes = ReadFile(file, kMaxModelBytes);
-  try {
-    return ParseModel(std::as_bytes(std::span(bytes)));
-  } catch (const InputError& refusal) {
-    throw InputError(fmt::format("{}: {}", file.string(), refusal.what()));
-  }
+void ReadLearning(YamlMap& map, LearningOptions& learning) {
+  map.Read("enabled", learning.enabled);
+  if (const auto method = map.Find("method"))
+    learning.method = static_cast<Method>(method->Choice({"forest", "svm"}));
 }
 
-// A stored document holds its model, which is empty for the built-in one. Its state folder was another
+// A stored document is marked by this entry, until the key is set anew. Its state folder was another
 // computer's, and is left alone.
-void ReadAndStoreModel(Config& config) {
-  const auto [stored, is_new] = config.stored.files.try_emplace("state_dir");
-  std::string& bytes = stored->second;
-  if (!is_new) {
-    config.state_dir.clear();
-    if (!bytes.empty()) config.perception.model = ParseModel(std::as_bytes(std::span(bytes)));
-    return;
-  }
-  if (!config.state_dir.empty()) config.perception.model = LoadModel(config.state_dir);
-  if (!config.perception.model) return;
-  const std::vector<std::byte> model = SerialiseModel(*config.perception.model);
-  bytes.assign(reinterpret_cast<const char*>(model.data()), model.size());
+void SettleStateDir(Config& config) {
+  config.uses_recorded_models = !config.stored.files.try_emplace("state_dir").second;
+  if (config.uses_recorded_models) config.state_dir.clear();
+  config.names_state_dir = !config.state_dir.empty();
+}
+
+// Empty unless the variable holds an absolute path.
+std::filesystem::path FolderFromEnvironment(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return value != nullptr && value[0] == '/' ? value : "";
 }
 
 }  // namespace
@@ -207,9 +195,8 @@ std::vector<LidarRoute> RoutesOf(const Config& config) {
   return routes;
 }
 
-Config ReadConfig(const YamlDocument& document, const std::filesystem::path& default_state_dir) {
+Config ReadConfig(const YamlDocument& document) {
   Config config;
-  config.state_dir = default_state_dir;
   YamlValue(document).Map([&](YamlMap& root) {
     if (const auto lidars = root.Find("lidars")) {
       config.perception.lidars.clear();
@@ -237,14 +224,26 @@ Config ReadConfig(const YamlDocument& document, const std::filesystem::path& def
       }
     });
     if (const auto folder = root.Find("state_dir")) config.state_dir = ReadFolder(*folder);
-    root.Map("learning", [](YamlMap& learning) {
-      bool enabled = true;  // Checked, though nothing learns yet.
-      learning.Read("enabled", enabled);
-    });
+    root.Map("learning", [&](YamlMap& learning) { ReadLearning(learning, config.learning); });
   });
   config.stored = document.Store();
-  ReadAndStoreModel(config);
+  SettleStateDir(config);
   return config;
+}
+
+std::vector<std::string> UseStoredModel(Config& config) {
+  if (config.state_dir.empty()) return {};
+  const StoredKnowledge stored = StateFolder(config.state_dir).Read();
+  config.perception.model = stored.knowledge.model;
+  config.perception.learning = stored.Status();
+  return stored.refusals;
+}
+
+std::filesystem::path DefaultStateDir() {
+  if (auto systemd = FolderFromEnvironment("STATE_DIRECTORY"); !systemd.empty()) return systemd;
+  if (const auto xdg = FolderFromEnvironment("XDG_STATE_HOME"); !xdg.empty()) return xdg / "lookout";
+  if (const auto home = FolderFromEnvironment("HOME"); !home.empty()) return home / ".local/state/lookout";
+  return {};
 }
 
 }  // namespace lookout

@@ -9,6 +9,7 @@
 #include "config/camera_options.hpp"
 #include "config/lidar_router.hpp"
 #include "config/yaml_document.hpp"
+#include "learning/method.hpp"
 #include "perception/options.hpp"
 
 namespace lookout {
@@ -40,6 +41,11 @@ struct RecordingOptions {
   std::uint64_t max_bytes = 4'000'000'000;  // Of a folder's files together.
 };
 
+struct LearningOptions {
+  bool enabled = true;
+  Method method = Method::kForest;
+};
+
 // All that a user can set. The defaults work.
 struct Config {
   PerceptionOptions perception;
@@ -48,6 +54,10 @@ struct Config {
   std::string endpoint = kDefaultEndpoint;
   std::string odometry_endpoint = "tcp://127.0.0.1:7401";
   std::filesystem::path state_dir;  // Empty for none.
+  bool names_state_dir = false;     // Else it is a default.
+  // It came with a recording, whose models take the place of a state folder.
+  bool uses_recorded_models = false;
+  LearningOptions learning;
   RecordingOptions recording;
 
   // From which all of the above can be read again, on any computer.
@@ -57,7 +67,14 @@ struct Config {
 // By port number, as for a capture.
 std::vector<LidarRoute> RoutesOf(const Config& config);
 
-// Also loads the model in the state folder, if there is one. Throws InputError.
-Config ReadConfig(const YamlDocument& document, const std::filesystem::path& default_state_dir = {});
+// Throws InputError.
+Config ReadConfig(const YamlDocument& document);
+
+// Sets the model to the newest good one in the state folder, if there is one, and writes nothing there.
+// Returns warnings for the user.
+std::vector<std::string> UseStoredModel(Config& config);
+
+// systemd's, else the user's. Empty if the environment names neither.
+std::filesystem::path DefaultStateDir();
 
 }  // namespace lookout

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <filesystem>
+#include <iostream>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,20 +21,36 @@ class ConfigArguments {
         ->allow_extra_args(false);
   }
 
-  [[nodiscard]] Config Load(const std::filesystem::path& default_state_dir = {}) const {
-    return Apply(file_ ? YamlDocument::FromFile(*file_) : YamlDocument(), default_state_dir);
+  // With the model in the state folder, if one is named.
+  [[nodiscard]] Config Load() const { return WithModel(Apply(Document())); }
+
+  // With the default state folder if none is named, and without reading it.
+  [[nodiscard]] Config LoadAsDaemon() const {
+    Config config = Apply(Document());
+    if (!config.names_state_dir) config.state_dir = DefaultStateDir();
+    return config;
   }
 
   // What was stored in `recording` takes the place of --config, unless that is given.
   [[nodiscard]] Config LoadOver(const std::optional<StoredYaml>& stored,
                                 const std::filesystem::path& recording) const {
-    return stored && !file_ ? Apply(YamlDocument::FromStored(*stored, recording), {}) : Load();
+    return stored && !file_ ? WithModel(Apply(YamlDocument::FromStored(*stored, recording))) : Load();
   }
 
  private:
-  [[nodiscard]] Config Apply(YamlDocument document, const std::filesystem::path& default_state_dir) const {
+  static Config WithModel(Config config) {
+    for (const std::string& warning : UseStoredModel(config))
+      std::cerr << "lookout: warning: " << warning << '\n';
+    return config;
+  }
+
+  [[nodiscard]] YamlDocument Document() const {
+    return file_ ? YamlDocument::FromFile(*file_) : YamlDocument();
+  }
+
+  [[nodiscard]] Config Apply(YamlDocument document) const {
     for (const std::string& setting : settings_) document.Set(setting);
-    return ReadConfig(document, default_state_dir);
+    return ReadConfig(document);
   }
 
   std::optional<std::string> file_;

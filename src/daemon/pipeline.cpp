@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "daemon/clock.hpp"
+#include "daemon/learning_service.hpp"
 #include "daemon/named_thread.hpp"
 #include "daemon/recorder.hpp"
 #include "wire/odometry_inlet.hpp"
@@ -104,6 +105,9 @@ void Pipeline::GiveSideInputs() {
   for (const auto& camera : cameras_) {
     while (const CameraReport* report = camera->NextReport()) Give(*report);
   }
+  if (links_.learning != nullptr) {
+    if (const LearningUpdate* update = links_.learning->NextUpdate()) Give(*update);
+  }
 }
 
 void Pipeline::Perceive() {
@@ -163,6 +167,14 @@ void Pipeline::ReceiveOdometry() {
 void Pipeline::OnSnapshot(const Snapshot& snapshot) {
   snapshots_.Push(snapshot);
   snapshot_waiting_.Ring();
+}
+
+void Pipeline::OnGlimpse(const Glimpse& glimpse) {
+  if (links_.learning != nullptr) links_.learning->Add(glimpse);
+}
+
+void Pipeline::OnLesson(const Lesson& lesson) {
+  if (links_.learning != nullptr) links_.learning->Add(lesson);
 }
 
 Instant Pipeline::StopwatchTime() { return Now(); }

@@ -18,6 +18,7 @@
 
 namespace lookout {
 
+class LearningService;
 class OdometryInlet;
 class Recorder;
 
@@ -27,6 +28,7 @@ struct PipelineLinks {
   OdometryInlet* odometry = nullptr;
   Recorder* recorder = nullptr;
   std::span<const CameraOptions> cameras{};
+  LearningService* learning = nullptr;
 };
 
 // The daemon's threads, which run for as long as it exists:
@@ -61,6 +63,8 @@ class Pipeline final : private PerceptionObserver {
   void ReceiveOdometry();
 
   void OnSnapshot(const Snapshot& snapshot) override;
+  void OnGlimpse(const Glimpse& glimpse) override;
+  void OnLesson(const Lesson& lesson) override;
   Instant StopwatchTime() override;
 
   FreshQueue<ReceivedDatagram> datagrams_;

@@ -35,7 +35,8 @@ v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id) {
 Recorder::Recorder(const Config& config, std::uint64_t run_id) : snapshots_(kQueuedSnapshots) {
   while (frames_.size() < config.cameras.size()) frames_.emplace_back(kQueuedFrames);
   try {
-    writer_ = std::make_unique<RecordingWriter>(config.recording, SetupFor(config, run_id), Now());
+    writer_ = std::make_unique<RecordingWriter>(config.recording, SetupFor(config, run_id), Now(),
+                                                config.perception);
   } catch (const std::exception&) {
     Stop(std::current_exception());
     return;
@@ -68,6 +69,12 @@ void Recorder::Add(const OdometrySample& sample) {
 void Recorder::Add(const CameraReport& report) {
   next_input_.report = report;
   Push(QueuedInput::Type::kCameraReport, report.arrival);
+}
+
+void Recorder::Add(const LearningUpdate& update) {
+  next_input_.learning = update;
+  Push(QueuedInput::Type::kLearning, update.arrival);
+  next_input_.learning.model = nullptr;
 }
 
 void Recorder::AddTick(Instant now) { Push(QueuedInput::Type::kTick, now); }
@@ -103,7 +110,7 @@ void Recorder::WriteUntilFinished() {
   for (;;) {
     const bool nothing_more_comes = finishing_;
     const QueuedSnapshot* snapshot = snapshots_.Pop();
-    while (const QueuedInput* input = inputs_.Pop()) Write(*input);
+    while (QueuedInput* input = inputs_.Pop()) Write(*input);
     WriteFrames();
     if (snapshot != nullptr) {
       writer_->WriteSnapshot(snapshot->message, snapshot->time);
@@ -115,7 +122,7 @@ void Recorder::WriteUntilFinished() {
   }
 }
 
-void Recorder::Write(const QueuedInput& input) {
+void Recorder::Write(QueuedInput& input) {
   missed_ = input.number - written_++;
   v1::RecordedInput message;
   message.set_number(input.number);
@@ -135,6 +142,8 @@ void Recorder::Write(const QueuedInput& input) {
     case QueuedInput::Type::kCameraReport:
       *message.mutable_camera_report() = ToMessage(input.report);
       break;
+    case QueuedInput::Type::kLearning:
+      return writer_->Write(message, std::exchange(input.learning, {}));
     case QueuedInput::Type::kTick:
       message.mutable_tick();
       break;

@@ -14,6 +14,7 @@
 #include "daemon/fresh_queue.hpp"
 #include "daemon/receiver.hpp"
 #include "perception/inputs.hpp"
+#include "perception/learning_update.hpp"
 
 namespace lookout {
 
@@ -32,6 +33,7 @@ class Recorder {
   void Add(const Datagram& datagram);
   void Add(const OdometrySample& sample);
   void Add(const CameraReport& report);
+  void Add(const LearningUpdate& update);
   void AddTick(Instant now);
 
   // For one other thread.
@@ -51,7 +53,7 @@ class Recorder {
 
  private:
   struct QueuedInput {
-    enum class Type : std::uint8_t { kDatagram, kOdometry, kCameraReport, kTick };
+    enum class Type : std::uint8_t { kDatagram, kOdometry, kCameraReport, kLearning, kTick };
 
     std::uint64_t number = 0;
     Type type = Type::kTick;
@@ -62,6 +64,7 @@ class Recorder {
     decltype(ReceivedDatagram::bytes) bytes{};
     OdometrySample sample{};
     CameraReport report{};
+    LearningUpdate learning{};
   };
 
   struct QueuedSnapshot {
@@ -76,7 +79,7 @@ class Recorder {
 
   void Push(QueuedInput::Type type, Instant time);
   void WriteUntilFinished();
-  void Write(const QueuedInput& input);
+  void Write(QueuedInput& input);
   void WriteFrames();
   void Stop(std::exception_ptr failure);
 

@@ -13,6 +13,7 @@
 #include "base/input_error.hpp"
 #include "daemon/clock.hpp"
 #include "daemon/health_log.hpp"
+#include "daemon/learning_service.hpp"
 #include "daemon/pipeline.hpp"
 #include "daemon/receiver.hpp"
 #include "daemon/recorder.hpp"
@@ -79,6 +80,7 @@ class Service {
     if (publishes) publisher_.emplace(config.endpoint);
     if (config.perception.motion_source == MotionSource::kExternal)
       odometry_.emplace(config.odometry_endpoint);
+    if (publishes) learning_.emplace(config, Now());
     if (!config.recording.path.empty()) recorder_ = std::make_unique<Recorder>(config, run_id_);
   }
 
@@ -87,16 +89,21 @@ class Service {
     const auto send = [this](std::span<const std::byte> message) {
       if (publisher_) publisher_->Send(message);
     };
-    Pipeline pipeline(config_.perception, receiver_, send,
+    PerceptionOptions options = config_.perception;
+    options.learns = learning_ && config_.learning.enabled;
+    Pipeline pipeline(options, receiver_, send,
                       {.run_id = run_id_,
                        .odometry = odometry_ ? &*odometry_ : nullptr,
                        .recorder = recorder_.get(),
-                       .cameras = config_.cameras});
+                       .cameras = config_.cameras,
+                       .learning = learning_ ? &*learning_ : nullptr});
     LogStart();
     HealthLog health_log(receiver_.ports(), Now(), config_.cameras);
     while (Now() < end && !stop_.Wait(std::min(kLogPeriod, end - Now()))) {
       if (!publisher_ && recorder_->failure()) return;
       LogRecordingTrouble();
+      if (learning_) learning_->Tend(Now());
+      LogLearning();
       const Health* health = pipeline.NewHealth();
       if (health == nullptr) continue;
       if (const auto line = health_log.Update(*health, Now())) {
@@ -104,15 +111,17 @@ class Service {
       }
     }
     log_.info("stopping");
+    if (learning_) learning_->Save();
+    LogLearning();
   }
 
   [[nodiscard]] Recorder& recorder() const { return *recorder_; }
 
  private:
   void LogStart() {
-    log_.info("Lookout {}, with {}", LOOKOUT_VERSION,
-              config_.perception.model ? "the classifier in " + config_.state_dir.string()
-                                       : "the built-in classifier");
+    log_.info("Lookout {}", LOOKOUT_VERSION);
+    if (!config_.state_dir.empty()) log_.info("the state folder is {}", config_.state_dir.string());
+    LogLearning();
     for (const BoundPort& port : receiver_.ports()) {
       log_.info("listening on UDP {}:{}", port.address.host, port.address.port);
       if (port.buffer_bytes < Receiver::kWantedBufferBytes) {
@@ -127,6 +136,15 @@ class Service {
     if (publisher_) log_.info("publishing on {}", publisher_->endpoint());
   }
 
+  // A model may be learned every few seconds, so only the first of each generation is told of.
+  void LogLearning() {
+    if (!learning_) return;
+    for (const std::string& trouble : learning_->TakeTroubles()) log_.warn(trouble);
+    const ModelName& model = learning_->status().model;
+    if (told_generation_ != model.generation) log_.info("using the model {}", model.Text());
+    told_generation_ = model.generation;
+  }
+
   void LogRecordingTrouble() {
     if (!recorder_) return;
     const std::string trouble = TroubleOf(*recorder_);
@@ -139,9 +157,11 @@ class Service {
   Receiver receiver_;
   std::optional<Publisher> publisher_;
   std::optional<OdometryInlet> odometry_;
+  std::optional<LearningService> learning_;
   std::unique_ptr<Recorder> recorder_;
   spdlog::logger log_{"", std::make_shared<spdlog::sinks::stderr_color_sink_st>()};
   std::string told_trouble_;
+  std::optional<std::uint32_t> told_generation_;
 };
 
 }  // namespace

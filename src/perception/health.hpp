@@ -37,8 +37,9 @@ enum class Reason : std::uint8_t {
   kNoCalibration,      // The model needs its own calibration file, and has none or one for another model.
   kObscured,           // Smoke, dust, fog or snow hides what lies in some directions.
   kCameraFault,        // A camera gives no usable frames. Its state says why.
+  kModelRefused,       // A stored model could not be used. It alone leaves the status OK.
 };
-constexpr std::size_t kReasonCount = 15;
+constexpr std::size_t kReasonCount = 16;
 
 class Reasons {
  public:

@@ -8,6 +8,7 @@
 #include "classification/classifier.hpp"
 #include "lidar/packet_decoder.hpp"
 #include "motion/ego_motion.hpp"
+#include "perception/learning_update.hpp"
 #include "segmentation/segmenter.hpp"
 #include "tracking/association_method.hpp"
 
@@ -28,6 +29,7 @@ struct PerceptionOptions {
   AssociationMethod association = kDefaultAssociation;
   Duration snapshot_period = std::chrono::milliseconds(20);
   std::shared_ptr<const Model> model;  // Null for the built-in one.
+  LearningStatus learning{};           // What snapshots say until the first LearningUpdate.
   bool learns = false;                 // The observer is given what a Learner needs.
 };
 

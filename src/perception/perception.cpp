@@ -36,6 +36,7 @@ Perception::Perception(const PerceptionOptions& options, PerceptionObserver& obs
     lidars_.push_back(std::make_unique<LidarChannel>(index, options, observer, stopwatch_));
   }
   detections_.reserve(kUsualMostClusters);
+  snapshot_.learning = options.learning;
   snapshot_.tracks.reserve(kMaxTracks);
   snapshot_.valid_for = 2 * snapshot_period_ + kValidityMargin;
 }
@@ -61,6 +62,11 @@ void Perception::Process(const Datagram& datagram) {
 void Perception::Process(const CameraReport& report) {
   cameras_.at(report.camera).Add(report);
   PassOnVeils(report.arrival);
+}
+
+void Perception::Process(const LearningUpdate& update) {
+  classifier_.Swap(update.model);
+  snapshot_.learning = update.status;
 }
 
 void Perception::Process(const Cloud& cloud) {
@@ -183,6 +189,8 @@ void Perception::Publish(Instant time) {
   if (motion_.in_use() != motion_.wanted()) health.reasons.Add(Reason::kOdometryStale);
   health.odometry = motion_.external_counts();
   SumUp(health);
+  // After the status is settled: whatever the model, no track is missing.
+  if (snapshot_.learning.is_fallback) health.reasons.Add(Reason::kModelRefused);
 
   stopwatch_.Start();
   Describe();

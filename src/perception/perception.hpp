@@ -33,6 +33,8 @@ class Perception {
 
   void Process(const CameraReport& report);
 
+  void Process(const LearningUpdate& update);
+
   // Gives exactly one snapshot.
   void Process(const Cloud& cloud);
 

@@ -8,6 +8,7 @@
 #include "geometry/pose.hpp"
 #include "motion/ego_motion.hpp"
 #include "perception/health.hpp"
+#include "perception/learning_update.hpp"
 #include "tracking/track_report.hpp"
 
 namespace lookout {
@@ -30,6 +31,7 @@ struct Snapshot {
   Health health;
   EgoState ego;
   MotionQuality motion;
+  LearningStatus learning;
   std::vector<TrackReport> tracks;
 };
 

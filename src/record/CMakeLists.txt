@@ -1,1 +1,1 @@
-lookout_library(record USES lookout::config lookout::mcap lookout::proto HIDES fmt::fmt)
+lookout_library(record USES lookout::config lookout::mcap lookout::proto HIDES PkgConfig::zstd fmt::fmt)

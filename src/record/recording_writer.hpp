@@ -9,6 +9,7 @@
 #include "config/config.hpp"
 #include "lookout/v1/recording.pb.h"
 #include "mcap/mcap_writer.hpp"
+#include "record/learning_message.hpp"
 #include "record/recording_folder.hpp"
 
 namespace lookout {
@@ -17,21 +18,29 @@ namespace lookout {
 // of messages. Any call may throw, and none may follow one that did.
 class RecordingWriter {
  public:
-  // `setup` opens each file. Times are on the run's monotonic clock.
-  RecordingWriter(const RecordingOptions& options, const v1::RecordingSetup& setup, Instant start);
+  // `setup` opens each file, with the model then in use: at first that of `perception`. Times are on the
+  // run's monotonic clock.
+  RecordingWriter(const RecordingOptions& options, v1::RecordingSetup setup, Instant start,
+                  const PerceptionOptions& perception = {});
 
   void Write(const v1::RecordedInput& input);
+  // `input` has its number and time.
+  void Write(v1::RecordedInput input, const LearningUpdate& update);
   void Write(const v1::RecordedFrame& frame);
   void WriteSnapshot(std::string_view message, Instant time);
   void Close() { file_->Close(); }
 
  private:
+  void RenewSetup();
   void Open(const std::filesystem::path& path, Instant time);
   void OpenNextInFolder(Instant time);
+  bool MakeRoom(std::size_t message_bytes, Instant time);
   void Write(std::uint16_t channel, std::string_view message, Instant time);
   [[nodiscard]] std::uint64_t UnixNs(Instant time) const;
 
-  std::string setup_;
+  v1::RecordingSetup setup_;
+  LearningUpdate learning_;
+  LearningEncoder learning_encoder_;
   Duration unix_offset_;
   std::optional<RecordingFolder> folder_;
   std::optional<McapWriter> file_;

@@ -12,6 +12,7 @@ void AddSendCommand(CLI::App& app);
 void AddRecordCommand(CLI::App& app);
 void AddSimCommand(CLI::App& app);
 void AddTrainCommand(CLI::App& app);
+void AddModelCommand(CLI::App& app);
 void AddEvalCommand(CLI::App& app);
 void AddEvalSmokeCommand(CLI::App& eval);
 void AddBenchCommand(CLI::App& app);

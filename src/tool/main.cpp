@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
                       AddRecordCommand(app);
                       AddSimCommand(app);
                       AddTrainCommand(app);
+                      AddModelCommand(app);
                       AddEvalCommand(app);
                       AddBenchCommand(app);
                     });

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <optional>
+#include <utility>
 
 #include "base/input_error.hpp"
 #include "capture/cloud_files.hpp"
 #include "capture/play.hpp"
 #include "lidar/packet_format.hpp"
 #include "tool/progress_bar.hpp"
+#include "tool/replay_learning.hpp"
 
 namespace lookout {
 namespace {
@@ -33,10 +35,14 @@ void JudgeLidar(const std::filesystem::path& input, const std::string& prefix, b
 
 }  // namespace
 
-std::vector<std::string> Playback::Run(const std::filesystem::path& input, const Config& config) {
-  const PerceptionOptions& options = config.perception;
+std::vector<std::string> Playback::Run(const std::filesystem::path& input, const Config& config,
+                                       ReplayLearning* learning) {
+  learning_ = learning;
+  PerceptionOptions options = config.perception;
+  options.learns = learning != nullptr;
   const std::unique_ptr<Recording> recording = OpenRecording(input, config);
   Perception perception(options, *this);
+  if (learning != nullptr) perception.Process(learning->update());
   ProgressBar progress(input.filename());
   std::optional<Instant> start;
   bool has_packets = false;
@@ -44,6 +50,9 @@ std::vector<std::string> Playback::Run(const std::filesystem::path& input, const
 
   Play(*recording, perception, [&](const Input& next) {
     progress.Show(recording->FractionRead());
+    if (const auto now = std::exchange(new_snapshot_time_, std::nullopt); now && learning != nullptr) {
+      if (const LearningUpdate* const update = learning->Advance(*now)) perception.Process(*update);
+    }
     if (const auto* const cloud = std::get_if<Cloud>(&next)) {
       start = start.value_or(cloud->time);
       length_ = cloud->time + kCloudPeriod - *start;
@@ -70,7 +79,16 @@ void Playback::OnSnapshot(const Snapshot& snapshot) {
   cameras_.assign(snapshot.health.cameras.begin(), snapshot.health.cameras.end());
   scan_count_ = snapshot.scan_index + 1;
   ++snapshot_count_;
+  new_snapshot_time_ = snapshot.time;
   OnResult(snapshot);
+}
+
+void Playback::OnGlimpse(const Glimpse& glimpse) {
+  if (learning_ != nullptr) learning_->Add(glimpse);
+}
+
+void Playback::OnLesson(const Lesson& lesson) {
+  if (learning_ != nullptr) learning_->Add(lesson);
 }
 
 void PrintWarnings(const std::vector<std::string>& warnings) {

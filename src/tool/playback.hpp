@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,13 +12,18 @@
 
 namespace lookout {
 
+class ReplayLearning;
+
 // One run of the pipeline over a recording. A command derives from it to hear what it needs.
 class Playback : public PerceptionObserver {
  public:
   // Returns warnings for the user. Throws if nothing in the recording can be decoded.
-  std::vector<std::string> Run(const std::filesystem::path& input, const Config& config);
+  std::vector<std::string> Run(const std::filesystem::path& input, const Config& config,
+                               ReplayLearning* learning = nullptr);
 
   void OnSnapshot(const Snapshot& snapshot) final;
+  void OnGlimpse(const Glimpse& glimpse) final;
+  void OnLesson(const Lesson& lesson) final;
 
   // In the newest snapshot.
   [[nodiscard]] std::span<const LidarHealth> lidars() const { return lidars_; }
@@ -31,6 +37,8 @@ class Playback : public PerceptionObserver {
   virtual void OnCloud(const Cloud& /*cloud*/) {}
   virtual void OnResult(const Snapshot& /*snapshot*/) {}
 
+  ReplayLearning* learning_ = nullptr;
+  std::optional<Instant> new_snapshot_time_;
   std::vector<LidarHealth> lidars_;
   std::vector<CameraHealth> cameras_;
   std::uint64_t scan_count_ = 0;

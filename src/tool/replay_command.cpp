@@ -1,8 +1,11 @@
+#include <fmt/core.h>
+
 #include <memory>
 
 #include "tool/commands.hpp"
 #include "tool/playback.hpp"
 #include "tool/playback_arguments.hpp"
+#include "tool/replay_learning.hpp"
 #include "tool/replay_summary.hpp"
 #include "tool/standard_output.hpp"
 #include "wire/snapshot_encoder.hpp"
@@ -20,18 +23,25 @@ class JsonReplay : public Playback {
 
 struct ReplayArguments : PlaybackArguments {
   bool json = false;
+  bool learn = false;
 };
 
 void RunReplay(const ReplayArguments& arguments) {
-  const Config config = arguments.LoadConfig();
+  Config config = arguments.LoadConfig();
+  std::unique_ptr<ReplayLearning> learning;
+  if (arguments.learn) {
+    config.uses_recorded_models = false;
+    learning = std::make_unique<ReplayLearning>(config);
+  }
   if (arguments.json) {
-    PrintWarnings(JsonReplay().Run(arguments.input, config));
+    PrintWarnings(JsonReplay().Run(arguments.input, config, learning.get()));
   } else {
     ReplaySummary summary;
-    PrintWarnings(summary.Run(arguments.input, config));
+    PrintWarnings(summary.Run(arguments.input, config, learning.get()));
     WriteOutput(summary.Describe());
   }
   FlushOutput();
+  if (learning) fmt::print(stderr, "lookout: learning: {}\n", learning->Finish());
 }
 
 }  // namespace
@@ -42,6 +52,7 @@ void AddReplayCommand(CLI::App& app) {
   arguments->AddTo(command);
   command.add_flag("--json", arguments->json,
                    "Prints every snapshot as a line of JSON, instead of a summary");
+  command.add_flag("--learn", arguments->learn, "Learns as it goes, and at the end saves that in state_dir");
   command.footer(
       "The same input and configuration always give the same bytes.\n\n"
       "Example: lookout replay drive.pcap --json | jq '.tracks | length'");

@@ -131,6 +131,17 @@ void Fill(const EgoState& ego, const MotionQuality& quality, v1::Ego& out) {
   out.set_reset_count(quality.reset_count);
 }
 
+void Fill(const LearningStatus& status, v1::Learning& out) {
+  out.set_model(status.model.Text());
+  out.set_state(static_cast<v1::LearningState>(static_cast<int>(status.state) + 1));
+  out.set_saving(static_cast<v1::SavingState>(static_cast<int>(status.saving) + 1));
+  out.set_teacher_distrusted(!status.progress.trusts_teacher);
+  out.set_sites(status.progress.sites);
+  out.set_samples(status.progress.samples);
+  out.set_rounds(status.progress.rounds);
+  out.set_adoptions(status.progress.adoptions);
+}
+
 void Fill(const Footprint& footprint, v1::Track::Polygon& out) {
   out.mutable_x()->Reserve(static_cast<int>(footprint.size()));
   out.mutable_y()->Reserve(static_cast<int>(footprint.size()));
@@ -206,6 +217,7 @@ const v1::Snapshot& SnapshotEncoder::Build(const Snapshot& snapshot, Duration un
   if (snapshot.received) out.set_received_ns((*snapshot.received + unix_offset).time_since_epoch().count());
   Fill(snapshot.health, *out.mutable_health());
   Fill(snapshot.ego, snapshot.motion, *out.mutable_ego());
+  Fill(snapshot.learning, *out.mutable_learning());
   out.mutable_tracks()->Reserve(static_cast<int>(snapshot.tracks.size()));
   for (const TrackReport& track : snapshot.tracks) Fill(track, *out.add_tracks());
   return out;

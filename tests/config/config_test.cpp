@@ -65,7 +65,7 @@ lidars:
 motion: {source: fixed}
 publish: {endpoint: "ipc:///run/lookout/out", rate_hz: 200}
 state_dir: /nowhere/lookout
-learning: {enabled: no}
+learning: {enabled: no, method: svm}
 )");
   EXPECT_EQ(config.inlets.at(0).listen, (ListenAddress{"127.0.0.1", 2400}));
   EXPECT_EQ(config.inlets.at(0).sender, 0x7F000002);
@@ -83,6 +83,8 @@ learning: {enabled: no}
   EXPECT_EQ(config.endpoint, "ipc:///run/lookout/out");
   EXPECT_EQ(config.perception.snapshot_period, 5ms);
   EXPECT_EQ(config.state_dir, "/nowhere/lookout");
+  EXPECT_FALSE(config.learning.enabled);
+  EXPECT_EQ(config.learning.method, Method::kSvm);
 }
 
 TEST(Config, NamesThePlaceAndTheCauseOfEachMistake) {
@@ -169,14 +171,17 @@ TEST(Config, AFileThatCannotBeUsedIsNamed) {
 TEST(Config, LoadsTheModelInTheStateFolderBesideTheFile) {
   const ScratchFolder folder;
   const YamlDocument document = YamlDocument::FromFile(folder.Write("robot.yaml", "state_dir: ."));
-  EXPECT_EQ(ReadConfig(document).perception.model, nullptr);
+  Config config = ReadConfig(document);
+  EXPECT_THAT(UseStoredModel(config), testing::IsEmpty());
+  EXPECT_EQ(config.perception.model, nullptr);
 
   const std::vector<std::byte> bytes = SerialiseModel(*BuiltInModel());
-  folder.Write("classifier.model", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  EXPECT_NE(ReadConfig(document).perception.model, nullptr);
-
-  folder.Write("classifier.model", "damaged");
-  EXPECT_THAT([&] { ReadConfig(document); }, ThrowsMessage<InputError>(HasSubstr("classifier.model: ")));
+  folder.Write("generation-000001.learned", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  const auto damaged = folder.Write("generation-000002.learned", "damaged");
+  EXPECT_THAT(UseStoredModel(config), testing::ElementsAre(HasSubstr("000002.learned is damaged")));
+  EXPECT_NE(config.perception.model, nullptr);
+  EXPECT_EQ(config.perception.learning.model.generation, 1);
+  EXPECT_TRUE(exists(damaged));
 }
 
 TEST(YamlDocument, AStoredOneStandsAloneUntilAFileIsNamedAnew) {

@@ -48,7 +48,7 @@ void WriteOddModel(const ScratchFolder& state) {
   Forest forest(1);
   forest.MakeLeaf(0, {0, 0, 255, 0});
   const std::vector<std::byte> bytes = SerialiseModel(Model(forest));
-  state.Write("classifier.model", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  state.Write("generation-000001.learned", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesAndRotationWithNothingElseAtHand) {

@@ -58,6 +58,8 @@ Snapshot Sample() {
   track.age = 2s;
   track.unseen = 30ms;
   track.point_count = 11;
+  snapshot.learning = {
+      {12, 0xABC}, LearningState::kResting, SavingState::kFailed, false, {true, false, 1, 2, 3, 4}};
   return snapshot;
 }
 
@@ -78,6 +80,10 @@ TEST(SnapshotEncoder, PutsEachValueInItsField) {
     ego {
       position { x: 1 y: 2 } heading: 3 velocity { x: 4 y: 5 } yaw_rate: 6
       velocity_covariance: [1, 0, 0, 0, 2, 0, 0, 0, 3] source: MOTION_SOURCE_EXTERNAL reset_count: 4
+    }
+    learning {
+      model: "12-00000abc" state: LEARNING_STATE_RESTING saving: SAVING_STATE_FAILED teacher_distrusted: true
+      sites: 1 samples: 2 rounds: 3 adoptions: 4
     }
     tracks {
       id: 9 kind: KIND_CYCLIST kind_probabilities: [0.25, 0, 0.75, 0]
@@ -107,7 +113,8 @@ TEST(SnapshotEncoder, ReasonsKeepTheirNames) {
       {Reason::kMountMismatch, v1::REASON_MOUNT_MISMATCH},
       {Reason::kNoCalibration, v1::REASON_NO_CALIBRATION},
       {Reason::kObscured, v1::REASON_OBSCURED},
-      {Reason::kCameraFault, v1::REASON_CAMERA_FAULT}};
+      {Reason::kCameraFault, v1::REASON_CAMERA_FAULT},
+      {Reason::kModelRefused, v1::REASON_MODEL_REFUSED}};
   ASSERT_EQ(names.size(), kReasonCount);
   for (const auto& [reason, name] : names) {
     Snapshot snapshot;

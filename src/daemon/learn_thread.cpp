@@ -1,0 +1,83 @@
+#include "daemon/learn_thread.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <utility>
+
+#include "daemon/clock.hpp"
+#include "daemon/named_thread.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr Duration kShortestLearnersRest = std::chrono::seconds(1);
+constexpr int kRestPerWork = 3;
+
+Duration ThreadCpuTime() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
+}
+
+}  // namespace
+
+LearnThread::LearnThread(Method method) : method_(method), thread_(StartThread("learn", [this] { Run(); })) {}
+
+LearnThread::~LearnThread() {
+  stopping_ = true;
+  stop_.Ring();
+  // Where that is allowed, a round under way ends sooner on a busy computer.
+  const sched_param no_priority{};
+  pthread_setschedparam(thread_.native_handle(), SCHED_OTHER, &no_priority);
+}
+
+void LearnThread::StartFrom(Knowledge knowledge) {
+  starts_.Push({++start_count_, std::make_shared<Knowledge>(std::move(knowledge))});
+}
+
+const LearnThread::Report* LearnThread::NewReport() {
+  const Report* const report = reports_.Pop();
+  return report != nullptr && report->start == start_count_ ? report : nullptr;
+}
+
+void LearnThread::Run() {
+  const sched_param no_priority{};
+  sched_setscheduler(0, SCHED_IDLE, &no_priority);
+  while (!stopping_) {
+    const Duration before = ThreadCpuTime();
+    try {
+      Work();
+    } catch (const std::exception& error) {
+      learner_ = nullptr;
+      report_.failure = error.what();
+      reports_.Push(report_);
+    }
+    stop_.WaitUntil(Now() + std::max(kShortestLearnersRest, kRestPerWork * (ThreadCpuTime() - before)));
+  }
+}
+
+// Ends even if the queue is filled faster than this starved thread empties it.
+void LearnThread::Drain(auto& queue) {
+  for (int taken = 0; taken < kQueuedExperience; ++taken) {
+    const auto* const item = queue.Pop();
+    if (item == nullptr) return;
+    if (learner_ && !is_paused_) learner_->Add(*item);
+  }
+}
+
+void LearnThread::Work() {
+  if (Start* const start = starts_.Pop()) {
+    learner_ = nullptr;
+    report_ = {start->number};
+    learner_ = std::make_unique<Learner>(LearnerOptions{method_}, *std::exchange(start->knowledge, nullptr));
+  }
+  const Instant now = Now();
+  Drain(glimpses_);
+  Drain(lessons_);
+  if (!learner_ || is_paused_) return;
+  if (learner_->Advance(now)) report_.learned = std::make_shared<Learned>(*learner_);
+  report_.progress = learner_->progress();
+  reports_.Push(report_);
+}
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_library(store USES lookout::perception HIDES fmt::fmt)

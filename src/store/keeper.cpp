@@ -1,0 +1,87 @@
+#include "store/keeper.hpp"
+
+#include <algorithm>
+
+#include "classification/model.hpp"
+
+namespace lookout {
+
+Learned::Learned(std::shared_ptr<const Model> model_in_use, const Knowledge& knowledge)
+    : model(std::move(model_in_use)), checksum(ChecksumOf(model)), file(SerialiseKnowledge(knowledge)) {}
+
+void Keeper::Attempt(const auto& writing) {
+  SavingState& saving = update_.status.saving;
+  try {
+    if (!claim_) Claim();
+    if (claim_) writing();
+    saving = claim_ ? SavingState::kOk : SavingState::kOff;
+  } catch (const std::exception& error) {
+    if (std::exchange(saving, SavingState::kFailed) != SavingState::kFailed)
+      troubles_.push_back(std::string("what is learned cannot be saved: ") + error.what());
+  }
+}
+
+Keeper::Keeper(const std::filesystem::path& folder) : update_{BuiltInModel()} {
+  if (!folder.empty()) folder_.emplace(folder);
+  Attempt([] {});
+}
+
+void Keeper::Claim() {
+  if (!folder_ || is_guest_) return;
+  claim_ = folder_->Claim();
+  is_guest_ = !claim_;
+}
+
+Knowledge Keeper::Load() {
+  if (!folder_) return {};
+  // Asked first, so that what is added meanwhile supersedes.
+  next_generation_ = folder_->NextNumber();
+  StoredKnowledge stored = folder_->Read();
+  if (!stored.damaged.empty()) Attempt([&] { FolderEdit(*folder_).SetAside(folder_->Read().damaged); });
+  troubles_.insert(troubles_.end(), stored.refusals.begin(), stored.refusals.end());
+
+  unsaved_ = nullptr;
+  stored_generation_ = stored.generation;
+  update_.model = stored.knowledge.model ? stored.knowledge.model : BuiltInModel();
+  const SavingState saving = update_.status.saving;
+  update_.status = stored.Status();
+  update_.status.saving = saving;
+  return std::move(stored.knowledge);
+}
+
+bool Keeper::IsSuperseded() const {
+  return folder_ && std::ranges::any_of(folder_->List(), [this](const Generation& generation) {
+           return generation.number >= next_generation_ ||
+                  generation == Generation{stored_generation_, Generation::Standing::kRolledBack};
+         });
+}
+
+void Keeper::Adopt(std::shared_ptr<const Learned> learned) {
+  update_.model = learned->model;
+  update_.status.model = {next_generation_, learned->checksum};
+  unsaved_ = std::move(learned);
+}
+
+void Keeper::SetProgress(const LearningProgress& progress) {
+  update_.status.progress = progress;
+  SetState(progress.is_resting ? LearningState::kResting : LearningState::kLearning);
+}
+
+void Keeper::Save() {
+  Attempt([this] {
+    if (!unsaved_) return;
+    const FolderEdit edit(*folder_);
+    if (IsSuperseded()) return;
+    update_.status.model.generation = stored_generation_ = edit.Append(unsaved_->file);
+    next_generation_ = stored_generation_ + 1;
+    unsaved_ = nullptr;
+  });
+}
+
+void Keeper::SaveIfAsked() {
+  if (!claim_ || !folder_->IsAskedToSave()) return;
+  Save();
+  if (!unsaved_) folder_->ConfirmSaved();
+}
+
+}  // namespace lookout

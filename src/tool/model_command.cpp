@@ -1,0 +1,159 @@
+#include <fmt/format.h>
+
+#include <fstream>
+#include <memory>
+#include <string>
+
+#include "base/input_error.hpp"
+#include "base/model_bytes.hpp"
+#include "capture/draft_file.hpp"
+#include "config/config_arguments.hpp"
+#include "config/read_file.hpp"
+#include "store/state_folder.hpp"
+#include "tool/commands.hpp"
+#include "tool/model_description.hpp"
+#include "tool/playback.hpp"
+#include "tool/standard_output.hpp"
+
+namespace lookout {
+namespace {
+
+struct ModelArguments {
+  ConfigArguments config;
+  std::string file;
+  bool json = false;
+  bool blank = false;
+
+  [[nodiscard]] StateFolder Folder() const {
+    const std::filesystem::path path = config.LoadAsDaemon().state_dir;
+    if (path.empty()) throw InputError("there is no state folder: name one, as in --set state_dir=FOLDER");
+    return StateFolder(path);
+  }
+
+  // A mistyped name must not pass for the daemon's folder.
+  [[nodiscard]] StateFolder ExistingFolder() const {
+    StateFolder folder = Folder();
+    if (std::error_code left_to_the_reader;
+        !exists(folder.path(), left_to_the_reader) && !left_to_the_reader) {
+      throw InputError(folder.path().string() + " does not exist: give the daemon's --config or state_dir");
+    }
+    return folder;
+  }
+};
+
+// So that a command acts on the model that a running daemon uses, and loses nothing of it.
+StateFolder UpToDate(StateFolder folder) {
+  if (folder.IsClaimed() && !folder.AskToSave())
+    PrintWarnings({"the Lookout that has this folder did not save; what it has learned lately is left out"});
+  return folder;
+}
+
+StoredKnowledge ReadAndWarn(const StateFolder& folder) {
+  StoredKnowledge stored = folder.Read();
+  PrintWarnings(stored.refusals);
+  return stored;
+}
+
+void TellModelInUse(const StateFolder& folder) {
+  WriteOutput(fmt::format("The model in {} is now {}.\n", folder.path().string(),
+                          folder.Read().Status().model.Text()));
+}
+
+void ShowModel(const ModelArguments& arguments) {
+  const StateFolder folder = arguments.Folder();
+  const StoredKnowledge stored = ReadAndWarn(folder);
+  WriteOutput(arguments.json ? DescribeAsJson(folder, stored) : DescribeInWords(folder, stored));
+}
+
+void FreezeModel(const ModelArguments& arguments) {
+  const StateFolder folder = arguments.Folder();
+  FolderEdit(folder).SetFrozen(true);
+  WriteOutput(fmt::format("Learning in {} is frozen at model {}.\n", folder.path().string(),
+                          ReadAndWarn(UpToDate(folder)).Status().model.Text()));
+}
+
+void ThawModel(const ModelArguments& arguments) {
+  const StateFolder folder = arguments.ExistingFolder();
+  FolderEdit(folder).SetFrozen(false);
+  WriteOutput(fmt::format("Learning in {} is not frozen.\n", folder.path().string()));
+}
+
+void RollBackModel(const ModelArguments& arguments) {
+  const StateFolder folder = UpToDate(arguments.ExistingFolder());
+  const FolderEdit edit(folder);
+  const StoredKnowledge stored = ReadAndWarn(folder);
+  if (stored.generation == 0) throw InputError(folder.path().string() + " holds no model to roll back");
+  edit.RollBack(stored.generation);
+  TellModelInUse(folder);
+}
+
+void ResetModel(const ModelArguments& arguments) {
+  const StateFolder folder = UpToDate(arguments.Folder());
+  const FolderEdit edit(folder);
+  if (const StoredKnowledge stored = ReadAndWarn(folder); stored.knowledge.model) {
+    const auto copy = folder.path() / fmt::format("before-reset-{:06}.learned", stored.generation);
+    WriteDurably(copy, SerialiseKnowledge(stored.knowledge));
+    WriteOutput(fmt::format("What was learned is kept in {}.\n", copy.string()));
+  }
+  edit.Append(SerialiseKnowledge({arguments.blank ? BlankModel() : nullptr}));
+  TellModelInUse(folder);
+}
+
+void ExportModel(const ModelArguments& arguments) {
+  DraftFile draft(arguments.file);
+  const StoredKnowledge stored = ReadAndWarn(UpToDate(arguments.ExistingFolder()));
+  const std::vector<std::byte> bytes = SerialiseKnowledge(stored.knowledge);
+  std::ofstream out(draft.path(), std::ios::binary);
+  out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+  if (!out.flush()) draft.ThrowCannotWrite();
+  draft.Commit();
+  fmt::print(stderr, "Exported model {}.\n",
+             stored.Status().model.Text());  // The file may be standard output.
+}
+
+void ImportModel(const ModelArguments& arguments) {
+  const std::string bytes = ReadFile(arguments.file, kMaxModelFileBytes);
+  Knowledge knowledge;
+  try {
+    knowledge = ParseKnowledge(std::as_bytes(std::span(bytes)));
+  } catch (const InputError& refusal) {
+    throw InputError(fmt::format("{}: {}", arguments.file, refusal.what()));
+  }
+  const StateFolder folder = UpToDate(arguments.Folder());
+  FolderEdit(folder).Append(SerialiseKnowledge(knowledge));
+  TellModelInUse(folder);
+}
+
+}  // namespace
+
+void AddModelCommand(CLI::App& app) {
+  const auto arguments = std::make_shared<ModelArguments>();
+  CLI::App& model = *app.add_subcommand("model", "Manages what was learned, also while the daemon runs");
+  model.require_subcommand(1);
+  model.footer(
+      "Give each the daemon's --config or state_dir.\n\n"
+      "Example: lookout model export site.learned --set state_dir=/var/lib/lookout");
+  const auto add = [&](const char* name, const char* purpose, void (*run)(const ModelArguments&)) {
+    CLI::App* const command = model.add_subcommand(name, purpose);
+    arguments->config.AddTo(*command);
+    return command->callback([arguments, run] {
+      run(*arguments);
+      FlushOutput();
+    });
+  };
+  add("show", "Describes the stored model and its generations", ShowModel)
+      ->add_flag("--json", arguments->json, "Prints one JSON object");
+  add("freeze", "Stops learning, also after a restart; the model stays in use", FreezeModel);
+  add("thaw", "Lets learning go on", ThawModel);
+  add("rollback", "Goes back one generation", RollBackModel);
+  add("reset", "Goes back to the built-in model, and keeps a copy of what was learned", ResetModel)
+      ->add_flag("--blank", arguments->blank, "Learns from no model: every kind is unknown at first");
+  add("export", "Writes the model and its samples to a file", ExportModel)
+      ->add_option("FILE", arguments->file, "Where to")
+      ->required();
+  add("import", "Puts a model to use as a new generation", ImportModel)
+      ->add_option("FILE", arguments->file, "From `lookout model export` or `lookout train`")
+      ->required();
+}
+
+}  // namespace lookout
