@@ -6,7 +6,7 @@ namespace lookout {
 namespace {
 
 constexpr float kLeastHomeAgreement = 0.6F;
-constexpr float kLeastHomeFamiliarity = 0.55F;
+constexpr float kLeastHomeFamiliarity = 0.45F;
 
 float JointOdds(std::initializer_list<float> probabilities) {
   float odds = 1;

@@ -183,7 +183,7 @@ class Learner::State {
 
   // Returns the churn.
   double Train(Site& site, std::span<const Sample> batch) {
-    constexpr std::size_t kForeignPerShelf = 50;
+    constexpr std::size_t kForeignPerShelf = 200;
     std::vector<Sample> foreign = undecided_.All();
     for (const Site& other : sites_) {
       if (&other != &site) other.learned().Draw(kForeignPerShelf, random_, foreign);

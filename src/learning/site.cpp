@@ -22,6 +22,7 @@ constexpr std::size_t kLearnedPerRehearsed = 8;
 constexpr std::size_t kSvmSamplesPerShelf = 250;
 
 constexpr std::size_t kFamiliarityTrees = 8;
+constexpr int kFamiliarityLeaves = 128;
 constexpr std::size_t kFamiliarityRehearsed = 600;
 constexpr std::size_t kFamiliarPerShelf = 600;
 
@@ -35,15 +36,10 @@ TreeOptions ExpertTrees() {
           .samples_per_split = 80};
 }
 
-// The sensor's height would tell the site at once, and make all that is seen there familiar.
 TreeOptions FamiliarityTrees() {
-  TreeOptions options{.groups = ShapeGroups(),
-                      .max_depth = 10,
-                      .max_leaves = 64,
-                      .tests_per_leaf = 48,
-                      .samples_per_split = 80};
-  std::erase_if(options.groups,
-                [](const FeatureGroup& group) { return group.first == feature::kView.first; });
+  TreeOptions options = ExpertTrees();
+  options.max_depth = 10;
+  options.max_leaves = kFamiliarityLeaves;
   return options;
 }
 
@@ -158,6 +154,12 @@ std::shared_ptr<const Forest> Site::GrowFamiliarity(std::span<const Sample> rehe
   learned_.Draw(kFamiliarPerShelf, random_, shown);
   const std::size_t familiar_count = shown.size();
   DrawSamples(rehearsal, std::min(kFamiliarityRehearsed, familiar_count), random_, shown);
+  // The sensor's height may tell one site from another. But if it told the site from the world at large, all
+  // that is seen here would be familiar, even a first car.
+  for (std::size_t i = familiar_count; i < shown.size(); ++i) {
+    shown[i].features[feature::kView.first] =
+        shown[random_() % familiar_count].features[feature::kView.first];
+  }
   DrawSamples(foreign, familiar_count / 2, random_, shown);
   for (std::size_t i = 0; i < shown.size(); ++i)
     shown[i].kind = i < familiar_count ? Expert::kFamiliar : Kind::kUnknown;

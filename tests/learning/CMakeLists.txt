@@ -1,0 +1,1 @@
+lookout_tests(learning USES lookout::training)
