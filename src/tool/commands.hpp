@@ -14,6 +14,7 @@ void AddSimCommand(CLI::App& app);
 void AddTrainCommand(CLI::App& app);
 void AddModelCommand(CLI::App& app);
 void AddEvalCommand(CLI::App& app);
+void AddEvalLearningCommand(CLI::App& eval);
 void AddEvalSmokeCommand(CLI::App& eval);
 void AddBenchCommand(CLI::App& app);
 

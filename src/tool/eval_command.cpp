@@ -176,6 +176,7 @@ void AddEvalCommand(CLI::App& app) {
                                   config.perception.association);
       });
   AddEvalSmokeCommand(eval);
+  AddEvalLearningCommand(eval);
 }
 
 }  // namespace lookout
