@@ -24,6 +24,10 @@ lidars:
 #     mount: {x_m: 0.4, z_m: 1.2}  # As a lidar's. With no rotation it looks along x.
 #     smoke_model: front.model  # Else the built-in one.
 
+# teacher:                # A detector in the cameras' pictures. See docs/teacher.md.
+#   model: yolo-fastest-1.1-xl.weights
+#   rate_hz: 2
+
 # vehicle:
 #   headroom_m: 2.2       # It passes under what hangs higher above the ground. Set this if it is taller.
 #   body:                 # Its own parts that a lidar sees. Returns from inside are ignored.

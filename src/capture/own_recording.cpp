@@ -15,6 +15,7 @@
 #include "record/camera_message.hpp"
 #include "record/format.hpp"
 #include "record/learning_message.hpp"
+#include "teacher/detections_message.hpp"
 #include "video/image_codec.hpp"
 #include "wire/odometry_message.hpp"
 
@@ -86,6 +87,7 @@ class OwnRecording final : public Recording {
         lidar_count_(config.inlets.size()),
         cameras_(config.cameras),
         plays_models_(config.uses_recorded_models),
+        awaits_boxes_(!config.teacher.model.empty()),
         reader_(run_.files.front()) {
     for (const auto& [key, content] : config.stored.files) {
       const auto recorded = run_.setup.files().find(key);
@@ -115,6 +117,7 @@ class OwnRecording final : public Recording {
       if (message->channel->topic != kInputTopic) continue;
       ParseRecorded(*message, input_, file());
       CheckNumber();
+      awaits_boxes_ &= !input_.has_detections();
       if (std::optional<Input> input = ToInput()) return input;
     }
     if (!next_number_) throw InputError(file().string() + " is cut short before anything was recorded");
@@ -131,6 +134,9 @@ class OwnRecording final : public Recording {
   [[nodiscard]] std::vector<std::string> Warnings() const override {
     std::vector<std::string> warnings = warnings_;
     if (reader_->warning()) warnings.push_back(*reader_->warning());
+    if (awaits_boxes_)
+      warnings.emplace_back(
+          "teacher.model has no effect: only recorded detections are played, and there are none");
     if (gap_count_ > 0) {
       warnings.push_back(fmt::format(
           "gaps in the recording: {}; after the first, tracks may differ from those that were published",
@@ -203,6 +209,12 @@ class OwnRecording final : public Recording {
       if (const auto report = ToReport(input_.camera_report(), arrival)) return *report;
       throw InputError(fmt::format("{}: input {} is damaged", file().string(), input_.number()));
     }
+    if (input_.has_detections()) {
+      std::optional<ImageBoxes> found = ToBoxes(input_.detections(), cameras_, arrival);
+      if (!found) return std::nullopt;
+      found->captured += Duration(run_.setup.unix_offset_ns());
+      return *found;
+    }
     if (!input_.has_datagram()) return std::nullopt;
     const v1::RecordedInput::Datagram& datagram = input_.datagram();
     if (datagram.lidar() >= lidar_count_) {
@@ -220,6 +232,7 @@ class OwnRecording final : public Recording {
   std::vector<CameraOptions> cameras_;
   bool plays_models_;
   LearningDecoder learning_;
+  bool awaits_boxes_;
   std::size_t file_index_ = 0;
   std::optional<McapReader> reader_;
   v1::RecordedInput input_;

@@ -9,6 +9,7 @@
 #include "capture/image_replay.hpp"
 #include "capture/own_recording.hpp"
 #include "capture/pcap_recording.hpp"
+#include "capture/taught_replay.hpp"
 
 namespace lookout {
 
@@ -32,8 +33,10 @@ std::unique_ptr<Recording> OpenLidarRecording(const std::filesystem::path& path,
 
 std::unique_ptr<Recording> OpenRecording(const std::filesystem::path& path, const Config& config) {
   if (IsOwnRecording(path)) return OpenOwnRecording(path, config);
-  std::unique_ptr<Recording> lidars = OpenLidarRecording(path, config);
-  return config.cameras.empty() ? std::move(lidars) : AddImages(std::move(lidars), config);
+  std::unique_ptr<Recording> recording = OpenLidarRecording(path, config);
+  if (!config.cameras.empty()) recording = AddImages(std::move(recording), config);
+  if (!config.teacher.model.empty()) recording = AddTeacher(std::move(recording), config);
+  return recording;
 }
 
 }  // namespace lookout

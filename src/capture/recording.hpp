@@ -9,6 +9,7 @@
 
 #include "config/config.hpp"
 #include "motion/external_odometry.hpp"
+#include "perception/image_boxes.hpp"
 #include "perception/inputs.hpp"
 #include "video/video_frame.hpp"
 
@@ -27,8 +28,8 @@ struct CameraFrame {
   const CameraOptions* options = nullptr;  // In KITTI's object set, each frame has its own.
 };
 
-using Input =
-    std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame, LearningUpdate>;
+using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame,
+                           LearningUpdate, ImageBoxes>;
 
 // Whatever can be replayed. Times count from the Unix epoch where the recording has any, and never run
 // backwards.

@@ -159,6 +159,24 @@ void ReadCameras(YamlMap& root, Config& config) {
   config.perception.camera_count = config.cameras.size();
 }
 
+// The model is not opened here: a recording holds what it found, and is replayed without it.
+void ReadTeacher(const YamlValue& value, Config& config) {
+  TeacherOptions& teacher = config.teacher;
+  value.Map([&](YamlMap& map) {
+    if (const auto model = map.Find("model")) teacher.model = model->Path();
+    map.Read("external", teacher.is_external);
+    if (const auto endpoint = map.Find("endpoint")) teacher.endpoint = ReadEndpoint(*endpoint);
+    if (const auto endpoint = map.Find("frames_endpoint")) teacher.frames_endpoint = ReadEndpoint(*endpoint);
+    if (const auto rate = map.Find("rate_hz")) teacher.frame_period = FromSeconds(1 / rate->Number(0.1, 10));
+  });
+  if (teacher.is_external && !teacher.model.empty())
+    value.Fail("give it a 'model' or make it 'external', not both");
+  if (!teacher.is_external && !teacher.frames_endpoint.empty())
+    value.Fail("'frames_endpoint' needs 'external: true'");
+  if (teacher.exists() && config.cameras.empty())
+    value.Fail("a teacher needs one of 'cameras' to look through");
+}
+
 void ReadRecording(YamlMap& map, RecordingOptions& recording) {
   constexpr std::int64_t kBytesPerMb = 1'000'000;
   constexpr std::int64_t kMostMb = 10'000'000;
@@ -204,6 +222,7 @@ Config ReadConfig(const YamlDocument& document) {
       for (const YamlValue& lidar : lidars->List(1, kMaxLidars)) AddLidar(lidar, config);
     }
     ReadCameras(root, config);
+    if (const auto teacher = root.Find("teacher")) ReadTeacher(*teacher, config);
     root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception.lidars); });
     root.Map("recording", [&](YamlMap& recording) { ReadRecording(recording, config.recording); });
     root.Map("motion", [&](YamlMap& motion) {

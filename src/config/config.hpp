@@ -46,11 +46,22 @@ struct LearningOptions {
   Method method = Method::kForest;
 };
 
+struct TeacherOptions {
+  std::filesystem::path model;  // Empty for none.
+  bool is_external = false;
+  std::string endpoint = "tcp://127.0.0.1:7402";
+  std::string frames_endpoint;  // Empty for none.
+  Duration frame_period = std::chrono::milliseconds(500);
+
+  [[nodiscard]] bool exists() const { return is_external || !model.empty(); }
+};
+
 // All that a user can set. The defaults work.
 struct Config {
   PerceptionOptions perception;
   std::vector<LidarInlet> inlets{1};  // By lidar.
   std::vector<CameraOptions> cameras;
+  TeacherOptions teacher;
   std::string endpoint = kDefaultEndpoint;
   std::string odometry_endpoint = "tcp://127.0.0.1:7401";
   std::filesystem::path state_dir;  // Empty for none.

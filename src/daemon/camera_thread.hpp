@@ -11,21 +11,22 @@
 namespace lookout {
 
 class Recorder;
+class TeacherThread;
 
 // Captures, decodes and judges one camera's frames. Whatever the camera does holds up only this thread.
 class CameraThread {
  public:
   static constexpr std::uint16_t kQueuedReports = 16;
 
-  // `options` must outlive it, and so must `recorder` unless it is null.
-  CameraThread(std::size_t camera, const CameraOptions& options, Recorder* recorder);
+  // `options` must outlive it, and so must `recorder` and `teacher` unless they are null.
+  CameraThread(std::size_t camera, const CameraOptions& options, Recorder* recorder, TeacherThread* teacher);
   ~CameraThread() { stopping_ = true; }
 
   // For one thread: the oldest report, or null.
   const CameraReport* NextReport() { return reports_.Pop(); }
 
  private:
-  void Run(std::size_t camera, const CameraOptions& options, Recorder* recorder);
+  void Run(std::size_t camera, const CameraOptions& options, Recorder* recorder, TeacherThread* teacher);
 
   FreshQueue<CameraReport> reports_{kQueuedReports};
   std::atomic<bool> stopping_ = false;

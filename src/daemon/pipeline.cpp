@@ -7,6 +7,7 @@
 #include "daemon/learning_service.hpp"
 #include "daemon/named_thread.hpp"
 #include "daemon/recorder.hpp"
+#include "daemon/teacher_thread.hpp"
 #include "wire/odometry_inlet.hpp"
 #include "wire/odometry_message.hpp"
 #include "wire/snapshot_encoder.hpp"
@@ -37,7 +38,7 @@ std::vector<std::unique_ptr<CameraThread>> StartCameras(const PipelineLinks& lin
   std::vector<std::unique_ptr<CameraThread>> threads;
   threads.reserve(links.cameras.size());
   for (const CameraOptions& camera : links.cameras) {
-    threads.push_back(std::make_unique<CameraThread>(threads.size(), camera, links.recorder));
+    threads.push_back(std::make_unique<CameraThread>(threads.size(), camera, links.recorder, links.teacher));
   }
   return threads;
 }
@@ -108,6 +109,11 @@ void Pipeline::GiveSideInputs() {
   if (links_.learning != nullptr) {
     if (const LearningUpdate* update = links_.learning->NextUpdate()) Give(*update);
   }
+  for (int taken = 0; links_.teacher != nullptr && taken < TeacherThread::kQueuedBoxes; ++taken) {
+    const ImageBoxes* found = links_.teacher->NextBoxes();
+    if (found == nullptr) break;
+    Give(*found);
+  }
 }
 
 void Pipeline::Perceive() {
@@ -158,7 +164,7 @@ void Pipeline::Publish() {
 void Pipeline::ReceiveOdometry() {
   constexpr std::chrono::milliseconds kLongestDelayOfAStop{100};
   while (!stopping_) {
-    if (const auto message = links_.odometry->Receive(kLongestDelayOfAStop)) {
+    if (const auto message = links_.odometry->Receive<v1::Odometry>(kLongestDelayOfAStop)) {
       odometry_.Push(ToSample(*message, Now(), UnixOffset()));
     }
   }

@@ -21,6 +21,7 @@ namespace lookout {
 class LearningService;
 class OdometryInlet;
 class Recorder;
+class TeacherThread;
 
 // What a pipeline may have besides its lidars. They must outlive it.
 struct PipelineLinks {
@@ -29,6 +30,7 @@ struct PipelineLinks {
   Recorder* recorder = nullptr;
   std::span<const CameraOptions> cameras{};
   LearningService* learning = nullptr;
+  TeacherThread* teacher = nullptr;
 };
 
 // The daemon's threads, which run for as long as it exists:
@@ -36,6 +38,7 @@ struct PipelineLinks {
 //   receive =datagrams=> perceive =snapshots=> publish =health=> whoever calls NewHealth()
 //   odometry =samples===^    '=inputs=> Recorder <='
 //   camera =reports====='
+//   teacher =boxes======'
 //
 // None waits for the next, and once warm none allocates between a packet and its snapshot.
 class Pipeline final : private PerceptionObserver {

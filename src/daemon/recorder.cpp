@@ -8,6 +8,7 @@
 #include "record/camera_message.hpp"
 #include "record/format.hpp"
 #include "record/recording_writer.hpp"
+#include "teacher/detections_message.hpp"
 #include "wire/odometry_message.hpp"
 
 namespace lookout {
@@ -77,6 +78,11 @@ void Recorder::Add(const LearningUpdate& update) {
   next_input_.learning.model = nullptr;
 }
 
+void Recorder::Add(const ImageBoxes& found) {
+  boxes_.Push({next_input_.number, found});
+  Push(QueuedInput::Type::kBoxes, found.arrival);
+}
+
 void Recorder::AddTick(Instant now) { Push(QueuedInput::Type::kTick, now); }
 
 void Recorder::Push(QueuedInput::Type type, Instant time) {
@@ -122,7 +128,17 @@ void Recorder::WriteUntilFinished() {
   }
 }
 
+// Null if they were lost.
+const ImageBoxes* Recorder::BoxesOf(const QueuedInput& input) {
+  while (popped_boxes_ == nullptr || popped_boxes_->number < input.number) {
+    popped_boxes_ = boxes_.Pop();
+    if (popped_boxes_ == nullptr) return nullptr;
+  }
+  return popped_boxes_->number == input.number ? &popped_boxes_->found : nullptr;
+}
+
 void Recorder::Write(QueuedInput& input) {
+  if (input.type == QueuedInput::Type::kBoxes && BoxesOf(input) == nullptr) return;
   missed_ = input.number - written_++;
   v1::RecordedInput message;
   message.set_number(input.number);
@@ -144,6 +160,9 @@ void Recorder::Write(QueuedInput& input) {
       break;
     case QueuedInput::Type::kLearning:
       return writer_->Write(message, std::exchange(input.learning, {}));
+    case QueuedInput::Type::kBoxes:
+      *message.mutable_detections() = ToMessage(*BoxesOf(input));
+      break;
     case QueuedInput::Type::kTick:
       message.mutable_tick();
       break;

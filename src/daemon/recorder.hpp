@@ -13,6 +13,7 @@
 #include "config/config.hpp"
 #include "daemon/fresh_queue.hpp"
 #include "daemon/receiver.hpp"
+#include "perception/image_boxes.hpp"
 #include "perception/inputs.hpp"
 #include "perception/learning_update.hpp"
 
@@ -34,6 +35,7 @@ class Recorder {
   void Add(const OdometrySample& sample);
   void Add(const CameraReport& report);
   void Add(const LearningUpdate& update);
+  void Add(const ImageBoxes& found);
   void AddTick(Instant now);
 
   // For one other thread.
@@ -52,8 +54,10 @@ class Recorder {
   [[nodiscard]] RecordingState state() const;
 
  private:
+  static constexpr std::uint16_t kQueuedBoxes = 256;
+
   struct QueuedInput {
-    enum class Type : std::uint8_t { kDatagram, kOdometry, kCameraReport, kLearning, kTick };
+    enum class Type : std::uint8_t { kDatagram, kOdometry, kCameraReport, kLearning, kBoxes, kTick };
 
     std::uint64_t number = 0;
     Type type = Type::kTick;
@@ -65,6 +69,12 @@ class Recorder {
     OdometrySample sample{};
     CameraReport report{};
     LearningUpdate learning{};
+  };
+
+  // They would double the size of every queued input, so they go beside the one with their number.
+  struct QueuedBoxes {
+    std::uint64_t number = 0;
+    ImageBoxes found;
   };
 
   struct QueuedSnapshot {
@@ -80,11 +90,14 @@ class Recorder {
   void Push(QueuedInput::Type type, Instant time);
   void WriteUntilFinished();
   void Write(QueuedInput& input);
+  const ImageBoxes* BoxesOf(const QueuedInput& input);
   void WriteFrames();
   void Stop(std::exception_ptr failure);
 
   FreshQueue<QueuedInput> inputs_{kQueuedInputs};
   FreshQueue<QueuedSnapshot> snapshots_;
+  FreshQueue<QueuedBoxes> boxes_{kQueuedBoxes};
+  const QueuedBoxes* popped_boxes_ = nullptr;
   std::vector<FreshQueue<QueuedFrame>> frames_;  // By camera.
   QueuedInput next_input_;
   QueuedSnapshot next_snapshot_;

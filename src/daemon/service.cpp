@@ -17,6 +17,7 @@
 #include "daemon/pipeline.hpp"
 #include "daemon/receiver.hpp"
 #include "daemon/recorder.hpp"
+#include "daemon/teacher_thread.hpp"
 #include "wire/odometry_inlet.hpp"
 #include "wire/publisher.hpp"
 
@@ -80,6 +81,7 @@ class Service {
     if (publishes) publisher_.emplace(config.endpoint);
     if (config.perception.motion_source == MotionSource::kExternal)
       odometry_.emplace(config.odometry_endpoint);
+    if (config.teacher.exists()) teacher_ = std::make_unique<TeacherThread>(config);
     if (publishes) learning_.emplace(config, Now());
     if (!config.recording.path.empty()) recorder_ = std::make_unique<Recorder>(config, run_id_);
   }
@@ -96,7 +98,8 @@ class Service {
                        .odometry = odometry_ ? &*odometry_ : nullptr,
                        .recorder = recorder_.get(),
                        .cameras = config_.cameras,
-                       .learning = learning_ ? &*learning_ : nullptr});
+                       .learning = learning_ ? &*learning_ : nullptr,
+                       .teacher = teacher_.get()});
     LogStart();
     HealthLog health_log(receiver_.ports(), Now(), config_.cameras);
     while (Now() < end && !stop_.Wait(std::min(kLogPeriod, end - Now()))) {
@@ -104,6 +107,8 @@ class Service {
       LogRecordingTrouble();
       if (learning_) learning_->Tend(Now());
       LogLearning();
+      if (const char* why = teacher_ ? teacher_->NewRefusal() : nullptr)
+        log_.warn("a teacher's detections were left out: {}", why);
       const Health* health = pipeline.NewHealth();
       if (health == nullptr) continue;
       if (const auto line = health_log.Update(*health, Now())) {
@@ -132,6 +137,9 @@ class Service {
     }
     for (const std::string& note : receiver_.position_notes()) log_.info(note);
     if (odometry_) log_.info("taking odometry on {}", odometry_->endpoint());
+    if (teacher_) {
+      for (const std::string& line : teacher_->Describe()) log_.info(line);
+    }
     if (recorder_) log_.info("recording to {}", config_.recording.path.string());
     if (publisher_) log_.info("publishing on {}", publisher_->endpoint());
   }
@@ -158,6 +166,7 @@ class Service {
   std::optional<Publisher> publisher_;
   std::optional<OdometryInlet> odometry_;
   std::optional<LearningService> learning_;
+  std::unique_ptr<TeacherThread> teacher_;
   std::unique_ptr<Recorder> recorder_;
   spdlog::logger log_{"", std::make_shared<spdlog::sinks::stderr_color_sink_st>()};
   std::string told_trouble_;

@@ -31,7 +31,8 @@ Perception::Perception(const PerceptionOptions& options, PerceptionObserver& obs
       cameras_(options.camera_count),
       classifier_(options.model),
       motion_(options.motion_source),
-      tracker_(options.lidars.size(), options.association) {
+      tracker_(options.lidars.size(), options.association),
+      box_inboxes_(options.camera_count) {
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
     lidars_.push_back(std::make_unique<LidarChannel>(index, options, observer, stopwatch_));
   }
@@ -142,6 +143,19 @@ void Perception::GiveGlimpses() {
   }
 }
 
+void Perception::TakeLessons() {
+  const bool is_fit = learns_ && motion_.is_known() && IsFitToLearnFrom(snapshot_.health);
+  for (std::size_t camera = 0; camera < cameras_.size(); ++camera) {
+    const ImageBoxes* const found = box_inboxes_[camera].Take(snapshot_.time);
+    if (found == nullptr) continue;
+    for (const Lesson& lesson :
+         box_matcher_.Match(*found, snapshot_, snapshot_.health.cameras[camera].view)) {
+      taught_kinds_.Add(lesson);
+      if (is_fit) observer_.OnLesson(lesson);
+    }
+  }
+}
+
 void Perception::FitMotion(Instant time) {
   stopwatch_.Start();
   motion_fitted_ = time;
@@ -167,6 +181,7 @@ void Perception::Describe() {
       MarkCarried(lidars_[i]->mount(), floor->sensor_height_m, snapshot_);
   }
   AddEgoDoubt(snapshot_);
+  if (snapshot_.learning.progress.trusts_teacher) taught_kinds_.Sharpen(snapshot_);
 }
 
 void Perception::Publish(Instant time) {
@@ -198,6 +213,7 @@ void Perception::Publish(Instant time) {
   health.stage_times = stopwatch_.Take();
   snapshot_.scan_index = lidars_.front()->scan_index();
   observer_.OnSnapshot(snapshot_);
+  TakeLessons();
   ++snapshot_.sequence;
   unpublished_input_ = false;
 }

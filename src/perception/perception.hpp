@@ -5,12 +5,15 @@
 
 #include "base/time.hpp"
 #include "classification/classifier.hpp"
+#include "perception/box_inbox.hpp"
+#include "perception/box_matcher.hpp"
 #include "perception/camera_monitor.hpp"
 #include "perception/inputs.hpp"
 #include "perception/observer.hpp"
 #include "perception/options.hpp"
 #include "perception/recent_count.hpp"
 #include "perception/stopwatch.hpp"
+#include "perception/taught_kinds.hpp"
 #include "tracking/tracker.hpp"
 
 namespace lookout {
@@ -35,6 +38,9 @@ class Perception {
 
   void Process(const LearningUpdate& update);
 
+  // They are matched to the tracks just after the first snapshot that is no older than their picture.
+  void Process(const ImageBoxes& found) { box_inboxes_.at(found.camera).Add(found); }
+
   // Gives exactly one snapshot.
   void Process(const Cloud& cloud);
 
@@ -57,6 +63,7 @@ class Perception {
   void Detect(LidarChannel& lidar);
   void Track();
   void GiveGlimpses();
+  void TakeLessons();
   void FitMotion(Instant time);
   void FitMotionIfDue();
   void Describe();
@@ -77,6 +84,9 @@ class Perception {
   Instant motion_fitted_ = Instant::min();
   Tracker tracker_;
   RecentCount tracker_overflows_;
+  std::vector<BoxInbox> box_inboxes_;  // By camera.
+  BoxMatcher box_matcher_;
+  TaughtKinds taught_kinds_;
 
   Snapshot snapshot_;
   Instant snapshot_due_;

@@ -75,17 +75,15 @@ void Stretch(std::span<std::uint8_t> levels, int lowest, int highest) {
 }
 
 // A truncated or damaged frame is only a warning to the library.
-bool DecodeJpeg(const Bytes& bytes, GreyImage& image) {
-  return tjDecompress2(JpegCodec(tjInitDecompress(), tjDestroy).get(), bytes.data(), bytes.size(),
-                       image.pixels.data(), image.width_px, 0, image.height_px, TJPF_GRAY,
-                       TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS) == 0;
+bool DecodeJpeg(const Bytes& jpeg, TJPF format, Bytes& pixels) {
+  return tjDecompress2(JpegCodec(tjInitDecompress(), tjDestroy).get(), jpeg.data(), jpeg.size(),
+                       pixels.data(), 0, 0, 0, format, TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS) == 0;
 }
 
-bool DecodePng(const Bytes& bytes, GreyImage& image) {
-  Bytes rgb(image.pixels.size() * 3);
-  return spng_decode_image(PngDecoder(bytes).get(), rgb.data(), rgb.size(), SPNG_FMT_RGB8, 0) == 0 &&
-         libyuv::RAWToJ400(rgb.data(), image.width_px * 3, image.pixels.data(), image.width_px,
-                           image.width_px, image.height_px) == 0;
+bool DecodePng(const VideoFrame& frame, GreyImage& image) {
+  const Bytes rgb = DecodeRgb(frame);
+  return !rgb.empty() && libyuv::RAWToJ400(rgb.data(), image.width_px * 3, image.pixels.data(),
+                                           image.width_px, image.width_px, image.height_px) == 0;
 }
 
 }  // namespace
@@ -105,8 +103,8 @@ bool DecodeGrey(const VideoFrame& frame, GreyImage& image) {
   const int width = image.width_px = frame.width_px;
   const int height = image.height_px = frame.height_px;
   image.pixels.resize(static_cast<std::size_t>(width) * height);
-  if (frame.format == PixelFormat::kJpeg) return DecodeJpeg(frame.bytes, image);
-  if (frame.format == PixelFormat::kPng) return DecodePng(frame.bytes, image);
+  if (frame.format == PixelFormat::kJpeg) return DecodeJpeg(frame.bytes, TJPF_GRAY, image.pixels);
+  if (frame.format == PixelFormat::kPng) return DecodePng(frame, image);
 
   const std::uint8_t* from = frame.bytes.data();
   if (frame.format == PixelFormat::kYuyv) {
@@ -118,6 +116,18 @@ bool DecodeGrey(const VideoFrame& frame, GreyImage& image) {
   }
   if (!frame.is_full_range) Stretch(image.pixels, 16, 235);
   return true;
+}
+
+// By way of Compress(), which knows every format, and gives the picture that a recording holds.
+Bytes DecodeRgb(const VideoFrame& frame) {
+  if (!HoldsItsPixels(frame)) return {};
+  Bytes rgb(std::size_t{3} * frame.width_px * frame.height_px);
+  const bool is_whole =
+      frame.format == PixelFormat::kPng
+          ? spng_decode_image(PngDecoder(frame.bytes).get(), rgb.data(), rgb.size(), SPNG_FMT_RGB8, 0) == 0
+          : DecodeJpeg(Compress(frame), TJPF_RGB, rgb);
+  if (!is_whole) rgb.clear();
+  return rgb;
 }
 
 Bytes Compress(const VideoFrame& frame) {

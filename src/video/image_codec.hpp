@@ -14,6 +14,9 @@ std::optional<VideoFrame> CompressedFrame(std::vector<std::uint8_t> bytes, Insta
 // not of the size that it claims.
 [[nodiscard]] bool DecodeGrey(const VideoFrame& frame, GreyImage& image);
 
+// Red, green and blue, row by row with no padding. Empty where DecodeGrey would fail.
+std::vector<std::uint8_t> DecodeRgb(const VideoFrame& frame);
+
 // The content of an image file: the frame's own bytes if it is compressed, or else a JPEG, in colour if it
 // has any. Empty if the frame is cut short.
 std::vector<std::uint8_t> Compress(const VideoFrame& frame);

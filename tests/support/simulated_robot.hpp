@@ -31,19 +31,24 @@ class SimulatedRobot : private PerceptionObserver {
 
   void Send(const OdometrySample& sample) { perception_.Process(sample); }
   void Send(const CameraReport& report) { perception_.Process(report); }
+  void Send(const ImageBoxes& found) { perception_.Process(found); }
+  void Send(const LearningUpdate& update) { perception_.Process(update); }
 
   [[nodiscard]] Instant now() const { return now_; }
   [[nodiscard]] const Snapshot& latest() const { return latest_; }
+  [[nodiscard]] const std::vector<Lesson>& lessons() const { return lessons_; }
   [[nodiscard]] Truth TruthAt(Instant time) const { return lidar_.TruthAt(time); }
 
  private:
   void OnSnapshot(const Snapshot& snapshot) override;
+  void OnLesson(const Lesson& lesson) override { lessons_.push_back(lesson); }
 
   SimulatedLidar lidar_;
   Perception perception_;
   std::function<bool(SimulatedPacket&)> tamper_;
   std::function<void(const Snapshot&)> each_;
   Snapshot latest_;
+  std::vector<Lesson> lessons_;
   Instant now_;
 };
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "config/camera_options.hpp"
+#include "perception/image_boxes.hpp"
+#include "teacher/detector.hpp"
+#include "video/video_frame.hpp"
+
+namespace lookout {
+
+// Beside the running program.
+std::filesystem::path OpenCvModule();
+
+// The built-in teacher: a model that the optional OpenCV module runs on the calling thread.
+class ModelTeacher {
+ public:
+  // Throws InputError if the module or the model cannot be loaded.
+  explicit ModelTeacher(const std::filesystem::path& model,
+                        const std::filesystem::path& module = OpenCvModule());
+
+  // Nothing if the frame is corrupt. The boxes arrive at the moment of capture, unless the caller knows
+  // better.
+  std::optional<ImageBoxes> Look(std::size_t camera, const CameraOptions& options, const VideoFrame& frame);
+
+ private:
+  std::unique_ptr<Detector> detector_;
+};
+
+}  // namespace lookout
