@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kCalmChurn = 0.03;
 constexpr double kCalmAgreement = 0.8;
-constexpr int kCalmRoundsToRest = 20;
+constexpr int kCalmRoundsToRest = 30;
 
 }  // namespace
 

@@ -10,7 +10,7 @@ namespace lookout {
 namespace {
 
 // An expert that fails is asked to speak only of what it knows better.
-constexpr std::array kFamiliarityBars{0.4F, 0.55F, 0.7F, 0.8F, 0.9F, 0.97F};
+constexpr std::array kFamiliarityBars{0.25F, 0.4F, 0.55F, 0.7F, 0.8F, 0.9F, 0.97F};
 constexpr std::size_t kFewestHeldOut = 60;
 
 // What one model gets right and another wrong.

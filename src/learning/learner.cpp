@@ -23,6 +23,9 @@ constexpr std::size_t kFewestOfKind = 10;
 constexpr std::size_t kUndecidedKept = 400;
 constexpr std::size_t kGlimpsesPerStrangeness = 100;
 
+// People who have stopped are seen seldom, and are all that tells those who stand from posts.
+constexpr int kWeightOfPause = 3;
+
 // A new learner takes its first batches ungated.
 constexpr int kUngatedRounds = 5;
 
@@ -120,7 +123,10 @@ class Learner::State {
     SampleStore& store = !is_labelled ? undecided_ : IsHeldOut(verdict.track) ? held_out_ : batch_;
     for (const Glimpse& glimpse : verdict.glimpses) {
       // A walker who is yet to prove it resembles those who have, and would make them all seem foreign.
-      if (is_labelled || glimpse.speed_mps == 0) store.Add({glimpse.features, verdict.kind}, random_);
+      if (!is_labelled && glimpse.speed_mps > 0) continue;
+      const bool has_paused = verdict.source == Labeller::Source::kMotion && glimpse.speed_mps == 0;
+      for (int i = has_paused ? kWeightOfPause : 1; i > 0; --i)
+        store.Add({glimpse.features, verdict.kind}, random_);
     }
     if (is_labelled) progress_.samples += verdict.glimpses.size();
   }

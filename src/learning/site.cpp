@@ -13,12 +13,12 @@ namespace {
 
 constexpr std::size_t kLearnedPerShelf = 900;
 constexpr std::size_t kKeptPerShelfWhileAway = 300;
-constexpr std::size_t kHeldOutPerShelf = 200;
+constexpr std::size_t kHeldOutPerShelf = 300;
 
 constexpr std::size_t kExpertTrees = 24;
 constexpr int kReplantedPerRound = 4;
 constexpr std::size_t kShownToTree = 8000;
-constexpr std::size_t kLearnedPerRehearsed = 8;
+constexpr std::size_t kLearnedPerRehearsed = 16;
 constexpr std::size_t kSvmSamplesPerShelf = 250;
 
 constexpr std::size_t kFamiliarityTrees = 8;
@@ -32,8 +32,8 @@ TreeOptions ExpertTrees() {
   return {.groups = ShapeGroups(),
           .max_depth = 16,
           .max_leaves = 300,
-          .tests_per_leaf = 48,
-          .samples_per_split = 80};
+          .tests_per_leaf = 96,
+          .samples_per_split = 60};
 }
 
 TreeOptions FamiliarityTrees() {

@@ -82,9 +82,9 @@ TEST(GateController, UpdatesTheLearnerAtHomeAndNeverOneThatIsMerelyIdle) {
 TEST(Convergence, RestsAfterCalmRoundsAndWakesWhenEitherSignRises) {
   for (const auto add : {&Convergence::AddAgreement, &Convergence::AddStrangeness}) {
     Convergence convergence;
-    for (int round = 0; round < 30; ++round) convergence.AddRound(0.1, 0.95, false);
+    for (int round = 0; round < 40; ++round) convergence.AddRound(0.1, 0.95, false);
     EXPECT_FALSE(convergence.is_resting());
-    for (int round = 0; round < 30; ++round) convergence.AddRound(0.01, 0.95, false);
+    for (int round = 0; round < 40; ++round) convergence.AddRound(0.01, 0.95, false);
     for (int round = 0; round < 1000; ++round) (convergence.*add)(round % 2 == 0 ? 0.48 : 0.52);
     EXPECT_TRUE(convergence.is_resting());
     for (int round = 0; round < 3; ++round) (convergence.*add)(add == &Convergence::AddAgreement ? 0.2 : 0.8);
