@@ -79,9 +79,13 @@ void Keeper::Save() {
 }
 
 void Keeper::SaveIfAsked() {
-  if (!claim_ || !folder_->IsAskedToSave()) return;
+  // One try for each request, which may outlive its asker.
+  const bool is_asked = claim_ && folder_->IsAskedToSave();
+  if (std::exchange(was_asked_, is_asked) || !is_asked) return;
   Save();
-  if (!unsaved_) folder_->ConfirmSaved();
+  if (unsaved_) return;
+  folder_->ConfirmSaved();
+  was_asked_ = false;
 }
 
 }  // namespace lookout

@@ -61,6 +61,7 @@ class Keeper {
   std::optional<StateFolder> folder_;
   std::unique_ptr<OpenFile> claim_;
   bool is_guest_ = false;
+  bool was_asked_ = false;
   std::uint32_t stored_generation_ = 0;  // That the model in use is, or grew from.
   std::uint32_t next_generation_ = 1;
   std::shared_ptr<const Learned> unsaved_;

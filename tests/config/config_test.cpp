@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "base/input_error.hpp"
-#include "classification/model.hpp"
 #include "config/yaml_reader.hpp"
 #include "lidar/lidar_model.hpp"
 #include "support/property.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/test_models.hpp"
 
 namespace lookout {
 namespace {
@@ -175,8 +175,7 @@ TEST(Config, LoadsTheModelInTheStateFolderBesideTheFile) {
   EXPECT_THAT(UseStoredModel(config), testing::IsEmpty());
   EXPECT_EQ(config.perception.model, nullptr);
 
-  const std::vector<std::byte> bytes = SerialiseModel(*BuiltInModel());
-  folder.Write("generation-000001.learned", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  folder.Write("generation-000001.learned", AsText(SerialiseModel(*BuiltInModel())));
   const auto damaged = folder.Write("generation-000002.learned", "damaged");
   EXPECT_THAT(UseStoredModel(config), testing::ElementsAre(HasSubstr("000002.learned is damaged")));
   EXPECT_NE(config.perception.model, nullptr);

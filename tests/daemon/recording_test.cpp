@@ -4,12 +4,13 @@
 #include <sstream>
 
 #include "capture/own_recording.hpp"
-#include "classification/model.hpp"
 #include "daemon/allocation_count.hpp"
 #include "daemon/clock.hpp"
 #include "daemon/live_sensor.hpp"
 #include "daemon/recorder.hpp"
 #include "daemon/running_daemon.hpp"
+#include "store/state_folder.hpp"
+#include "support/test_models.hpp"
 #include "support/test_pictures.hpp"
 #include "wire/snapshot_encoder.hpp"
 
@@ -43,24 +44,16 @@ std::vector<v1::Snapshot> Replayed(const std::filesystem::path& path, std::vecto
   return snapshots;
 }
 
-// It calls everything a cyclist.
-void WriteOddModel(const ScratchFolder& state) {
-  Forest forest(1);
-  forest.MakeLeaf(0, {0, 0, 255, 0});
-  const std::vector<std::byte> bytes = SerialiseModel(Model(forest));
-  state.Write("generation-000001.learned", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-}
-
-TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesAndRotationWithNothingElseAtHand) {
+TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesSwapsAndRotationWithNothingElseAtHand) {
   const ScratchFolder folder;
   std::optional<ScratchFolder> state(std::in_place);
-  WriteOddModel(*state);
+  const FolderEdit edit{StateFolder(state->path())};
+  edit.Append(SerialiseKnowledge({ModelThatSays(Kind::kCyclist)}));
   RunningDaemon daemon({"recording.folder=" + folder.path().string(), "recording.max_mb=20",
                         "motion.source=external", "lidars.0.mount.yaw_deg=20",
                         "state_dir=" + state->path().string(),
                         "cameras.0.device=" + (folder.path() / "absent").string(),
                         "cameras.0.calibration=" + state->Write("lens.yaml", CameraInfo(64, 48)).string()});
-  state.reset();
 
   std::vector<v1::Snapshot> published;
   const auto listen_until = [&](auto question) {
@@ -71,6 +64,8 @@ TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesAndRotationWithNothin
     const RunningProgram wheels(OdometryExample(daemon));
     listen_until(
         [](const v1::Snapshot& s) { return s.scan_index() >= 5 && s.health().odometry().accepted() > 5; });
+    edit.Append(SerialiseKnowledge({ModelThatSays(Kind::kVehicle)}));
+    listen_until([](const v1::Snapshot& s) { return s.learning().model().starts_with("2-"); });
     daemon.program.Signal(SIGSTOP);
     std::this_thread::sleep_for(400ms);
     daemon.program.Signal(SIGCONT);
@@ -81,6 +76,7 @@ TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesAndRotationWithNothin
   }
   listen_until([](const v1::Snapshot& s) { return s.health().status() == v1::STATUS_BLIND; });
   daemon.Stop();
+  state.reset();
   EXPECT_EQ(published.back().health().recording(), v1::RECORDING_STATE_RUNNING);
 
   const std::vector<v1::Snapshot> replayed = Replayed(folder.path());
