@@ -21,9 +21,12 @@ Duration ThreadCpuTime() {
 
 }  // namespace
 
-LearnThread::LearnThread(Method method) : method_(method), thread_(StartThread("learn", [this] { Run(); })) {}
+void LearnThread::Launch() {
+  thread_ = StartThread("learn", [this] { Run(); });
+}
 
 LearnThread::~LearnThread() {
+  if (!thread_.joinable()) return;
   stopping_ = true;
   stop_.Ring();
   // Where that is allowed, a round under way ends sooner on a busy computer.
@@ -45,13 +48,7 @@ void LearnThread::Run() {
   sched_setscheduler(0, SCHED_IDLE, &no_priority);
   while (!stopping_) {
     const Duration before = ThreadCpuTime();
-    try {
-      Work();
-    } catch (const std::exception& error) {
-      learner_ = nullptr;
-      report_.failure = error.what();
-      reports_.Push(report_);
-    }
+    Work(Now());
     stop_.WaitUntil(Now() + std::max(kShortestLearnersRest, kRestPerWork * (ThreadCpuTime() - before)));
   }
 }
@@ -65,13 +62,22 @@ void LearnThread::Drain(auto& queue) {
   }
 }
 
-void LearnThread::Work() {
+void LearnThread::Work(Instant now) {
+  try {
+    Learn(now);
+  } catch (const std::exception& error) {
+    learner_ = nullptr;
+    report_.failure = error.what();
+    reports_.Push(report_);
+  }
+}
+
+void LearnThread::Learn(Instant now) {
   if (Start* const start = starts_.Pop()) {
     learner_ = nullptr;
     report_ = {start->number};
     learner_ = std::make_unique<Learner>(LearnerOptions{method_}, *std::exchange(start->knowledge, nullptr));
   }
-  const Instant now = Now();
   Drain(glimpses_);
   Drain(lessons_);
   if (!learner_ || is_paused_) return;

@@ -25,8 +25,12 @@ class LearnThread {
     std::string failure{};  // What has stopped it until the next start.
   };
 
-  explicit LearnThread(Method method);
+  explicit LearnThread(Method method) : method_(method) {}
   ~LearnThread();
+
+  // From then on, the thread calls Work about once a second.
+  void Launch();
+  void Work(Instant now);
 
   // For one thread. These neither allocate nor wake anybody.
   void Add(const Glimpse& glimpse) { glimpses_.Push(glimpse); }
@@ -49,7 +53,7 @@ class LearnThread {
   };
 
   void Run();
-  void Work();
+  void Learn(Instant now);
   void Drain(auto& queue);
 
   const Method method_;

@@ -24,6 +24,9 @@ class LearningService {
   // Throws InputError if the configuration names a state folder that another daemon has.
   LearningService(const Config& config, Instant now);
 
+  // Null if learning is not enabled. It is yet to be launched.
+  LearnThread* thread() { return thread_ ? &*thread_ : nullptr; }
+
   // For the perceiving thread. None of them allocates or frees. The first update is there from the start.
   void Add(const auto& experience) {
     if (thread_) thread_->Add(experience);

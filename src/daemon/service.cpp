@@ -92,7 +92,8 @@ class Service {
       if (publisher_) publisher_->Send(message);
     };
     PerceptionOptions options = config_.perception;
-    options.learns = learning_ && config_.learning.enabled;
+    options.learns = learning_ && learning_->thread() != nullptr;
+    if (options.learns) learning_->thread()->Launch();
     Pipeline pipeline(options, receiver_, send,
                       {.run_id = run_id_,
                        .odometry = odometry_ ? &*odometry_ : nullptr,

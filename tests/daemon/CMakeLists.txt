@@ -1,4 +1,4 @@
-lookout_tests(daemon USES lookout::daemon lookout::capture lookout::wire)
+lookout_tests(daemon USES lookout::daemon lookout::capture lookout::training lookout::wire)
 target_compile_definitions(daemon_tests PRIVATE
   LOOKOUT_DAEMON="$<TARGET_FILE:lookoutd>"
   LOOKOUT_TOOL="$<TARGET_FILE:lookout>"

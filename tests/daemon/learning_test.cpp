@@ -82,32 +82,36 @@ TEST(DaemonStore, AFolderThatCannotBeMadeCostsOnlyTheSaving) {
   EXPECT_EQ(learning.state(), v1::LEARNING_STATE_LEARNING);
 }
 
-TEST(LearningService, UsesWhatItLearnsAtOnceAndSavesItMinutesLater) {
-  const SiteExperience site = LiveThrough(SiteScene(SiteStyle::kHall, 2), std::chrono::seconds(20), {});
+TEST(LearningService, LearnsUnlessFrozenAndSavesMinutesLater) {
+  using namespace std::chrono_literals;
+  const SiteExperience site = LiveThrough(SiteScene(SiteStyle::kHall, 2), 45s, {});
   const ScratchFolder folder;
   const StateFolder store(folder.path());
   FolderEdit(store).Append(SerialiseKnowledge({BlankModel()}));
   Config config;
   config.state_dir = folder.path();
-  const Instant start = Now();
-  LearningService learning(config, start);
+  LearningService learning(config, {});
+  const auto visit = [&] {
+    for (const TrueGlimpse& each : site.glimpses) {
+      learning.Add(each.glimpse);
+      learning.thread()->Work(each.glimpse.time);
+      learning.Tend({});
+      if (learning.status().progress.adoptions > 0) return;
+    }
+  };
 
-  for (TrueGlimpse each : site.glimpses) {
-    each.glimpse.time += (start - site.length).time_since_epoch();
-    learning.Add(each.glimpse);
-  }
-  ASSERT_TRUE(Eventually([&] {
-    learning.Tend(start);
-    return learning.status().progress.adoptions > 0;
-  })) << site.glimpses.size()
-      << " glimpses gave " << learning.status().progress.samples << " samples and "
-      << learning.status().progress.rounds << " rounds";
+  FolderEdit(store).SetFrozen(true);
+  visit();
+  EXPECT_EQ(learning.status().progress.samples, 0);
+  FolderEdit(store).SetFrozen(false);
+  visit();
+  ASSERT_EQ(learning.status().progress.adoptions, 1);
   const LearningUpdate update = *learning.NextUpdate();
   EXPECT_EQ(update.status.model, (ModelName{2, ChecksumOf(update.model)}));
   EXPECT_EQ(store.Read().generation, 1);
 
-  learning.Tend(start + LearningService::kSavingPeriod);
-  EXPECT_EQ(store.Read().Status().model, learning.status().model);
+  learning.Tend(Instant(LearningService::kSavingPeriod));
+  EXPECT_EQ(store.Read().Status().model, update.status.model);
   EXPECT_EQ(store.Read().knowledge.sites.size(), 1);
 }
 
@@ -118,7 +122,6 @@ TEST(LearningService, TheScanPathNeitherAllocatesNorFreesForASwap) {
   const ScratchFolder folder;
   Config config;
   config.state_dir = folder.path();
-  config.learning.enabled = false;  // With no thread of its own, all allocations are ours.
   LearningService learning(config, Now());
   Perception perception({}, nobody);
 
