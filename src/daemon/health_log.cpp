@@ -61,9 +61,8 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
     case Reason::kObscured:
       return "smoke, dust, fog or snow hides some directions: if the air is clear, clean its window";
     case Reason::kCameraFault:
-      return {};  // It is told with the camera.
     case Reason::kModelRefused:
-      return {};  // It was told when the model was loaded.
+      return {};  // These are told with the camera, and when the model is loaded.
     case Reason::kMountMismatch:
       return lidar.floor ? fmt::format(
                                "the floor lies {:.2f} m below it and {:.1f} degrees off level: check the "
