@@ -163,6 +163,7 @@ class Learner::State {
   // Sets `home_`, and returns whether that learner is to be trained.
   bool FindHome(std::span<const Sample> batch) {
     std::vector<Standing> standings;
+    standings.reserve(sites_.size());
     for (const Site& site : sites_) standings.push_back(site.StandingOn(batch));
     const bool is_new = home_ && sites_[*home_].rounds() < kUngatedRounds && !IsInUse(sites_[*home_]);
     if (options_.most_sites == 1 && !sites_.empty()) home_ = 0;

@@ -55,7 +55,7 @@ SurfaceMeter::SurfaceMeter(const BeamLayout& beams)
 }
 
 int SurfaceMeter::SlopeStep(float slope) {
-  return std::min(static_cast<int>((std::clamp(slope, -1.0F, 1.0F) + 1) * (kSlopeSteps / 2)),
+  return std::min(static_cast<int>((std::clamp(slope, -1.0F, 1.0F) + 1) * (kSlopeSteps / 2.0F)),
                   kSlopeSteps - 1);
 }
 
