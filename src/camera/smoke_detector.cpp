@@ -1,5 +1,6 @@
 #include "camera/smoke_detector.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -67,6 +68,13 @@ SmokeView SmokeDetector::Judge(const GreyImage& image, Instant captured) {
   for (std::size_t i = 0; i < kDirectionCount; ++i) {
     view.judged[i] = ballots[i].CanTell();
     view.veiled[i] = ballots[i].CanTell() && ballots[i].SaysVeiled(veiled_[i]);
+  }
+  // A sliver at the picture's edge has too few tiles to raise an alarm alone.
+  const int most_slices = std::ranges::max(ballots, {}, &Ballot::all).all;
+  const Directions beside_veil = view.veiled << 1 | view.veiled >> 1 | view.veiled << (kDirectionCount - 1) |
+                                 view.veiled >> (kDirectionCount - 1);
+  for (std::size_t i = 0; i < kDirectionCount; ++i) {
+    if (2 * ballots[i].all < most_slices && !beside_veil[i]) view.veiled.reset(i);
   }
   veiled_ = view.veiled;
   return view;

@@ -28,12 +28,15 @@ struct PlayedWithCamera : PerceptionObserver {
   void OnSnapshot(const Snapshot& snapshot) override {
     times.push_back(snapshot.time);
     reasons |= snapshot.health.reasons;
-    if (!snapshot.health.cameras.empty()) frames = snapshot.health.cameras[0].frames;
+    if (snapshot.health.cameras.empty()) return;
+    frames = snapshot.health.cameras[0].frames;
+    veiled |= snapshot.health.cameras[0].view.veiled;
   }
 
   std::vector<Instant> times;
   std::vector<Instant> captured;
   Reasons reasons;
+  Directions veiled;
   FrameCounts frames;
   std::vector<std::string> warnings;
 };
@@ -102,6 +105,13 @@ TEST_F(KittiImages, EachOfTheObjectSetHasItsOwnSizeAndAMissingOneIsNoFault) {
   const PlayedWithCamera played(Data("labelled/kitti_object/training"), {"cameras.0.device=kitti"});
   EXPECT_EQ(played.frames, (FrameCounts{.used = 12}));
   EXPECT_FALSE(played.reasons.Has(Reason::kCameraFault));
+}
+
+TEST_F(KittiImages, ShowNoSmokeOnAClearDrive) {
+  const PlayedWithCamera played(Data("labelled/kitti_raw/2011_09_26/2011_09_26_drive_0005_sync"),
+                                {"cameras.0.device=kitti"});
+  EXPECT_EQ(played.frames, (FrameCounts{.used = 34}));
+  EXPECT_TRUE(played.veiled.none());
 }
 
 TEST_F(KittiImages, TheRawSetsCameraProjectsAsItsMatricesDo) {
