@@ -12,6 +12,10 @@ namespace {
 
 using ByKind = Eigen::Array<float, kKindCount, 1>;
 
+// Below this probability from the base, a kind's votes count ever less.
+constexpr float kPlausible = 0.22F;
+constexpr float kLeastPlausibility = 0.02F;
+
 // A voter raises its hand for a kind that it is sure of. The rest only decides if no hand is up.
 ByKind Ballot(const KindProbabilities& answer, const KindProbabilities& weights) {
   constexpr float kSure = 0.6F;
@@ -32,7 +36,9 @@ KindProbabilities Pool::Vote(const Features& features, const KindProbabilities& 
     float familiarity = 0;
   };
   std::array<Voter, 2> voters;  // The more familiar first.
+  const auto believed = static_cast<std::size_t>(Likeliest(base_answer));
   for (const Expert& expert : experts) {
+    if (base && expert.weights[believed] == 0) continue;
     const float familiarity = expert.Familiarity(features);
     if (familiarity < expert.least_familiarity || familiarity <= voters[1].familiarity) continue;
     voters[1] = {&expert, familiarity};
@@ -45,6 +51,8 @@ KindProbabilities Pool::Vote(const Features& features, const KindProbabilities& 
   for (const auto& [expert, familiarity] : voters) {
     if (expert != nullptr) scores += familiarity * Ballot(expert->model->Predict(features), expert->weights);
   }
+  // An expert has seen one site. What the base all but rules out takes much more than its word.
+  if (base) scores *= (ByKind(base_answer.data()) / kPlausible).min(1.0F).square() + kLeastPlausibility;
   if (!(scores.sum() > 0)) return base_answer;
   KindProbabilities answer;
   ByKind::Map(answer.data()) = scores / scores.sum();

@@ -21,7 +21,8 @@ struct Expert {
   std::shared_ptr<const Forest> familiarity;
   float least_familiarity = 0;
 
-  // By kind: how well it, and the base beside it, have lately foretold that site's labels.
+  // By kind: how well it, and the base beside it, have lately foretold that site's labels. Its own is
+  // zero for a kind that it was never taught, and what the base takes for that kind it leaves alone.
   KindProbabilities weights{0.5F, 0.5F, 0.5F, 0.5F};
   KindProbabilities base_weights{0.5F, 0.5F, 0.5F, 0.5F};
 

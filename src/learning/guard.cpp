@@ -4,13 +4,12 @@
 #include <array>
 #include <cmath>
 
-#include "learning/confusion.hpp"
-
 namespace lookout {
 namespace {
 
 // An expert that fails is asked to speak only of what it knows better.
 constexpr std::array kFamiliarityBars{0.25F, 0.4F, 0.55F, 0.7F, 0.8F, 0.9F, 0.97F};
+constexpr double kChanceF1 = 0.003;
 constexpr std::size_t kFewestHeldOut = 60;
 
 // What one model gets right and another wrong.
@@ -47,15 +46,24 @@ bool IsBetter(const Exchange& exchange) {
 
 Guard::Guard(const Pool& pool, std::span<const Sample> exam) : exam_(exam) {
   for (const Sample& sample : exam) base_answers_.push_back(pool.BaseAnswer(sample.features));
-  base_score_ = ExamScore({.base = pool.base});
+  base_result_ = Examine({.base = pool.base});
 }
 
-double Guard::ExamScore(const Pool& pool) const {
+Confusion Guard::Examine(const Pool& pool) const {
   Confusion confusion;
   for (std::size_t i = 0; i < exam_.size(); ++i) {
     confusion.Add(exam_[i].kind, Likeliest(pool.Vote(exam_[i].features, base_answers_[i])));
   }
-  return confusion.MacroF1();
+  return confusion;
+}
+
+// A gain in one kind pays for no loss in another.
+bool Guard::Passes(const Pool& pool) const {
+  const Confusion result = Examine(pool);
+  const auto holds = [&](Kind kind) { return result.F1(kind) >= base_result_.F1(kind) - kChanceF1; };
+  return result.MacroF1() >= base_result_.MacroF1() &&
+         std::ranges::all_of(std::array{Kind::kUnknown, Kind::kPedestrian, Kind::kCyclist, Kind::kVehicle},
+                             holds);
 }
 
 std::optional<Pool> Guard::Admit(const Pool& in_use, const Expert& expert, std::span<const Sample> here,
@@ -71,7 +79,7 @@ std::optional<Pool> Guard::Admit(const Pool& in_use, const Expert& expert, std::
   };
   for (const float bar : kFamiliarityBars) {
     candidate.experts.back().least_familiarity = bar;
-    if (IsBetter(Compare(in_use, candidate, here)) && ExamScore(candidate) >= base_score_ &&
+    if (IsBetter(Compare(in_use, candidate, here)) && Passes(candidate) &&
         std::ranges::none_of(elsewhere, is_harmed)) {
       return candidate;
     }

@@ -6,6 +6,7 @@
 
 #include "classification/pool.hpp"
 #include "classification/sample.hpp"
+#include "learning/confusion.hpp"
 
 namespace lookout {
 
@@ -22,11 +23,12 @@ class Guard {
                                           std::span<const std::vector<Sample>> elsewhere) const;
 
  private:
-  [[nodiscard]] double ExamScore(const Pool& pool) const;
+  [[nodiscard]] Confusion Examine(const Pool& pool) const;
+  [[nodiscard]] bool Passes(const Pool& pool) const;
 
   std::span<const Sample> exam_;
   std::vector<KindProbabilities> base_answers_;
-  double base_score_;
+  Confusion base_result_;
 };
 
 }  // namespace lookout

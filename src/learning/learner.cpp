@@ -29,6 +29,9 @@ constexpr int kWeightOfPause = 3;
 // A new learner takes its first batches ungated.
 constexpr int kUngatedRounds = 5;
 
+// One odd batch is no new site.
+constexpr int kStrangeBatchesToMove = 3;
+
 // Fixtures of a person's size take minutes to prove themselves, so it is too early to rest before.
 constexpr Duration kShortestWaking = 4min;
 
@@ -148,6 +151,7 @@ class Learner::State {
     const bool needs_update = FindHome(batch);
     if (!home_) return false;
     Site& site = sites_[*home_];
+    if (!needs_update && strange_batches_ > 0) return false;
     site.HoldOut(held_out);
     site.Weigh(batch, pool_);
     for (Site& each : sites_) {
@@ -168,8 +172,10 @@ class Learner::State {
     const bool is_new = home_ && sites_[*home_].rounds() < kUngatedRounds && !IsInUse(sites_[*home_]);
     if (options_.most_sites == 1 && !sites_.empty()) home_ = 0;
     if (is_new || (options_.most_sites == 1 && home_)) return true;
-    const std::optional<std::size_t> before = std::exchange(home_, LearnerAtHome(standings));
-    if (home_ != before) woken_ = judged_;
+    const std::optional<std::size_t> found = LearnerAtHome(standings);
+    strange_batches_ = found ? 0 : strange_batches_ + 1;
+    if (home_ && !found && strange_batches_ < kStrangeBatchesToMove) return false;
+    if (std::exchange(home_, found) != found) woken_ = judged_;
     if (home_) return NeedsUpdate(standings[*home_]) || sites_[*home_].rounds() < kUngatedRounds;
 
     const auto unproven = std::ranges::find_if(sites_, [&](const Site& site) { return !IsInUse(site); });
@@ -184,6 +190,7 @@ class Learner::State {
       return true;
     }
     home_ = sites_.size();
+    strange_batches_ = 0;
     sites_.emplace_back(SiteMemory{next_site_++}, std::nullopt, options_.method);
     return true;
   }
@@ -225,6 +232,7 @@ class Learner::State {
   Convergence convergence_;
   std::vector<Site> sites_;
   std::optional<std::size_t> home_;  // The site that the last batch was from.
+  int strange_batches_ = 0;          // Running.
   std::uint32_t next_site_ = 1;
 
   std::mt19937_64 random_{1};

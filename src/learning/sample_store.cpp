@@ -46,9 +46,15 @@ std::size_t SampleStore::size() const {
   return count;
 }
 
+std::size_t SampleStore::CountOf(Kind kind) const {
+  return shelves_[static_cast<std::size_t>(kind)].size() +
+         (kind == Kind::kUnknown ? shelves_.back().size() : 0);
+}
+
 std::size_t SampleStore::KindsWith(std::size_t least_count) const {
-  std::size_t kinds = shelves_.front().size() + shelves_.back().size() >= least_count ? 1 : 0;
-  for (std::size_t kind = 1; kind < kKindCount; ++kind) kinds += shelves_[kind].size() >= least_count ? 1 : 0;
+  std::size_t kinds = 0;
+  for (std::size_t kind = 0; kind < kKindCount; ++kind)
+    kinds += CountOf(static_cast<Kind>(kind)) >= least_count ? 1 : 0;
   return kinds;
 }
 

@@ -28,6 +28,7 @@ class SampleStore {
 
   [[nodiscard]] std::vector<Sample> All() const;
   [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] std::size_t CountOf(Kind kind) const;
   [[nodiscard]] std::size_t KindsWith(std::size_t least_count) const;
   void Thin(std::size_t count_per_shelf, std::mt19937_64& random);
   void Clear() { shelves_ = {}; }

@@ -26,6 +26,7 @@ constexpr int kFamiliarityLeaves = 128;
 constexpr std::size_t kFamiliarityRehearsed = 600;
 constexpr std::size_t kFamiliarPerShelf = 600;
 
+constexpr std::size_t kFewestTaught = 10;
 constexpr float kWeightRetention = 0.9F;
 
 TreeOptions ExpertTrees() {
@@ -66,7 +67,7 @@ void Reweigh(std::span<const Sample> batch, const auto& predict, KindProbabiliti
     }
   }
   for (std::size_t kind = 0; kind < kKindCount; ++kind) {
-    if (!present[kind]) continue;
+    if (!present[kind] || weights[kind] == 0) continue;
     weights[kind] = std::lerp(std::exp(-losses[kind] / static_cast<float>(batch.size())), weights[kind],
                               kWeightRetention);
   }
@@ -122,6 +123,11 @@ void Site::Learn(std::span<const Sample> batch, std::span<const Sample> rehearsa
   learned_.Add(batch, random_);
   Expert expert = expert_.value_or(Expert{});
   expert.site = id_;
+  for (std::size_t kind = 0; kind < kKindCount; ++kind) {
+    float& weight = expert.weights[kind];
+    if (weight == 0) weight = Expert().weights[kind];
+    if (learned_.CountOf(static_cast<Kind>(kind)) < kFewestTaught) weight = 0;
+  }
   expert.model = method_ == Method::kSvm ? FitSvm(rehearsal) : GrowForest(batch, rehearsal);
   expert.familiarity = GrowFamiliarity(rehearsal, foreign);
   expert_ = std::move(expert);

@@ -22,10 +22,11 @@ constexpr Duration kLongestPause = std::chrono::seconds(150);
 constexpr Duration kLongestWatch = std::chrono::minutes(45);  // That somebody keeps without a step.
 constexpr double kFixtureReachM = 1;  // The middle of what is visible wanders with the view.
 
-// The base's probabilities: that raise a doubt, that spare whatever stands, that it is sure at, and that no
-// teacher overrules.
+// The base's probabilities: that all but deny a kind, that raise a doubt, that spare whatever stands, that it
+// is sure at, and that no teacher overrules.
+constexpr float kBaseHardly = 0.2F;
 constexpr float kBaseDoubt = 0.25F;
-constexpr float kBaseMayBeHuman = 0.45F;
+constexpr float kBaseMayBeHuman = 0.5F;
 constexpr float kBaseSure = 0.7F;
 constexpr float kBaseCertain = 0.95F;
 
@@ -93,8 +94,8 @@ std::optional<Kind> TrackFile::ByMotion() const {
   // What keeps close beside another may be pushed or pulled by them.
   const bool may_be_pushed =
       4 * company_count_ > moving_count_ && MeanBaseAnswer(Kind::kPedestrian) < 2 * kBaseDoubt;
-  const bool never_looked_human = has_base_ && base_peaks_[SlotOfKind(Kind::kPedestrian)] < kBaseDoubt;
-  return walks && !may_be_pushed && !never_looked_human ? std::optional(Kind::kPedestrian) : std::nullopt;
+  const bool hardly_looks_human = has_base_ && MeanBaseAnswer(Kind::kPedestrian) < kBaseHardly;
+  return walks && !may_be_pushed && !hardly_looks_human ? std::optional(Kind::kPedestrian) : std::nullopt;
 }
 
 bool TrackFile::IsFixture(Duration tenure) const {
@@ -110,9 +111,8 @@ bool TrackFile::IsFixture(Duration tenure) const {
   // A rider at the lights, or two people together, are no longer than this.
   const float length_m = length_sum_m_ / static_cast<float>(glimpse_count_);
   if (length_m > 2.2F || tallest_m_ > 2.3F) return true;
-  const bool may_be_human =
-      MeanBaseAnswer(Kind::kPedestrian) + MeanBaseAnswer(Kind::kCyclist) >= kBaseMayBeHuman;
-  return tenure >= (may_be_human ? kLongestWatch : kLongestPause);
+  const float human = MeanBaseAnswer(Kind::kPedestrian) + MeanBaseAnswer(Kind::kCyclist);
+  return human < kBaseSure && tenure >= (human >= kBaseMayBeHuman ? kLongestWatch : kLongestPause);
 }
 
 std::optional<Kind> TrackFile::ByTeacher() const {

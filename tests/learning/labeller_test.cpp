@@ -79,6 +79,8 @@ TEST_F(LabellerTest, APostOfAPersonsSizeMustStandForMinutesAndAWallOnlyForSecond
 TEST_F(LabellerTest, SomebodyWhoStandsFromTheStartAndAParkedCarTeachNothing) {
   labeller = Labeller(AlwaysSaying({115, 140, 0, 0}));
   EXPECT_THAT(Follow(actor, 30min, 0), IsEmpty());
+  labeller = Labeller(AlwaysSaying({55, 200, 0, 0}));
+  EXPECT_THAT(Follow(actor, 2h, 0), IsEmpty());
   for (const auto& base : {AlwaysSaying({150, 0, 0, 105}), std::shared_ptr<const Model>()}) {
     labeller = Labeller(base);
     Actor car{.length_m = 4.2F, .top_m = 1.5F};
@@ -92,6 +94,8 @@ TEST_F(LabellerTest, ATrolleyOrACarAtWalkingPaceIsNoPedestrian) {
         Actor{.track = 3, .length_m = 1.5F}, Actor{.track = 4, .length_m = 4.2F, .top_m = 1.5F}}) {
     EXPECT_THAT(Follow(thing, 20s, 1.2F), IsEmpty()) << thing.track;
   }
+  labeller = Labeller(AlwaysSaying({220, 35, 0, 0}));
+  EXPECT_THAT(Follow(actor, 20s, 1.2F), IsEmpty());  // Another robot, of a person's size.
   Actor car{.track = 5, .length_m = 4.2F, .top_m = 1.5F};
   EXPECT_THAT(Follow(car, 8s, 8), ElementsAre(Kind::kVehicle));
 }

@@ -21,6 +21,24 @@ double ReferenceF1(const Model& model) {
   return confusion.MacroF1();
 }
 
+// Riders who wait, and crates of a person's size.
+SiteExperience Newcomers() {
+  Scene scene;
+  for (int i = 0; i < 24; ++i) {
+    const double bearing_rad = 0.26 * i;
+    const double range_m = 4 + i % 5;
+    const Motion place{.x_m = range_m * std::cos(bearing_rad),
+                       .y_m = range_m * std::sin(bearing_rad),
+                       .heading_rad = bearing_rad + 0.3};
+    scene.objects.push_back(
+        i % 2 == 0 ? SceneObject{.shape = Shape::kCyclist, .motion = place}
+                   : SceneObject{.motion = place, .length_m = 0.5F, .width_m = 0.5F, .height_m = 1.5F});
+  }
+  PerceptionOptions fixed;
+  fixed.motion_source = MotionSource::kFixed;
+  return LiveThrough(scene, 2s, fixed);
+}
+
 // One test, since living through the site takes most of the time.
 TEST(Learner, GetsBetterAtASimulatedSiteAndNoWorseAnywhereElse) {
   const SiteExperience school = LiveThrough(SiteScene(SiteStyle::kHall, 2), 45s, {});
@@ -37,6 +55,13 @@ TEST(Learner, GetsBetterAtASimulatedSiteAndNoWorseAnywhereElse) {
   EXPECT_GT(recall(*learned.model), recall(*BuiltInModel()) + 0.1);
   EXPECT_LT(ErrorRate(ScoreOn(*learned.model, exam)), ErrorRate(ScoreOn(*BuiltInModel(), exam)));
   EXPECT_GE(ReferenceF1(*learned.model), ReferenceF1(*BuiltInModel()));
+
+  const SiteExperience newcomers = Newcomers();
+  const Confusion before = ScoreOn(*BuiltInModel(), newcomers);
+  const Confusion after = ScoreOn(*learned.model, newcomers);
+  ASSERT_GT(before.Recall(Kind::kCyclist), 0.2);
+  EXPECT_GE(after.Recall(Kind::kCyclist), before.Recall(Kind::kCyclist));
+  EXPECT_GT(after.Recall(Kind::kUnknown), before.Recall(Kind::kUnknown) - 0.1);
 
   const std::vector<std::byte> stored = SerialiseKnowledge(learned);
   EXPECT_TRUE(stored == SerialiseKnowledge(taught(Method::kForest, {}, school)));
