@@ -44,9 +44,9 @@ BeamLayout RandomBeams(SceneDice& dice) {
 }
 
 // Puts things into a scene, and keeps them out of each other and off the sensor.
-class Stage {
+class SceneLayout {
  public:
-  explicit Stage(TrainingScene& scene) : scene_(scene) {}
+  explicit SceneLayout(TrainingScene& scene) : scene_(scene) {}
 
   // False, and nothing is done, if the place is taken.
   bool Place(const Thing& thing, const Vector2f& at_m, float heading_rad) {
@@ -111,25 +111,25 @@ class Stage {
 float AnyHeading(SceneDice& dice) { return dice.Uniform(0, kFullTurn<float>); }
 
 template <typename Where>
-void Scatter(Stage& stage, SceneDice& dice, Thing (*make)(SceneDice&), int count, const Where& where) {
+void Scatter(SceneLayout& layout, SceneDice& dice, Thing (*make)(SceneDice&), int count, const Where& where) {
   for (int i = 0; i < count; ++i) {
     const Thing thing = make(dice);
     const Vector2f at_m = where();
     const float heading_rad = AnyHeading(dice);
-    if (!stage.Place(thing, at_m, heading_rad) || thing.kind != Kind::kPedestrian) continue;
+    if (!layout.Place(thing, at_m, heading_rad) || thing.kind != Kind::kPedestrian) continue;
     // People keep company, often shoulder to shoulder.
     Eigen::Isometry2f pose = Eigen::Translation2f(at_m) * Eigen::Rotation2Df(heading_rad);
     for (int companions = 0; companions < 2 && dice.Chance(0.3F); ++companions) {
       pose.translate(Vector2f{dice.Uniform(-0.35F, 0.35F), dice.Uniform(0.45F, 0.8F)});
       Thing companion = make(dice);
       companion.speed_mps = thing.speed_mps;
-      stage.Add(companion, pose);
+      layout.Add(companion, pose);
     }
   }
 }
 
 // Vehicles nose to tail or side by side, which hide much of each other.
-void AddVehicleRow(Stage& stage, SceneDice& dice, float y_m, float reach_m) {
+void AddVehicleRow(SceneLayout& layout, SceneDice& dice, float y_m, float reach_m) {
   const bool side_by_side = dice.Chance(0.25F);
   const float heading_rad = Radians(side_by_side ? 90.0F : 0.0F) + (dice.Chance(0.5F) ? Radians(180.0F) : 0);
   const float occupancy = dice.Uniform(0.2F, 0.9F);
@@ -141,16 +141,16 @@ void AddVehicleRow(Stage& stage, SceneDice& dice, float y_m, float reach_m) {
     Thing vehicle = RandomVehicle(dice);
     vehicle.speed_mps = 0;
     const Vector2f at_m{start_m + pitch_m * static_cast<float>(i), y_m + dice.Uniform(-0.3F, 0.3F)};
-    stage.Place(vehicle, at_m, heading_rad + dice.Uniform(-0.06F, 0.06F));
+    layout.Place(vehicle, at_m, heading_rad + dice.Uniform(-0.06F, 0.06F));
     if (!dice.Chance(0.25F)) continue;
     // Posts and trees stand at the kerb, and branches hang over what is parked there.
     const Thing neighbour = RandomStreetClutter(dice);
-    stage.Place(neighbour, at_m + Vector2f{dice.Uniform(-2, 2), std::copysign(dice.Uniform(1.2F, 2), y_m)},
-                0);
+    layout.Place(neighbour, at_m + Vector2f{dice.Uniform(-2, 2), std::copysign(dice.Uniform(1.2F, 2), y_m)},
+                 0);
   }
 }
 
-void AddStreetSide(TrainingScene& scene, Stage& stage, SceneDice& dice, float side, float reach_m) {
+void AddStreetSide(TrainingScene& scene, SceneLayout& layout, SceneDice& dice, float side, float reach_m) {
   const float kerb_m = dice.Uniform(3.5F, 10);
   if (dice.Chance(0.6F)) {
     scene.scene.ground.patches.push_back({.y_m = side * (kerb_m + reach_m),
@@ -167,12 +167,12 @@ void AddStreetSide(TrainingScene& scene, Stage& stage, SceneDice& dice, float si
                                           .width_m = dice.Uniform(8, 30),
                                           .rise_m = run_m * dice.Uniform(0.4F, 0.9F)});
   }
-  if (dice.Chance(0.7F)) AddVehicleRow(stage, dice, side * (kerb_m - 1.1F), reach_m);
+  if (dice.Chance(0.7F)) AddVehicleRow(layout, dice, side * (kerb_m - 1.1F), reach_m);
   for (float x_m = -reach_m; x_m < reach_m;) {
     const float length_m = dice.Scale(3, 20);
     const Thing boundary = RandomBoundary(dice, length_m);
     const Vector2f at_m{x_m + length_m / 2, side * (kerb_m + dice.Scale(2, 14))};
-    stage.Place(boundary, at_m, dice.Chance(0.8F) ? 0 : Radians(90.0F));
+    layout.Place(boundary, at_m, dice.Chance(0.8F) ? 0 : Radians(90.0F));
     x_m += length_m + dice.Scale(0.5F, 8);
   }
 }
@@ -187,27 +187,27 @@ void BuildOutdoors(TrainingScene& scene, SceneDice& dice) {
 
   // More beams tell shapes from further away.
   const float reach_m = dice.Uniform(5, 8) * std::sqrt(static_cast<float>(scene.beams.elevations_rad.size()));
-  Stage stage(scene);
+  SceneLayout layout(scene);
   if (dice.Chance(0.7F)) {
-    for (const float side : {-1.0F, 1.0F}) AddStreetSide(scene, stage, dice, side, reach_m);
+    for (const float side : {-1.0F, 1.0F}) AddStreetSide(scene, layout, dice, side, reach_m);
     // Traffic ahead and behind shows only one end.
     const auto in_lane = [&] { return Vector2f{dice.Uniform(-reach_m, reach_m), dice.Uniform(-3.5F, 3.5F)}; };
     for (int i = dice.Count(2, 8); i > 0; --i) {
       const Thing vehicle = RandomVehicle(dice);
       const Vector2f at_m = in_lane();
-      stage.Place(vehicle, at_m, dice.Chance(0.5F) ? 0 : Radians(180.0F));
+      layout.Place(vehicle, at_m, dice.Chance(0.5F) ? 0 : Radians(180.0F));
     }
   }
   const auto anywhere = [&]() -> Vector2f {
     const float distance_m = 1 + reach_m * std::pow(dice.Uniform(), 0.8F);
     return Eigen::Rotation2Df(AnyHeading(dice)) * Vector2f(distance_m, 0);
   };
-  Scatter(stage, dice, RandomVehicle, dice.Count(5, 12), anywhere);
-  Scatter(stage, dice, RandomCyclist, dice.Count(4, 10), anywhere);
-  Scatter(stage, dice, RandomPedestrian, dice.Count(10, 24), anywhere);
+  Scatter(layout, dice, RandomVehicle, dice.Count(5, 12), anywhere);
+  Scatter(layout, dice, RandomCyclist, dice.Count(4, 10), anywhere);
+  Scatter(layout, dice, RandomPedestrian, dice.Count(10, 24), anywhere);
   const auto short_boundary = [](SceneDice& own) { return RandomBoundary(own, own.Uniform(1, 8)); };
-  Scatter(stage, dice, short_boundary, dice.Count(4, 14), anywhere);
-  Scatter(stage, dice, RandomStreetClutter, dice.Count(40, 100), anywhere);
+  Scatter(layout, dice, short_boundary, dice.Count(4, 14), anywhere);
+  Scatter(layout, dice, RandomStreetClutter, dice.Count(40, 100), anywhere);
 }
 
 void BuildIndoors(TrainingScene& scene, SceneDice& dice) {
@@ -218,15 +218,15 @@ void BuildIndoors(TrainingScene& scene, SceneDice& dice) {
   const Vector2f centre_m = (least_m + most_m) / 2;
   const Vector2f size_m = most_m - least_m;
 
-  Stage stage(scene);
+  SceneLayout layout(scene);
   const auto wall = [&](float length_m) {
     return Thing{.parts = {Part(Shape::kBox, {length_m, 0.15F, ceiling_m})}};
   };
   for (const Vector2f& corner_m : {least_m, most_m}) {
-    stage.Place(wall(size_m.x() - 0.2F), {centre_m.x(), corner_m.y()}, 0);
-    stage.Place(wall(size_m.y()), {corner_m.x(), centre_m.y()}, Radians(90.0F));
+    layout.Place(wall(size_m.x() - 0.2F), {centre_m.x(), corner_m.y()}, 0);
+    layout.Place(wall(size_m.y()), {corner_m.x(), centre_m.y()}, Radians(90.0F));
   }
-  stage.Add(
+  layout.Add(
       {.parts = {Part(Shape::kBox, {size_m.x(), size_m.y(), 0.1F}, {centre_m.x(), centre_m.y(), ceiling_m})}},
       Eigen::Isometry2f::Identity());
 
@@ -236,11 +236,11 @@ void BuildIndoors(TrainingScene& scene, SceneDice& dice) {
   for (int i = dice.Count(0, 4); i > 0; --i) {
     const Thing partition = wall(dice.Scale(0.4F, 5));
     const Vector2f at_m = inside();
-    stage.Place(partition, at_m, dice.Chance(0.5F) ? 0 : Radians(90.0F));
+    layout.Place(partition, at_m, dice.Chance(0.5F) ? 0 : Radians(90.0F));
   }
   const int furniture = std::min(100, static_cast<int>(size_m.prod() * dice.Uniform(0.15F, 0.8F)));
-  Scatter(stage, dice, RandomPedestrian, 2 + furniture / 7, inside);
-  Scatter(stage, dice, RandomFurniture, furniture, inside);
+  Scatter(layout, dice, RandomPedestrian, 2 + furniture / 7, inside);
+  Scatter(layout, dice, RandomFurniture, furniture, inside);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <cstdio>
 #include <span>
 #include <vector>
 
@@ -43,11 +44,14 @@ void GateOneScan(benchmark::State& state, const std::vector<std::vector<Point>>&
 }  // namespace
 }  // namespace lookout
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   benchmark::Initialize(&count, arguments);
   if (count != 2) return 2;
   const auto clouds = lookout::ReadClouds(std::span(arguments, count)[1]);
   if (clouds.empty()) return 2;
   benchmark::RegisterBenchmark("GateOneScan", lookout::GateOneScan, clouds)->Unit(benchmark::kMillisecond);
   benchmark::RunSpecifiedBenchmarks();
+} catch (const std::exception& error) {
+  std::puts(error.what());
+  return 2;
 }
