@@ -21,27 +21,30 @@ void Keeper::Attempt(const auto& writing) {
   }
 }
 
-Keeper::Keeper(const std::filesystem::path& folder) : update_{BuiltInModel()} {
+Keeper::Keeper(const std::filesystem::path& folder, Claimant claimant)
+    : claimant_(claimant), update_{BuiltInModel()} {
   if (!folder.empty()) folder_.emplace(folder);
   Attempt([] {});
 }
 
 void Keeper::Claim() {
   if (!folder_ || is_guest_) return;
-  claim_ = folder_->Claim();
+  claim_ = folder_->Claim(claimant_);
   is_guest_ = !claim_;
 }
 
 Knowledge Keeper::Load() {
   if (!folder_) return {};
   // Asked first, so that what is added meanwhile supersedes.
+  known_ = folder_->List();
   next_generation_ = folder_->NextNumber();
   StoredKnowledge stored = folder_->Read();
+  for (const std::uint32_t number : stored.damaged)
+    known_.push_back({number, Generation::Standing::kDamaged});
   if (!stored.damaged.empty()) Attempt([&] { FolderEdit(*folder_).SetAside(folder_->Read().damaged); });
   troubles_.insert(troubles_.end(), stored.refusals.begin(), stored.refusals.end());
 
   unsaved_ = nullptr;
-  stored_generation_ = stored.generation;
   update_.model = stored.knowledge.model ? stored.knowledge.model : BuiltInModel();
   const SavingState saving = update_.status.saving;
   update_.status = stored.Status();
@@ -51,8 +54,7 @@ Knowledge Keeper::Load() {
 
 bool Keeper::IsSuperseded() const {
   return folder_ && std::ranges::any_of(folder_->List(), [this](const Generation& generation) {
-           return generation.number >= next_generation_ ||
-                  generation == Generation{stored_generation_, Generation::Standing::kRolledBack};
+           return std::ranges::count(known_, generation) == 0;
          });
 }
 
@@ -71,9 +73,10 @@ void Keeper::Save() {
   Attempt([this] {
     if (!unsaved_) return;
     const FolderEdit edit(*folder_);
-    if (IsSuperseded()) return;
-    update_.status.model.generation = stored_generation_ = edit.Append(unsaved_->file);
-    next_generation_ = stored_generation_ + 1;
+    if (IsSuperseded() || (claimant_ == Claimant::kReplay && IsFrozen())) return;
+    update_.status.model.generation = edit.Append(unsaved_->file);
+    next_generation_ = update_.status.model.generation + 1;
+    known_ = folder_->List();
     unsaved_ = nullptr;
   });
 }

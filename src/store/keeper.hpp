@@ -29,7 +29,7 @@ struct Learned {
 class Keeper {
  public:
   // An empty path stands for no folder.
-  explicit Keeper(const std::filesystem::path& folder);
+  explicit Keeper(const std::filesystem::path& folder, Claimant claimant = Claimant::kDaemon);
 
   // Another program had the folder first, so this one only reads it.
   [[nodiscard]] bool is_guest() const { return is_guest_; }
@@ -37,7 +37,8 @@ class Keeper {
   // Puts the newest good generation to use, in place of anything unsaved.
   Knowledge Load();
 
-  // Whether another program has added or rolled back a generation since. Then nothing is saved until a Load.
+  // Whether another program has added, rolled back or set aside a generation since. Then nothing is saved
+  // until a Load.
   [[nodiscard]] bool IsSuperseded() const;
   [[nodiscard]] bool IsFrozen() const { return folder_ && folder_->IsFrozen(); }
 
@@ -48,6 +49,7 @@ class Keeper {
   // Writes nothing unless a model was adopted since the last time.
   void Save();
   void SaveIfAsked();
+  [[nodiscard]] bool has_unsaved() const { return unsaved_ != nullptr; }
 
   [[nodiscard]] const LearningUpdate& update() const { return update_; }
 
@@ -59,10 +61,11 @@ class Keeper {
   void Attempt(const auto& writing);
 
   std::optional<StateFolder> folder_;
+  Claimant claimant_;
   std::unique_ptr<OpenFile> claim_;
   bool is_guest_ = false;
   bool was_asked_ = false;
-  std::uint32_t stored_generation_ = 0;  // That the model in use is, or grew from.
+  std::vector<Generation> known_;  // Any other in the folder is the work of another program.
   std::uint32_t next_generation_ = 1;
   std::shared_ptr<const Learned> unsaved_;
   LearningUpdate update_;

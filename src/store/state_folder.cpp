@@ -27,8 +27,9 @@ constexpr const char* kLockName = "lock";
 constexpr const char* kFrozenName = "frozen";
 constexpr const char* kRequestName = "please-save";
 
-constexpr int kDaemonsByte = 0;
+constexpr int kClaimantsByte = 0;
 constexpr int kEditorsByte = 1;
+constexpr int kReplaysByte = 2;  // Held beside the claimant's.
 
 bool Exists(const fs::path& path) {
   std::error_code as_if_absent;
@@ -49,6 +50,14 @@ std::unique_ptr<OpenFile> OpenLock(const fs::path& folder) {
   if (fs::create_directories(folder, error)) SyncFolder(folder / "..");
   if (error) throw std::system_error(error, "cannot make " + folder.string());
   return std::make_unique<OpenFile>(folder / kLockName, O_RDWR | O_CREAT);
+}
+
+bool IsLocked(const fs::path& folder, int byte) {
+  try {
+    return OpenFile(folder / kLockName, O_RDONLY).IsLockedByAnother(byte);
+  } catch (const std::system_error&) {
+    return false;
+  }
 }
 
 std::optional<Generation> GenerationNamed(std::string_view name) {
@@ -140,18 +149,15 @@ StoredKnowledge StateFolder::Read() const {
 
 bool StateFolder::IsFrozen() const { return Exists(path_ / kFrozenName); }
 
-std::unique_ptr<OpenFile> StateFolder::Claim() const {
+std::unique_ptr<OpenFile> StateFolder::Claim(Claimant claimant) const {
   std::unique_ptr<OpenFile> lock = OpenLock(path_);
-  return lock->TryLock(kDaemonsByte) ? std::move(lock) : nullptr;
+  if (claimant == Claimant::kReplay && !lock->TryLock(kReplaysByte)) return nullptr;
+  return lock->TryLock(kClaimantsByte) ? std::move(lock) : nullptr;
 }
 
-bool StateFolder::IsClaimed() const {
-  try {
-    return OpenFile(path_ / kLockName, O_RDONLY).IsLockedByAnother(kDaemonsByte);
-  } catch (const std::system_error&) {
-    return false;
-  }
-}
+bool StateFolder::IsClaimed() const { return IsLocked(path_, kClaimantsByte); }
+
+bool StateFolder::IsClaimedByDaemon() const { return IsClaimed() && !IsLocked(path_, kReplaysByte); }
 
 bool StateFolder::AskToSave() const {
   try {

@@ -38,6 +38,10 @@ struct StoredKnowledge {
 // Of its file. Null stands for the built-in model, which gives 0.
 std::uint32_t ChecksumOf(const std::shared_ptr<const Model>& model);
 
+// A daemon saves whenever it is asked to, so a freeze keeps the model that it has. A replay saves only at its
+// end, and not into a folder that is frozen by then.
+enum class Claimant : std::uint8_t { kDaemon, kReplay };
+
 // The folder of docs/models.md. Reading takes no lock, changes nothing and does not fail.
 class StateFolder {
  public:
@@ -53,8 +57,9 @@ class StateFolder {
 
   // Makes this the folder's one daemon, for as long as the result exists. Null if there is another. Throws
   // std::system_error if the folder cannot be made or written.
-  [[nodiscard]] std::unique_ptr<OpenFile> Claim() const;
+  [[nodiscard]] std::unique_ptr<OpenFile> Claim(Claimant claimant = Claimant::kDaemon) const;
   [[nodiscard]] bool IsClaimed() const;
+  [[nodiscard]] bool IsClaimedByDaemon() const;
 
   // Has its daemon save what it has in memory, and returns whether it did so within a few seconds.
   [[nodiscard]] bool AskToSave() const;

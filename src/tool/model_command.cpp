@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 #include <memory>
 #include <string>
@@ -18,6 +19,11 @@
 namespace lookout {
 namespace {
 
+bool IsAbsent(const StateFolder& folder) {
+  std::error_code left_to_the_reader;
+  return !exists(folder.path(), left_to_the_reader) && !left_to_the_reader;
+}
+
 struct ModelArguments {
   ConfigArguments config;
   std::string file;
@@ -33,9 +39,21 @@ struct ModelArguments {
   // A mistyped name must not pass for the daemon's folder.
   [[nodiscard]] StateFolder ExistingFolder() const {
     StateFolder folder = Folder();
-    if (std::error_code left_to_the_reader;
-        !exists(folder.path(), left_to_the_reader) && !left_to_the_reader) {
+    if (IsAbsent(folder)) {
       throw InputError(folder.path().string() + " does not exist: give the daemon's --config or state_dir");
+    }
+    return folder;
+  }
+
+  // For the commands that may prepare a folder before the daemon's first start.
+  [[nodiscard]] StateFolder FolderOrNewOne() const {
+    StateFolder folder = Folder();
+    if (IsAbsent(folder)) {
+      const FolderEdit making(folder);
+      PrintWarnings(
+          {fmt::format("made a new folder, {}, which no running daemon uses; to reach one, give its "
+                       "--config or state_dir",
+                       folder.path().string())});
     }
     return folder;
   }
@@ -43,7 +61,7 @@ struct ModelArguments {
 
 // So that a command acts on the model that a running daemon uses, and loses nothing of it.
 StateFolder UpToDate(StateFolder folder) {
-  if (folder.IsClaimed() && !folder.AskToSave())
+  if (folder.IsClaimedByDaemon() && !folder.AskToSave())
     PrintWarnings({"the Lookout that has this folder did not save; what it has learned lately is left out"});
   return folder;
 }
@@ -66,7 +84,7 @@ void ShowModel(const ModelArguments& arguments) {
 }
 
 void FreezeModel(const ModelArguments& arguments) {
-  const StateFolder folder = arguments.Folder();
+  const StateFolder folder = arguments.FolderOrNewOne();
   FolderEdit(folder).SetFrozen(true);
   WriteOutput(fmt::format("Learning in {} is frozen at model {}.\n", folder.path().string(),
                           ReadAndWarn(UpToDate(folder)).Status().model.Text()));
@@ -82,13 +100,19 @@ void RollBackModel(const ModelArguments& arguments) {
   const StateFolder folder = UpToDate(arguments.ExistingFolder());
   const FolderEdit edit(folder);
   const StoredKnowledge stored = ReadAndWarn(folder);
-  if (stored.generation == 0) throw InputError(folder.path().string() + " holds no model to roll back");
-  edit.RollBack(stored.generation);
+  if (!stored.damaged.empty()) {
+    edit.SetAside(stored.damaged);  // That is the step back: a daemon may have loaded it while it was whole.
+  } else if (stored.generation != 0) {
+    edit.RollBack(stored.generation);
+    edit.SetAside(ReadAndWarn(folder).damaged);  // Passed over now, so no step of the next rollback.
+  } else {
+    throw InputError(folder.path().string() + " holds no model to roll back");
+  }
   TellModelInUse(folder);
 }
 
 void ResetModel(const ModelArguments& arguments) {
-  const StateFolder folder = UpToDate(arguments.Folder());
+  const StateFolder folder = UpToDate(arguments.FolderOrNewOne());
   const FolderEdit edit(folder);
   if (const StoredKnowledge stored = ReadAndWarn(folder); stored.knowledge.model) {
     const auto copy = folder.path() / fmt::format("before-reset-{:06}.learned", stored.generation);
@@ -99,9 +123,27 @@ void ResetModel(const ModelArguments& arguments) {
   TellModelInUse(folder);
 }
 
+// The file may be the last good copy of what the folder has lost.
+void RefuseLossyExport(const StateFolder& folder, const StoredKnowledge& stored, const std::string& file) {
+  if (!stored.knowledge.model)
+    throw InputError(folder.path().string() + " has no learned model to export, so nothing is written");
+  const bool has_lost_a_later_one = std::ranges::any_of(folder.List(), [&](const Generation& generation) {
+    return generation.number > stored.generation && generation.standing == Generation::Standing::kDamaged;
+  });
+  if ((has_lost_a_later_one || !stored.refusals.empty()) && std::filesystem::is_regular_file(file) &&
+      !std::filesystem::is_empty(file)) {
+    throw InputError(
+        fmt::format("{} is left as it is: it may hold a later generation, which {} cannot give. "
+                    "To export model {}, name a new file",
+                    file, folder.path().string(), stored.Status().model.Text()));
+  }
+}
+
 void ExportModel(const ModelArguments& arguments) {
   DraftFile draft(arguments.file);
-  const StoredKnowledge stored = ReadAndWarn(UpToDate(arguments.ExistingFolder()));
+  const StateFolder folder = UpToDate(arguments.ExistingFolder());
+  const StoredKnowledge stored = ReadAndWarn(folder);
+  RefuseLossyExport(folder, stored, arguments.file);
   const std::vector<std::byte> bytes = SerialiseKnowledge(stored.knowledge);
   std::ofstream out(draft.path(), std::ios::binary);
   out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
@@ -119,7 +161,7 @@ void ImportModel(const ModelArguments& arguments) {
   } catch (const InputError& refusal) {
     throw InputError(fmt::format("{}: {}", arguments.file, refusal.what()));
   }
-  const StateFolder folder = UpToDate(arguments.Folder());
+  const StateFolder folder = UpToDate(arguments.FolderOrNewOne());
   FolderEdit(folder).Append(SerialiseKnowledge(knowledge));
   TellModelInUse(folder);
 }

@@ -20,7 +20,8 @@ Knowledge LoadToLearn(Keeper& keeper, const std::string& folder) {
 }  // namespace
 
 ReplayLearning::ReplayLearning(const Config& config)
-    : keeper_(config.state_dir), learner_({config.learning.method}, LoadToLearn(keeper_, config.state_dir)) {
+    : keeper_(config.state_dir, Claimant::kReplay),
+      learner_({config.learning.method}, LoadToLearn(keeper_, config.state_dir)) {
   keeper_.SetProgress(learner_.progress());
 }
 
@@ -40,8 +41,10 @@ std::string ReplayLearning::Finish() {
   keeper_.Save();
   const LearningStatus& status = update().status;
   if (status.saving == SavingState::kFailed) throw std::runtime_error(keeper_.TakeTroubles().back());
-  if (keeper_.IsSuperseded())
-    throw std::runtime_error("nothing is saved: `lookout model` changed the model meanwhile");
+  if (status.saving == SavingState::kOk && keeper_.has_unsaved()) {
+    throw std::runtime_error(fmt::format("nothing is saved: `lookout model` {} meanwhile",
+                                         keeper_.IsFrozen() ? "froze the folder" : "changed the model"));
+  }
   return fmt::format(
       "{}; model {} {}", effort, status.model.Text(),
       status.saving == SavingState::kOk ? "is saved" : "is not saved, for want of a state_dir");

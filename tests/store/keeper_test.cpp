@@ -100,6 +100,58 @@ TEST_F(Keeping, AnImportOrARollbackIsNotOverwrittenFromMemory) {
   EXPECT_EQ(folder.NextNumber(), 3);
 }
 
+TEST_F(Keeping, AStepBackIsFollowedWhateverBecameOfTheFileInUse) {
+  for (int mark = 1; mark <= 4; ++mark) Store(mark);
+  Keeper keeper(scratch.path());
+  keeper.Load();
+  const auto expect_to_follow_to = [&](std::uint32_t generation) {
+    EXPECT_TRUE(keeper.IsSuperseded());
+    keeper.Load();
+    EXPECT_EQ(keeper.update().status.model.generation, generation);
+    EXPECT_FALSE(keeper.IsSuperseded());
+  };
+  scratch.Write(Generation{4}.FileName(), "damaged");
+  EXPECT_FALSE(keeper.IsSuperseded());
+  FolderEdit(folder).SetAside(folder.Read().damaged);
+  expect_to_follow_to(3);
+
+  remove(scratch.path() / Generation{3}.FileName());
+  EXPECT_FALSE(keeper.IsSuperseded());
+  FolderEdit(folder).RollBack(2);
+  expect_to_follow_to(1);
+}
+
+TEST_F(Keeping, AFreezeKeepsADaemonsModelAndShutsOutAReplays) {
+  for (const Claimant claimant : {Claimant::kReplay, Claimant::kDaemon}) {
+    const bool is_daemon = claimant == Claimant::kDaemon;
+    FolderEdit(folder).SetFrozen(false);
+    Keeper keeper(scratch.path(), claimant);
+    keeper.Load();
+    keeper.Adopt(Marked(1));
+    EXPECT_TRUE(folder.IsClaimed());
+    EXPECT_EQ(folder.IsClaimedByDaemon(), is_daemon);
+    FolderEdit(folder).SetFrozen(true);
+    keeper.Save();
+    EXPECT_EQ(keeper.has_unsaved(), !is_daemon);
+    EXPECT_EQ(Names().size(), is_daemon ? 1 : 0);
+  }
+}
+
+TEST_F(Keeping, AReplaySavesNothingOverAChangeMadeMeanwhile) {
+  Keeper keeper(scratch.path(), Claimant::kReplay);
+  const auto expect_to_hold = [&](const auto& change) {
+    keeper.Load();
+    keeper.Adopt(Marked(9));
+    change();
+    const std::vector<std::string> changed = Names();
+    keeper.Save();
+    EXPECT_TRUE(keeper.has_unsaved());
+    EXPECT_EQ(Names(), changed);
+  };
+  expect_to_hold([&] { Store(1); });
+  expect_to_hold([&] { FolderEdit(folder).RollBack(1); });
+}
+
 TEST_F(Keeping, ACommandCanHaveWhatIsInMemorySaved) {
   Keeper keeper(scratch.path());
   keeper.Load();

@@ -50,6 +50,47 @@ TEST_F(ModelCommand, NothingIsLostByAResetAndEachRollbackGoesFurtherBack) {
   EXPECT_EQ(Try("model rollback").status, 2);
 }
 
+TEST_F(ModelCommand, AnExportNeverReplacesABackupWithWhatIsLeftAfterDamage) {
+  Do("model import odd.model");
+  Do("model reset --blank");
+  Do("model export backup.learned");
+  const std::string backup = Slurp("backup.learned");
+  const auto expect_refusal = [&](const std::string& cause) {
+    const Outcome outcome = Try("model export backup.learned");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+    EXPECT_EQ(Slurp("backup.learned"), backup);
+  };
+  for (const std::string number : {"2", "1"}) {
+    const std::string cause = number == "2" ? "name a new file" : "no learned model";
+    folder.Write("state/generation-00000" + number + ".learned", "damaged");
+    expect_refusal(cause);
+    Do("model rollback");  // Sets it aside, as the daemon's start does.
+    expect_refusal(cause);
+    EXPECT_EQ(Try("model export new.learned").status, number == "2" ? 0 : 2);
+  }
+}
+
+TEST_F(ModelCommand, ARollbackFromADamagedGenerationSkipsNoGoodOne) {
+  for (int i = 0; i < 5; ++i) Do("model import odd.model");
+  folder.Write("state/generation-000005.learned", "damaged");
+  folder.Write("state/generation-000003.learned", "damaged");
+  EXPECT_THAT(Do("model rollback"), HasSubstr(R"("model":"4-)"));
+  EXPECT_THAT(Do("model rollback"), HasSubstr(R"("model":"2-)"));
+  EXPECT_EQ(Slurp("state/generation-000003.damaged"), "damaged");
+  EXPECT_THAT(Do("model rollback"), HasSubstr(R"("model":"1-)"));
+}
+
+TEST_F(ModelCommand, WhatMakesANewFolderSaysSo) {
+  for (const std::string words : {"freeze", "reset", "reset --blank", "import odd.model"}) {
+    remove_all(folder.path() / "state");
+    const Outcome outcome = Try("model " + words);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("made a new folder"));
+    EXPECT_EQ(Try("model " + words).err, "");
+  }
+}
+
 TEST_F(ModelCommand, ABadImportIsNamedAndChangesNothing) {
   const std::string before = Do("model import odd.model");
   folder.Write("cut.model", Slurp("odd.model").substr(0, 20));
