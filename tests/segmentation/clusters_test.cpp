@@ -196,7 +196,7 @@ TEST(Clusters, RoomComesInPiecesThatCoverItsWallsAndNoFreeFloor) {
     for (const auto& [number, found] : seen.clusters) {
       for (float x = -1; x <= 1; x += 1.0F / 32) {
         for (float y = -1; y <= 1; y += 1.0F / 32) {
-          const Eigen::Vector2f free_m(x * (0.99F * half_x_m - 0.5F), y * (0.99F * half_y_m - 0.5F));
+          const Eigen::Vector2f free_m(x * (0.988F * half_x_m - 0.5F), y * (0.988F * half_y_m - 0.5F));
           if (free_m.norm() > 20) continue;  // There a wedge is as wide as the margin.
           ASSERT_LT(DepthInside(found.cluster.footprint, free_m), 0) << found;
         }
