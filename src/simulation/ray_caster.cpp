@@ -213,8 +213,7 @@ RayCaster::Hit RayCaster::Nearest(const Ray& ray, double time_s, Probe probe) {
   return nearest;
 }
 
-// Flattened, because sharing its parts with Look would otherwise cost every shot three calls.
-[[gnu::flatten]] Shot RayCaster::Cast(const Ray& beam, double time_s, ReturnMode mode) {
+Shot RayCaster::Cast(const Ray& beam, double time_s, ReturnMode mode) {
   const Ray ray = InScene(beam, time_s);
   const Hit hit = Nearest(ray, time_s, Probe::kLaser);
   const Echo first = Measure(hit);
