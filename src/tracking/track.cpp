@@ -106,13 +106,7 @@ Box Track::WholeAround(const Box& expected) const {
 void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchDoubt& doubt) {
   const bool same_turn = WasSeenInTurnOf(sighting);
   const bool is_main_part = !same_turn || sighting.point_count > point_count_;
-  // What it was born of may turn out to be a fragment, which is no place to measure a way from.
-  const bool starts_anew =
-      sighting_count_ == 1 &&
-      sighting.box.length_m() > std::max<double>(kShortestVehicleM, 2 * seen_length_m_) &&
-      sighting.point_count > point_count_;
-  const bool is_back_from_smoke =
-      sighting.time - seen_ > kLongestCoast;  // Too long for the filter to bridge.
+  const bool starts_anew = StartsAnew(sighting);
   const std::optional<Location> registered = LocateByOutline(sighting);
   coverage_.Add(sighting, RelationOf(sighting), travel_mps() * Seconds(sighting.time - seen_), box_.axis);
   if (same_turn) {
@@ -127,7 +121,7 @@ void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchD
 
   if (is_main_part) {
     Follow(sighting, registered ? *registered : Locate(ExpectedAt(sighting.time).box, sighting), doubt);
-    if (starts_anew || is_back_from_smoke) StartFilter(sighting);
+    if (starts_anew) StartFilter(sighting);
     if (!sighting.is_share) {
       seen_alone_ = seen_;
       const bool is_fragment = IsFragment(sighting.point_count);
@@ -138,6 +132,16 @@ void Track::Update(Sighting& sighting, const DepthHistory& history, const MatchD
   }
   Reshape(sighting, history);
   Record(sighting);
+}
+
+bool Track::StartsAnew(const Sighting& sighting) const {
+  // What it was born of may turn out to be a fragment, which is no place to measure a way from.
+  const bool was_fragment =
+      sighting_count_ == 1 &&
+      sighting.box.length_m() > std::max<double>(kShortestVehicleM, 2 * seen_length_m_) &&
+      sighting.point_count > point_count_;
+  // A wait in smoke is too long for the filter to bridge.
+  return was_fragment || sighting.time - seen_ > kLongestCoast;
 }
 
 void Track::Confirm(float belief) {

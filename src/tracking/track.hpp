@@ -98,6 +98,7 @@ class Track {
   static constexpr float kLikelyExistence = 0.5F;
 
   void StartFilter(const Sighting& sighting);
+  [[nodiscard]] bool StartsAnew(const Sighting& sighting) const;
   void Confirm(float belief);
   [[nodiscard]] std::optional<Location> LocateByOutline(const Sighting& sighting) const;
   void Follow(const Sighting& sighting, Location location, const MatchDoubt& doubt);
