@@ -1,18 +1,9 @@
 #include "learning/reference_set.hpp"
 
+#include "base/embedded_file.hpp"
 #include "learning/sample_format.hpp"
 
-// C++20 has no #embed, so the assembler includes the file.
-asm(".pushsection .rodata\n"
-    "lookout_reference_begin:\n"
-    ".incbin \"" LOOKOUT_REFERENCE_FILE
-    "\"\n"
-    "lookout_reference_end:\n"
-    ".popsection");
-
-// NOLINTBEGIN(modernize-avoid-c-arrays): only the assembler knows the size.
-extern "C" [[gnu::visibility("hidden")]] const std::byte lookout_reference_begin[], lookout_reference_end[];
-// NOLINTEND(modernize-avoid-c-arrays)
+LOOKOUT_EMBED(lookout_reference);
 
 namespace lookout {
 
