@@ -62,7 +62,6 @@ void VisibilityMeter::Judge(SectorNumber number, bool is_veiled) {
   const bool near_obscurant = is_in_sight || (sector.visibility.density > kLastingDensity &&
                                               sector.deep_shadow_turns < kLastingTurns);
 
-  // What was lost is never forgotten, or a dirty window would come to pass for a clean one.
   const float usual =
       std::max(sector.usual_downward_count,
                near_obscurant && sector.clear_turns < kTurnsToKnow ? CommonDownwardCount() : 0);
@@ -72,6 +71,10 @@ void VisibilityMeter::Judge(SectorNumber number, bool is_veiled) {
     sector.clear_turns = std::min(sector.clear_turns + 1, kTurnsToKnow);
     sector.usual_downward_count +=
         (sector.downward_count - sector.usual_downward_count) / static_cast<float>(sector.clear_turns);
+    // The best is never quite forgotten, or a window that dirties slowly would go on passing for a clean one.
+    if (sector.clear_turns == kTurnsToKnow)
+      sector.best_usual_count = std::max(sector.best_usual_count, sector.usual_downward_count);
+    sector.usual_downward_count = std::max(sector.usual_downward_count, sector.best_usual_count / 2);
   }
 
   Visibility& visibility = sector.visibility = {.range_m = middle->farthest_m};

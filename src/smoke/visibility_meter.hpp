@@ -34,6 +34,7 @@ class VisibilityMeter {
     Visibility visibility;
     float downward_count = 0;
     float usual_downward_count = 0;
+    float best_usual_count = 0;
     int clear_turns = 0;
     int deep_shadow_turns = 0;
     float recent_airborne_share = 0;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <random>
 
+#include "smoke/visibility_meter.hpp"
 #include "support/property.hpp"
 #include "support/simulated_robot.hpp"
 
@@ -80,6 +81,20 @@ TEST(ClearAir, ADirtyWindowStaysUnknownForAsLongAsItIsDirty) {
   robot.PlugLidar();
   robot.RunFor(300ms);
   EXPECT_EQ(robot.latest().health.status, Status::kOk);
+}
+
+TEST(ClearAir, AWindowThatDirtiesSlowlyIsNoticedToo) {
+  VisibilityMeter meter;
+  WedgeNumber number = 0;
+  for (int turn = 0; turn < 1000; ++turn) {
+    const int count = std::min(100, 105 - turn / 10);
+    for (int i = 0; i < kWedgeCount; ++i)
+      meter.Add(number++, {.solid_count = count, .downward_count = count}, false);
+    if (count >= 20) {
+      ASSERT_TRUE(meter.At(0).is_clear()) << turn;
+    }
+  }
+  EXPECT_FALSE(meter.At(0).is_clear());
 }
 
 // A net is thin, and a hedge deep. Either gives sparse, weak echoes, in the same places on every turn.
