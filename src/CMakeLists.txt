@@ -10,6 +10,7 @@ add_subdirectory(segmentation)
 add_subdirectory(classification)
 add_subdirectory(tracking)
 add_subdirectory(motion)
+add_subdirectory(zones)
 add_subdirectory(learning)
 
 # Composition

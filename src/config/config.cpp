@@ -11,6 +11,7 @@
 #include "base/address.hpp"
 #include "config/calibration_file.hpp"
 #include "config/yaml_reader.hpp"
+#include "config/zone_options.hpp"
 #include "lidar/lidar_model.hpp"
 #include "perception/health.hpp"
 #include "store/state_folder.hpp"
@@ -224,6 +225,7 @@ Config ReadConfig(const YamlDocument& document) {
     ReadCameras(root, config);
     if (const auto teacher = root.Find("teacher")) ReadTeacher(*teacher, config);
     root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception.lidars); });
+    if (const auto zones = root.Find("zones")) config.perception.zones = ReadZones(*zones);
     root.Map("recording", [&](YamlMap& recording) { ReadRecording(recording, config.recording); });
     root.Map("motion", [&](YamlMap& motion) {
       if (const auto endpoint = motion.Find("endpoint")) config.odometry_endpoint = ReadEndpoint(*endpoint);

@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "config/camera_options.hpp"
+#include "config/key_options.hpp"
 #include "config/lidar_router.hpp"
+#include "config/service_options.hpp"
 #include "config/yaml_document.hpp"
 #include "learning/method.hpp"
 #include "perception/options.hpp"
@@ -70,6 +72,8 @@ struct Config {
   bool uses_recorded_models = false;
   LearningOptions learning;
   RecordingOptions recording;
+  KeyOptions keys;
+  ServiceOptions service;
 
   // From which all of the above can be read again, on any computer.
   StoredYaml stored;

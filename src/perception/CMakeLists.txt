@@ -1,1 +1,1 @@
-lookout_library(perception USES lookout::camera lookout::learning lookout::motion lookout::tracking)
+lookout_library(perception USES lookout::camera lookout::learning lookout::motion lookout::zones)

@@ -120,6 +120,7 @@ struct CameraHealth {
 struct DirectionSight {
   float range_m = 0;
   float density = 0;
+  float nearest_m = 0;  // The edge of the blind cone.
 };
 
 enum class RecordingState : std::uint8_t { kOff, kRunning, kFailed };

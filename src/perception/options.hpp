@@ -11,6 +11,7 @@
 #include "perception/learning_update.hpp"
 #include "segmentation/segmenter.hpp"
 #include "tracking/association_method.hpp"
+#include "zones/zone.hpp"
 
 namespace lookout {
 
@@ -25,6 +26,7 @@ struct LidarOptions {
 struct PerceptionOptions {
   std::vector<LidarOptions> lidars{1};
   std::size_t camera_count = 0;
+  std::vector<Zone> zones;
   MotionSource motion_source = MotionSource::kLidar;
   AssociationMethod association = kDefaultAssociation;
   Duration snapshot_period = std::chrono::milliseconds(20);

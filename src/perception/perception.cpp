@@ -5,6 +5,7 @@
 #include "perception/ego_effects.hpp"
 #include "perception/glimpses.hpp"
 #include "perception/lidar_channel.hpp"
+#include "perception/surroundings.hpp"
 
 namespace lookout {
 namespace {
@@ -32,7 +33,8 @@ Perception::Perception(const PerceptionOptions& options, PerceptionObserver& obs
       classifier_(options.model),
       motion_(options.motion_source),
       tracker_(options.lidars.size(), options.association),
-      box_inboxes_(options.camera_count) {
+      box_inboxes_(options.camera_count),
+      surroundings_(std::make_unique<Surroundings>(options.zones)) {
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
     lidars_.push_back(std::make_unique<LidarChannel>(index, options, observer, stopwatch_));
   }
@@ -69,6 +71,8 @@ void Perception::Process(const LearningUpdate& update) {
   classifier_.Swap(update.model);
   snapshot_.learning = update.status;
 }
+
+void Perception::Process(const OutlinesUpdate& update) { surroundings_->SetZones(update.outlines->zones); }
 
 void Perception::Process(const Cloud& cloud) {
   PassOnVeils(cloud.time);
@@ -181,6 +185,7 @@ void Perception::Describe() {
       MarkCarried(lidars_[i]->mount(), floor->sensor_height_m, snapshot_);
   }
   AddEgoDoubt(snapshot_);
+  surroundings_->Describe(snapshot_);
   if (snapshot_.learning.progress.trusts_teacher) taught_kinds_.Sharpen(snapshot_);
 }
 

@@ -11,6 +11,7 @@
 #include "perception/inputs.hpp"
 #include "perception/observer.hpp"
 #include "perception/options.hpp"
+#include "perception/outlines.hpp"
 #include "perception/recent_count.hpp"
 #include "perception/stopwatch.hpp"
 #include "perception/taught_kinds.hpp"
@@ -19,6 +20,7 @@
 namespace lookout {
 
 class LidarChannel;
+class Surroundings;
 
 // The whole pipeline, from datagrams to snapshots. What comes out depends on the calls made and on nothing
 // else.
@@ -37,6 +39,8 @@ class Perception {
   void Process(const CameraReport& report);
 
   void Process(const LearningUpdate& update);
+
+  void Process(const OutlinesUpdate& update);
 
   // They are matched to the tracks just after the first snapshot that is no older than their picture.
   void Process(const ImageBoxes& found) { box_inboxes_.at(found.camera).Add(found); }
@@ -87,6 +91,7 @@ class Perception {
   std::vector<BoxInbox> box_inboxes_;  // By camera.
   BoxMatcher box_matcher_;
   TaughtKinds taught_kinds_;
+  std::unique_ptr<Surroundings> surroundings_;
 
   Snapshot snapshot_;
   Instant snapshot_due_;

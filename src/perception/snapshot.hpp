@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "perception/health.hpp"
 #include "perception/learning_update.hpp"
 #include "tracking/track_report.hpp"
+#include "zones/zone.hpp"
 
 namespace lookout {
 
@@ -33,6 +35,11 @@ struct Snapshot {
   MotionQuality motion;
   LearningStatus learning;
   std::vector<TrackReport> tracks;
+  boost::container::static_vector<ZoneReport, kMaxZones> zones;
+
+  // By direction, from the vehicle's origin.
+  std::array<float, kDirectionCount> free_range_m{};
+  std::array<float, kDirectionCount> drop_range_m{};  // Zero for none.
 };
 
 }  // namespace lookout

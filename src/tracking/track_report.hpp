@@ -27,6 +27,7 @@ struct TrackReport {
   Eigen::Vector2f velocity_mps = Eigen::Vector2f::Zero();  // Over ground.
   bool moving = false;
   bool carried = false;                                  // By the vehicle itself.
+  bool remembered = false;                               // Where no beam can reach it.
   Eigen::Matrix4f covariance = Eigen::Matrix4f::Zero();  // Of x, y, vx and vy.
 
   float existence = 0;  // The probability that something is there.

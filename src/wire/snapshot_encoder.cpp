@@ -112,6 +112,7 @@ void Fill(const Health& health, v1::Health& out) {
   for (const DirectionSight& sight : health.visibility) {
     out.mutable_visibility()->add_range(sight.range_m);
     out.mutable_visibility()->add_density(sight.density);
+    out.mutable_visibility()->add_nearest(sight.nearest_m);
   }
   for (const CameraHealth& camera : health.cameras) Fill(camera, *out.add_cameras());
   Fill(health.stage_times, *out.mutable_stage_times());
@@ -142,7 +143,8 @@ void Fill(const LearningStatus& status, v1::Learning& out) {
   out.set_adoptions(status.progress.adoptions);
 }
 
-void Fill(const Footprint& footprint, v1::Track::Polygon& out) {
+template <std::size_t kMostCorners>
+void Fill(const boost::container::static_vector<Eigen::Vector2f, kMostCorners>& footprint, v1::Polygon& out) {
   out.mutable_x()->Reserve(static_cast<int>(footprint.size()));
   out.mutable_y()->Reserve(static_cast<int>(footprint.size()));
   for (const Eigen::Vector2f& corner : footprint) {
@@ -170,6 +172,7 @@ void Fill(const TrackReport& track, v1::Track& out) {
   Fill(track.velocity_mps, *out.mutable_velocity());
   out.set_moving(track.moving);
   out.set_carried(track.carried);
+  out.set_remembered(track.remembered);
   // It is symmetric, so Eigen's columns serve as rows.
   out.mutable_covariance()->Add(track.covariance.data(), track.covariance.data() + track.covariance.size());
 
@@ -177,6 +180,16 @@ void Fill(const TrackReport& track, v1::Track& out) {
   out.set_age_ms(WholeCount<std::chrono::milliseconds>(track.age));
   out.set_unseen_ms(WholeCount<std::chrono::milliseconds>(track.unseen));
   out.set_point_count(track.point_count);
+}
+
+void Fill(const ZoneReport& report, v1::Zone& out) {
+  out.mutable_name()->assign(report.zone.name.data(), report.zone.name.size());
+  out.set_state(static_cast<v1::ZoneState>(report.state));
+  if (report.nearest_m) out.set_nearest_distance(*report.nearest_m);
+  out.mutable_track_ids()->Add(report.track_ids.begin(), report.track_ids.end());
+  if (report.time_to_contact_s) out.set_time_to_contact(*report.time_to_contact_s);
+  out.set_drop(report.has_drop);
+  Fill(report.zone.corners, *out.mutable_outline());
 }
 
 }  // namespace
@@ -220,6 +233,10 @@ const v1::Snapshot& SnapshotEncoder::Build(const Snapshot& snapshot, Duration un
   Fill(snapshot.learning, *out.mutable_learning());
   out.mutable_tracks()->Reserve(static_cast<int>(snapshot.tracks.size()));
   for (const TrackReport& track : snapshot.tracks) Fill(track, *out.add_tracks());
+  for (const ZoneReport& zone : snapshot.zones) Fill(zone, *out.add_zones());
+  v1::FreeSpace& free_space = *out.mutable_free_space();
+  free_space.mutable_range()->Add(snapshot.free_range_m.begin(), snapshot.free_range_m.end());
+  free_space.mutable_drop_range()->Add(snapshot.drop_range_m.begin(), snapshot.drop_range_m.end());
   return out;
 }
 

@@ -1,0 +1,1 @@
+lookout_library(zones USES lookout::tracking)
