@@ -15,6 +15,7 @@
 
 #include "base/input_error.hpp"
 #include "daemon/clock.hpp"
+#include "lidar/arrival_clock.hpp"
 #include "lidar/packet_format.hpp"
 
 namespace lookout {
@@ -54,8 +55,12 @@ class LidarSocket {
     if (!TrySet(SO_RCVBUFFORCE, Receiver::kWantedBufferBytes))
       TrySet(SO_RCVBUF, Receiver::kWantedBufferBytes);
 
+    const udp::endpoint wanted(boost::asio::ip::make_address_v4(address.host), address.port);
     boost::system::error_code error;
-    if (socket_.bind({boost::asio::ip::make_address_v4(address.host), address.port}, error)) {
+    // At boot, or with its cable out, an interface may not have its address yet.
+    lacks_address_ = socket_.bind(wanted, error) == boost::system::errc::address_not_available;
+    if (lacks_address_ && TrySet(IP_FREEBIND, 1, IPPROTO_IP)) std::ignore = socket_.bind(wanted, error);
+    if (error) {
       throw InputError(
           fmt::format("cannot listen on UDP {}:{}: {}", address.host, address.port, error.message()));
     }
@@ -72,7 +77,7 @@ class LidarSocket {
     udp::socket::receive_buffer_size buffer;
     socket_.get_option(buffer);
     const udp::endpoint bound = socket_.local_endpoint();
-    return {{bound.address().to_string(), bound.port()}, buffer.value()};
+    return {{bound.address().to_string(), bound.port()}, buffer.value(), {}, lacks_address_};
   }
 
   template <typename Handler>
@@ -88,28 +93,24 @@ class LidarSocket {
     }
     const int count =
         recvmmsg(socket_.native_handle(), messages_.data(), messages_.size(), MSG_DONTWAIT, nullptr);
-    if (count <= 0) return {};
-
     const Duration unix_offset = UnixOffset();
     const Instant now = Now();
     for (int i = 0; i < count; ++i) {
       msghdr& message = messages_[i].msg_hdr;
-      Instant stamped = now;
-      if (const auto stamp = ControlValue<timespec>(message, SCM_TIMESTAMPNS)) {
-        stamped = Instant(std::chrono::seconds(stamp->tv_sec) + Duration(stamp->tv_nsec) - unix_offset);
-      }
-      // The stamp is on the wall clock, which may have been stepped since.
-      last_arrival_ = std::clamp(stamped, last_arrival_, now);
+      Duration unix_stamp = now.time_since_epoch() + unix_offset;
+      if (const auto stamp = ControlValue<timespec>(message, SCM_TIMESTAMPNS))
+        unix_stamp = std::chrono::seconds(stamp->tv_sec) + Duration(stamp->tv_nsec);
       if (const auto drops = ControlValue<std::uint32_t>(message, SO_RXQ_OVFL)) {
         drops_ += *drops - static_cast<std::uint32_t>(drops_);  // The kernel's count wraps.
       }
       ReceivedDatagram& datagram = datagrams_[i];
       datagram.sender = ntohl(senders_[i].sin_addr.s_addr);
       datagram.socket_drops = drops_;
-      datagram.arrival = last_arrival_;
+      datagram.arrival = arrivals_.Map(unix_stamp, now, unix_offset);
       datagram.size = messages_[i].msg_len;
     }
-    return std::span(datagrams_).first(count);
+    if (count < std::ssize(messages_)) arrivals_.NoteEmptyQueue(unix_offset);
+    return std::span(datagrams_).first(std::max(count, 0));
   }
 
  private:
@@ -117,8 +118,8 @@ class LidarSocket {
     std::array<char, CMSG_SPACE(sizeof(timespec)) + CMSG_SPACE(sizeof(std::uint32_t))> bytes;
   };
 
-  bool TrySet(int option, int value) {
-    return setsockopt(socket_.native_handle(), SOL_SOCKET, option, &value, sizeof value) == 0;
+  bool TrySet(int option, int value, int level = SOL_SOCKET) {
+    return setsockopt(socket_.native_handle(), level, option, &value, sizeof value) == 0;
   }
 
   udp::socket socket_;
@@ -127,7 +128,8 @@ class LidarSocket {
   std::array<iovec, kDatagramsPerRead> buffers_{};
   std::array<Control, kDatagramsPerRead> controls_{};
   std::array<mmsghdr, kDatagramsPerRead> messages_{};
-  Instant last_arrival_ = Now();
+  ArrivalClock arrivals_{Now(), UnixOffset()};
+  bool lacks_address_ = false;
   std::uint64_t drops_ = 0;
 };
 
@@ -226,6 +228,11 @@ Receiver::Receiver(std::span<const LidarInlet> inlets) : sockets_(std::make_uniq
     routes.push_back({socket, inlet.sender});
     ports_.push_back(sockets_->Port(socket));
     ports_.back().sender = inlet.sender;
+    if (ports_.back().lacks_address) {
+      position_notes_.push_back(fmt::format(
+          "no interface has the address {} yet; if it is the sensor's own, listen on 0.0.0.0 instead",
+          inlet.listen.host));
+    }
   }
   sockets_->SetRoutes(std::move(routes));
   OpenPositionPorts(inlets);

@@ -34,6 +34,7 @@ struct BoundPort {
   ListenAddress address;
   int buffer_bytes = 0;
   std::optional<std::uint32_t> sender{};  // The one that is configured.
+  bool lacks_address = false;             // No interface had it at the start. It is heard once one does.
 };
 
 // Reads the lidars' UDP ports, and tells whose each datagram is.
@@ -62,7 +63,7 @@ class Receiver {
   // By lidar.
   [[nodiscard]] const std::vector<BoundPort>& ports() const { return ports_; }
 
-  // For the log: where position packets are heard, or why they are not.
+  // For the log: addresses that are missing, and where position packets are heard or why they are not.
   [[nodiscard]] const std::vector<std::string>& position_notes() const { return position_notes_; }
 
  private:

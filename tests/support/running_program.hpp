@@ -39,6 +39,8 @@ class RunningProgram {
     waitpid(pid_, nullptr, 0);
   }
 
+  [[nodiscard]] pid_t pid() const { return pid_; }
+
   void Signal(int signal) const { kill(pid_, signal); }
 
   // Waits for its end. -1 if a signal ended it, or if it runs on.
