@@ -26,7 +26,7 @@ install_build_packages() {
   install_missing cmake g++ ninja-build pkgconf protobuf-compiler \
     cppzmq-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev liblz4-dev liblzf-dev \
     libnanoflann-dev libpcap0.8-dev libprotobuf-dev libpugixml-dev libspdlog-dev libspng-dev libsqlite3-dev \
-    libsvm-dev libturbojpeg0-dev libyaml-cpp-dev libyuv-dev libzstd-dev zlib1g-dev "$@"
+    libsvm-dev libsystemd-dev libturbojpeg0-dev libyaml-cpp-dev libyuv-dev libzstd-dev zlib1g-dev "$@"
 }
 
 # One a core, as far as the memory goes. CMAKE_BUILD_PARALLEL_LEVEL overrides it.

@@ -22,6 +22,9 @@ class HealthLog {
   // Empty if there is nothing new to say, or if it has to wait for a later call.
   std::optional<std::string> Update(const Health& health, Instant now);
 
+  // In one line.
+  [[nodiscard]] std::string Describe(const Health& health) const;
+
  private:
   struct Verdict {
     Status status;
@@ -30,8 +33,6 @@ class HealthLog {
     CameraState camera = CameraState::kOk;
     bool operator==(const Verdict&) const = default;
   };
-
-  [[nodiscard]] std::string Describe(const Health& health) const;
 
   std::vector<BoundPort> ports_;
   std::vector<CameraOptions> cameras_;

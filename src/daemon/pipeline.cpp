@@ -154,6 +154,7 @@ void Pipeline::Publish() {
 
       const std::span<const std::byte> message = encoder.Encode(*snapshot, UnixOffset());
       send_(message);
+      ++snapshots_sent_;
       if (links_.recorder != nullptr) links_.recorder->AddSnapshot(message, snapshot->time);
       health_.Push(health);
     }

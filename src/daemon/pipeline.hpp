@@ -55,6 +55,9 @@ class Pipeline final : private PerceptionObserver {
   // Of the last snapshot sent, or null if none was sent since the call before. For one thread.
   const Health* NewHealth() { return health_.Pop(); }
 
+  // It rises unless the perceiving or the publishing thread is stuck, with or without a sensor.
+  [[nodiscard]] std::uint64_t snapshots_sent() const { return snapshots_sent_; }
+
  private:
   Instant Enqueue(Receiver::Batch batch);
   void Perceive();
@@ -77,6 +80,7 @@ class Pipeline final : private PerceptionObserver {
   Doorbell datagrams_waiting_;
   Doorbell snapshot_waiting_;
   std::atomic<Instant> snapshot_due_{};
+  std::atomic<std::uint64_t> snapshots_sent_ = 0;
   std::atomic<bool> stopping_ = false;
 
   const Duration snapshot_period_;

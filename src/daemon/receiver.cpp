@@ -24,6 +24,7 @@ namespace {
 using boost::asio::ip::udp;
 
 constexpr std::size_t kDatagramsPerRead = 64;
+constexpr Duration kPulsePeriod = std::chrono::milliseconds(200);
 
 template <typename T>
 std::optional<T> ControlValue(msghdr& message, int type) {
@@ -156,8 +157,10 @@ class Receiver::Sockets {
 
   void Run(const Deliver& deliver) {
     for (LidarSocket& socket : sockets_) Watch(socket, deliver);
-    io_.run();
+    for (; !io_.stopped(); ++pulse_) io_.run_for(kPulsePeriod);
   }
+
+  [[nodiscard]] std::uint64_t pulse() const { return pulse_; }
 
   void Stop() { io_.stop(); }
 
@@ -215,6 +218,7 @@ class Receiver::Sockets {
   LidarRouter router_{routes_};
   std::array<Tally, kMaxLidars> lidars_;
   std::vector<ReceivedDatagram*> batch_;
+  std::atomic<std::uint64_t> pulse_ = 0;
 };
 
 Receiver::Receiver(std::span<const LidarInlet> inlets) : sockets_(std::make_unique<Sockets>()) {
@@ -262,6 +266,8 @@ Receiver::~Receiver() = default;
 void Receiver::Run(const Deliver& deliver) { sockets_->Run(deliver); }
 
 Strangers Receiver::strangers(std::size_t lidar) const { return sockets_->strangers(lidar); }
+
+std::uint64_t Receiver::pulse() const { return sockets_->pulse(); }
 
 void Receiver::Stop() { sockets_->Stop(); }
 

@@ -60,6 +60,9 @@ class Receiver {
   // So far. Any thread may ask.
   [[nodiscard]] Strangers strangers(std::size_t lidar) const;
 
+  // Rises several times a second while Run() is not stuck, also if nothing arrives. Any thread may ask.
+  [[nodiscard]] std::uint64_t pulse() const;
+
   // By lidar.
   [[nodiscard]] const std::vector<BoundPort>& ports() const { return ports_; }
 

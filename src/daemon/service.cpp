@@ -1,7 +1,6 @@
 #include "daemon/service.hpp"
 
-#include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
@@ -14,9 +13,12 @@
 #include "daemon/clock.hpp"
 #include "daemon/health_log.hpp"
 #include "daemon/learning_service.hpp"
+#include "daemon/log.hpp"
 #include "daemon/pipeline.hpp"
 #include "daemon/receiver.hpp"
 #include "daemon/recorder.hpp"
+#include "daemon/service_manager.hpp"
+#include "daemon/signals.hpp"
 #include "daemon/teacher_thread.hpp"
 #include "wire/odometry_inlet.hpp"
 #include "wire/publisher.hpp"
@@ -25,28 +27,6 @@ namespace lookout {
 namespace {
 
 constexpr Duration kLogPeriod = std::chrono::milliseconds(250);
-
-// Made before any thread starts, so that they all leave the signals to Wait().
-class StopSignals {
- public:
-  StopSignals() {
-    std::signal(SIGPIPE, SIG_IGN);  // Losing the reader of the log is no reason to stop.
-    std::signal(SIGXFSZ, SIG_IGN);  // Nor is a limit on the size of files.
-    sigemptyset(&signals_);
-    sigaddset(&signals_, SIGTERM);
-    sigaddset(&signals_, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-  }
-
-  // False if none came in that time, which is under a second.
-  [[nodiscard]] bool Wait(Duration patience) const {
-    const timespec timeout{.tv_sec = 0, .tv_nsec = patience.count()};
-    return sigtimedwait(&signals_, nullptr, &timeout) > 0;
-  }
-
- private:
-  sigset_t signals_{};
-};
 
 std::uint64_t NewRunId() {
   std::random_device entropy;
@@ -77,7 +57,6 @@ class Service {
  public:
   // The recording begins last, so that a start that fails leaves no file and deletes none.
   Service(const Config& config, bool publishes) : config_(config), receiver_(config.inlets) {
-    std::ranges::for_each(config.cameras, RefuseUnlessLive);
     if (publishes) publisher_.emplace(config.endpoint);
     if (config.perception.motion_source == MotionSource::kExternal)
       odometry_.emplace(config.odometry_endpoint);
@@ -101,22 +80,22 @@ class Service {
                        .cameras = config_.cameras,
                        .learning = learning_ ? &*learning_ : nullptr,
                        .teacher = teacher_.get()});
+    const Watchdog watchdog([&] { return Watchdog::Counts{receiver_.pulse(), pipeline.snapshots_sent()}; });
+    NotifyReady();
     LogStart();
-    HealthLog health_log(receiver_.ports(), Now(), config_.cameras);
-    while (Now() < end && !stop_.Wait(std::min(kLogPeriod, end - Now()))) {
+    while (Now() < end) {
+      const int signal = signals_.Wait(std::min(kLogPeriod, end - Now()));
+      if (signal == SIGTERM || signal == SIGINT) break;
       if (!publisher_ && recorder_->failure()) return;
+      if (const Health* health = pipeline.NewHealth()) Tell(*health);
       LogRecordingTrouble();
       if (learning_) learning_->Tend(Now());
       LogLearning();
       if (const char* why = teacher_ ? teacher_->NewRefusal() : nullptr)
-        log_.warn("a teacher's detections were left out: {}", why);
-      const Health* health = pipeline.NewHealth();
-      if (health == nullptr) continue;
-      if (const auto line = health_log.Update(*health, Now())) {
-        log_.log(health->status == Status::kOk ? spdlog::level::info : spdlog::level::warn, *line);
-      }
+        log_.Warn(fmt::format("a teacher's detections were left out: {}", why));
     }
-    log_.info("stopping");
+    NotifyStopping();
+    log_.Info("stopping");
     if (learning_) learning_->Save();
     LogLearning();
   }
@@ -125,43 +104,51 @@ class Service {
 
  private:
   void LogStart() {
-    log_.info("Lookout {}", LOOKOUT_VERSION);
-    if (!config_.state_dir.empty()) log_.info("the state folder is {}", config_.state_dir.string());
+    log_.Info(fmt::format("Lookout {}", LOOKOUT_VERSION));
+    if (!config_.state_dir.empty())
+      log_.Info(fmt::format("the state folder is {}", config_.state_dir.string()));
     LogLearning();
     for (const BoundPort& port : receiver_.ports()) {
-      log_.info("listening on UDP {}:{}", port.address.host, port.address.port);
+      log_.Info(fmt::format("listening on UDP {}:{}", port.address.host, port.address.port));
       if (port.buffer_bytes < Receiver::kWantedBufferBytes) {
-        log_.info(
+        log_.Info(fmt::format(
             "its receive buffer is {} KiB; for more room in a stall, set the sysctl net.core.rmem_max={}",
-            port.buffer_bytes / 1024, Receiver::kWantedBufferBytes);
+            port.buffer_bytes / 1024, Receiver::kWantedBufferBytes));
       }
     }
-    for (const std::string& note : receiver_.position_notes()) log_.info(note);
-    if (odometry_) log_.info("taking odometry on {}", odometry_->endpoint());
+    for (const std::string& note : receiver_.position_notes()) log_.Info(note);
+    if (odometry_) log_.Info(fmt::format("taking odometry on {}", odometry_->endpoint()));
     if (teacher_) {
-      for (const std::string& line : teacher_->Describe()) log_.info(line);
+      for (const std::string& line : teacher_->Describe()) log_.Info(line);
     }
-    if (recorder_) log_.info("recording to {}", config_.recording.path.string());
-    if (publisher_) log_.info("publishing on {}", publisher_->endpoint());
+    if (recorder_) log_.Info(fmt::format("recording to {}", config_.recording.path.string()));
+    if (publisher_) log_.Info(fmt::format("publishing on {}", publisher_->endpoint()));
+  }
+
+  void Tell(const Health& health) {
+    const std::string status = health_log_.Describe(health);
+    if (std::exchange(told_status_, status) != status) NotifyStatus(status);
+    if (const auto line = health_log_.Update(health, Now()))
+      health.status == Status::kOk ? log_.Info(*line) : log_.Warn(*line);
   }
 
   // A model may be learned every few seconds, so only the first of each generation is told of.
   void LogLearning() {
     if (!learning_) return;
-    for (const std::string& trouble : learning_->TakeTroubles()) log_.warn(trouble);
+    for (const std::string& trouble : learning_->TakeTroubles()) log_.WarnRarely(trouble, Now());
     const ModelName& model = learning_->status().model;
-    if (told_generation_ != model.generation) log_.info("using the model {}", model.Text());
+    if (told_generation_ != model.generation) log_.Info(fmt::format("using the model {}", model.Text()));
     told_generation_ = model.generation;
   }
 
   void LogRecordingTrouble() {
     if (!recorder_) return;
     const std::string trouble = TroubleOf(*recorder_);
-    if (std::exchange(told_trouble_, trouble) != trouble) log_.warn(trouble);
+    if (std::exchange(told_trouble_, trouble) != trouble) log_.Warn(trouble);
   }
 
   const Config& config_;
-  const StopSignals stop_;
+  const Signals signals_{{SIGTERM, SIGINT}};
   const std::uint64_t run_id_ = NewRunId();
   Receiver receiver_;
   std::optional<Publisher> publisher_;
@@ -169,16 +156,31 @@ class Service {
   std::optional<LearningService> learning_;
   std::unique_ptr<TeacherThread> teacher_;
   std::unique_ptr<Recorder> recorder_;
-  spdlog::logger log_{"", std::make_shared<spdlog::sinks::stderr_color_sink_st>()};
+  Log log_;
+  HealthLog health_log_{receiver_.ports(), Now(), config_.cameras};
+  std::string told_status_;
   std::string told_trouble_;
   std::optional<std::uint32_t> told_generation_;
 };
 
 }  // namespace
 
-void Serve(const Config& config) { Service(config, /*publishes=*/true).Run(Instant::max()); }
+void Serve(const Config& config) {
+  std::ranges::for_each(config.cameras, RefuseUnlessLive);
+  std::optional<Service> service;
+  try {
+    service.emplace(config, /*publishes=*/true);
+  } catch (const InputError& refusal) {
+    if (!HasServiceManager()) throw;
+    // An address, a port or a folder may be there at the next try, and status 2 would rule that out.
+    NotifyStatus(refusal.what());
+    throw std::runtime_error(refusal.what());
+  }
+  service->Run(Instant::max());
+}
 
 void RecordOnly(const Config& config, std::optional<Duration> length) {
+  std::ranges::for_each(config.cameras, RefuseUnlessLive);
   Service service(config, /*publishes=*/false);
   Recorder& recorder = service.recorder();
   try {
