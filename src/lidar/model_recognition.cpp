@@ -4,6 +4,12 @@
 #include <cmath>
 
 namespace lookout {
+namespace {
+
+// Over longer gaps, too many stamps would fit by chance.
+constexpr double kMaxPeriods = 16;
+
+}  // namespace
 
 PacketMark::PacketMark(const ArrivedPacket& packet)
     : stamp_us(packet.stamp_us),
@@ -18,8 +24,6 @@ bool CouldHaveSent(const LidarModel& model, const ArrivedPacket& packet) {
 }
 
 bool Follows(const LidarModel& model, const PacketMark& earlier, const ArrivedPacket& packet) {
-  // Over longer gaps, too many stamps would fit by chance.
-  constexpr double kMaxPeriods = 16;
   // Real stamps are up to 2 us off; the rest is for a clock that is being steered to GPS time.
   constexpr double kJitterUs = 5;
   constexpr double kRateError = 1e-3;
@@ -36,6 +40,11 @@ bool Follows(const LidarModel& model, const PacketMark& earlier, const ArrivedPa
   if (std::abs(gap_us - period_us) < period_us / 10) return true;
   const double periods = std::clamp(std::rint(gap_us / period_us), 1.0, kMaxPeriods);
   return std::abs(gap_us - periods * period_us) <= kJitterUs + (kRateError + model.period_spread) * gap_us;
+}
+
+bool AreTooFarApartToTell(const LidarModel& model, const PacketMark& earlier, const ArrivedPacket& packet) {
+  return static_cast<double>(StampGapUs(earlier.stamp_us, packet.stamp_us)) >
+         kMaxPeriods * model.PacketPeriodUs(packet.layout.dual_return);
 }
 
 bool IsRepeated(const PacketMark& newest, const ArrivedPacket& packet) {

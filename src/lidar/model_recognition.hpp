@@ -23,6 +23,9 @@ bool CouldHaveSent(const LidarModel& model, const ArrivedPacket& packet);
 // Whether one sensor of this model sent both, with few packets or none between them.
 bool Follows(const LidarModel& model, const PacketMark& earlier, const ArrivedPacket& packet);
 
+// Whether so many packets of this model would fit between them that their spacing says nothing.
+bool AreTooFarApartToTell(const LidarModel& model, const PacketMark& earlier, const ArrivedPacket& packet);
+
 // Whether `packet` is `newest` again, or was overtaken by it on the way.
 bool IsRepeated(const PacketMark& newest, const ArrivedPacket& packet);
 

@@ -46,10 +46,8 @@ class PacketDecoder::Stream {
     // Several that are still held have had their chance to show a model's spacing.
     if (held_.size() == 1) {
       const ArrivedPacket& packet = held_.front();
-      const bool same_sensor =
-          last_ && last_->product == packet.product && last_->layout.framing == packet.layout.framing;
       // What has been seen, decoded or refused, counts for more than a guess.
-      const LidarModel* sender = same_sensor               ? model
+      const LidarModel* sender = LooksLikeTheLast(packet)  ? model
                                  : refusal.seen != nullptr ? refusal.seen
                                                            : GuessModel(packet);
       if (sender != nullptr && CouldHaveSent(*sender, packet)) ReleaseHeld(*sender);
@@ -113,8 +111,18 @@ class PacketDecoder::Stream {
     last_refused_.emplace(packet);
   }
 
+  [[nodiscard]] bool LooksLikeTheLast(const ArrivedPacket& packet) const {
+    return last_ && last_->product == packet.product && last_->layout.framing == packet.layout.framing;
+  }
+
+  // Heavy loss, or a host that is starved, leaves lone packets. They are no sign of another sensor.
+  [[nodiscard]] const LidarModel* SenderOf(const PacketMark& earlier, const ArrivedPacket& packet) const {
+    if (const LidarModel* sender = RecogniseModel(earlier, packet)) return sender;
+    return LooksLikeTheLast(packet) && AreTooFarApartToTell(*model, earlier, packet) ? model : nullptr;
+  }
+
   void Recognise(const ArrivedPacket& packet) {
-    const LidarModel* sender = held_.empty() ? nullptr : RecogniseModel(PacketMark(held_.back()), packet);
+    const LidarModel* sender = held_.empty() ? nullptr : SenderOf(PacketMark(held_.back()), packet);
     if (sender == nullptr && held_.size() == kMaxHeld) {
       refusal = RefusalOf(nullptr, held_.front().product);
       held_.erase(held_.begin());

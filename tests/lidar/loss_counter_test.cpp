@@ -57,6 +57,17 @@ TEST_F(LossTest, EveryOtherPacketMissingIsStillDecoded) {
   EXPECT_GT(counts().lost, 360);
 }
 
+TEST_F(LossTest, LonePacketsAreNotTakenForAnotherModel) {
+  Send(200);
+  for (int i = 0; i < 21; ++i) {
+    Lose(20 + i);
+    Send(1);
+  }
+  Finish();
+  EXPECT_EQ(counts().wrong_model, 0);
+  EXPECT_EQ(counts().decoded, 221);
+}
+
 TEST_F(LossTest, AStepOfTheSensorsClockIsNotLoss) {
   Send(200);
   sensor.stamp_us += 30'000;
