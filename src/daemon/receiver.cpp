@@ -92,6 +92,7 @@ class LidarSocket {
       message.msg_hdr.msg_controllen = sizeof(Control);
       message.msg_hdr.msg_namelen = sizeof(sockaddr_in);
     }
+    const Duration offset_before = UnixOffset();
     const int count =
         recvmmsg(socket_.native_handle(), messages_.data(), messages_.size(), MSG_DONTWAIT, nullptr);
     const Duration unix_offset = UnixOffset();
@@ -110,7 +111,7 @@ class LidarSocket {
       datagram.arrival = arrivals_.Map(unix_stamp, now, unix_offset);
       datagram.size = messages_[i].msg_len;
     }
-    if (count < std::ssize(messages_)) arrivals_.NoteEmptyQueue(unix_offset);
+    if (count < std::ssize(messages_)) arrivals_.NoteEmptyQueue(offset_before);
     return std::span(datagrams_).first(std::max(count, 0));
   }
 

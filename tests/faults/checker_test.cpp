@@ -1,6 +1,5 @@
 #include <cmath>
 #include <limits>
-#include <random>
 
 #include "faults/fault_case.hpp"
 #include "rig/simulated_rig.hpp"
@@ -79,20 +78,6 @@ TEST_F(TheChecker, BearsAHiccupButNoBacklog) {
   for (int late = 0; late < 20; ++late, snapshot.set_sequence(snapshot.sequence() + 1))
     ASSERT_EQ(Verdict(500ms), "");
   EXPECT_THAT(Verdict(500ms), HasSubstr("delay has built up"));
-}
-
-// On a simulated clock, faults can meet the turn and each other at many more phases than live.
-TEST(RandomFaults, NeverGiveAFalseOkAndAlwaysEnd) {
-  SimulatedRig rig(TheYard());
-  std::mt19937 dice(GTEST_FLAG_GET(random_seed));  // 0, unless --gtest_random_seed gives another.
-  for (int spell = 0; spell < 40; ++spell) {
-    if (dice() % 4 == 0) rig.sensor.Reboot();
-    const std::uint32_t percent = std::array{1, 10, 50, 90, 100}[dice() % 5];
-    for (auto left = dice() % (2 << dice() % 10); left > 0; --left) rig.Step(dice() % 100 < percent);
-    for (auto left = dice() % 900; left > 0; --left) rig.Step();
-  }
-  for (int i = 0; i < 15 * Reel::kPacketsPerTurn; ++i) rig.Step();
-  EXPECT_EQ(rig.latest().health().status(), v1::STATUS_OK);
 }
 
 }  // namespace

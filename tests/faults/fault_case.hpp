@@ -19,7 +19,8 @@ class FaultCase : public LiveRig {
  public:
   explicit FaultCase(const RigOptions& options = {}) : LiveRig(options) {
     sensor.emplace(TheYard(), lidar_address);
-    AwaitRecovery();
+    Await("the first OK",
+          [](const v1::Snapshot& snapshot) { return snapshot.health().status() == v1::STATUS_OK; });
   }
   ~FaultCase() { EXPECT_NO_THROW(Stop()); }
 };

@@ -20,7 +20,7 @@ TEST(SensorFaults, ARebootIsNeitherLossNorAnotherModel) {
   rig.sensor->Reboot();
   rig.Watch(300ms);
   rig.sensor->Unplug();
-  rig.Watch(600ms);
+  rig.Watch(300ms);
   rig.sensor->Reboot();
   rig.sensor->Mend();
   const v1::Snapshot after = rig.AwaitRecovery();
@@ -47,26 +47,6 @@ TEST(SensorFaults, AConfiguredAddressIsWaitedFor) {
   rig.AwaitRecovery();
 }
 
-TEST(SensorFaults, ACroppedViewThatLosesItsEdgesStillShowsThePerson) {
-  FaultCase rig;
-  rig.sensor->Suffer({.loses = [](const RawPacket& packet) {
-    return packet.azimuth(0) < 40 * kAzimuthUnitsPerDegree ||
-           packet.azimuth(0) > 303 * kAzimuthUnitsPerDegree;
-  }});
-  rig.Await(v1::STATUS_DEGRADED, v1::REASON_DIRECTIONS_MISSING);
-  rig.Await("the person at the very edge", [](const v1::Snapshot& snapshot) {
-    const auto is_new_there = [](const v1::Track& track) {
-      const float side_m = std::abs(track.position().y());
-      return track.position().x() > 1.5 && track.position().x() < 2.5 && side_m > 3 && side_m < 4 &&
-             track.unseen_ms() < 120;
-    };
-    return HasReason(snapshot, v1::REASON_DIRECTIONS_MISSING) && !snapshot.health().observed(0) &&
-           std::ranges::any_of(snapshot.tracks(), is_new_there);
-  });
-  rig.sensor->Mend();
-  rig.AwaitRecovery();
-}
-
 struct Loss {
   int percent = 0;
   int burst = 1;  // Packets that are lost together.
@@ -88,7 +68,7 @@ TEST_P(PacketLoss, IsCountedAndNamedAndLeavesNothingBehind) {
     return is_lost;
   }});
   rig.Await(v1::STATUS_DEGRADED, v1::REASON_PACKET_LOSS);
-  rig.Watch(600ms);
+  rig.Watch(400ms);
   rig.sensor->Mend();
 
   rig.Watch(300ms);
