@@ -4,7 +4,7 @@
 lidars:
   - listen: 0.0.0.0:2368  # Where its UDP packets arrive. Only 0.0.0.0 hears broadcasts.
     # sender: 192.168.1.201  # The sensor's address, if several share the port. Else the first that sends.
-    # position_port: 8308 # Where its position packets arrive.
+    # position_port: 8308 # Where its position packets arrive. Not opened without it.
     model: auto           # Recognised from the packets; or name it, as in vlp-16 or hdl-32e.
     # calibration: unit.xml  # ROS YAML or VeloView XML. Only an HDL-64E needs one.
     mount:                # Its place in the vehicle frame: x forward, y left, z up.
@@ -45,8 +45,12 @@ recording:
   max_mb: 4000            # Past this, the folder's oldest recordings are deleted.
 
 publish:
-  endpoint: tcp://127.0.0.1:7400  # Or ipc://PATH. Whoever can reach it can listen.
+  endpoint: tcp://127.0.0.1:7400  # Or ipc://PATH. Any other address needs keys.
   rate_hz: 50                     # From 5 to 200.
+
+# keys:                   # For endpoints that other computers can reach; see `lookout keys new`.
+#   secret: robot.key_secret
+#   peers: [laptop.key]
 
 # What is learned is kept here; see `lookout model`.
 # state_dir: /var/lib/lookout

@@ -1,15 +1,13 @@
-#!/usr/bin/python3
+#!/usr/bin/env python3
 """Sends odometry to a lookoutd that has `motion.source: external`. This vehicle drives straight ahead.
 
-It needs python3-zmq, python3-protobuf and the module that protoc makes of odometry.proto:
-
-    PYTHONPATH=build/proto examples/odometry_publisher.py SPEED_MPS [ENDPOINT]
+    examples/odometry_publisher.py SPEED_MPS [ENDPOINT]
 """
 
 import argparse
 import time
 
-import zmq
+from lookout.client import ClientKeys, OdometryPublisher
 from lookout.v1.odometry_pb2 import Odometry
 
 PERIOD_S = 0.02
@@ -29,13 +27,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Sends the odometry of a vehicle driving straight ahead.")
     parser.add_argument("speed_mps", type=float)
     parser.add_argument("endpoint", nargs="?", default="tcp://127.0.0.1:7401")
+    parser.add_argument("--keys", nargs=2, metavar=("SECRET_KEY", "DAEMON_KEY"))
     arguments = parser.parse_args()
-    with zmq.Context() as context, context.socket(zmq.PUB) as socket:
-        socket.setsockopt(zmq.LINGER, 0)
-        socket.connect(arguments.endpoint)
+    with OdometryPublisher(arguments.endpoint, arguments.keys and ClientKeys(*arguments.keys)) as publisher:
         start_ns = time.monotonic_ns()
         while True:
-            socket.send(measure(arguments.speed_mps, start_ns).SerializeToString())
+            publisher.send(measure(arguments.speed_mps, start_ns))
             time.sleep(PERIOD_S)
 
 

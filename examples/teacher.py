@@ -1,9 +1,7 @@
-#!/usr/bin/python3
+#!/usr/bin/env python3
 """Teaches a lookoutd that has `teacher.external: true`, with OpenCV's HOG detector of people.
 
-It needs python3-opencv, python3-zmq, python3-protobuf and the module that protoc makes of detections.proto:
-
-    PYTHONPATH=build/proto examples/teacher.py FRAMES_ENDPOINT [ENDPOINT]
+    examples/teacher.py FRAMES_ENDPOINT [ENDPOINT]
 """
 
 import argparse
@@ -11,7 +9,7 @@ import math
 
 import cv2
 import numpy
-import zmq
+from lookout.client import ClientKeys, Teacher
 from lookout.v1.detections_pb2 import Detections, Frame
 
 
@@ -32,18 +30,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Finds people in Lookout's frames, and tells it of them.")
     parser.add_argument("frames_endpoint")
     parser.add_argument("endpoint", nargs="?", default="tcp://127.0.0.1:7402")
+    parser.add_argument("--keys", nargs=2, metavar=("SECRET_KEY", "DAEMON_KEY"))
     arguments = parser.parse_args()
-    with zmq.Context() as context, context.socket(zmq.SUB) as frames, context.socket(zmq.PUB) as answers:
-        frames.setsockopt(zmq.CONFLATE, 1)  # An old frame is of no use.
-        frames.subscribe(b"")
-        frames.connect(arguments.frames_endpoint)
-        answers.setsockopt(zmq.LINGER, 0)
-        answers.connect(arguments.endpoint)
+    keys = arguments.keys and ClientKeys(*arguments.keys)
+    with Teacher(arguments.frames_endpoint, arguments.endpoint, keys) as teacher:
         while True:
-            frame = Frame.FromString(frames.recv())
-            found = Detections(camera=frame.camera, monotonic_ns=frame.monotonic_ns, width=frame.width,
-                               height=frame.height, boxes=detect(frame))
-            answers.send(found.SerializeToString())
+            frame = teacher.next_frame()
+            teacher.answer(frame, detect(frame))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ add_subdirectory(video)
 add_subdirectory(teacher)
 add_subdirectory(mcap)
 add_subdirectory(capture)
+add_subdirectory(client)
 add_subdirectory(wire)
 add_subdirectory(record)
 

@@ -10,6 +10,7 @@
 
 #include "base/address.hpp"
 #include "config/calibration_file.hpp"
+#include "config/key_reader.hpp"
 #include "config/yaml_reader.hpp"
 #include "config/zone_options.hpp"
 #include "lidar/lidar_model.hpp"
@@ -244,6 +245,7 @@ Config ReadConfig(const YamlDocument& document) {
         config.perception.snapshot_period = FromSeconds(1 / rate->Number(5, 200));
       }
     });
+    if (const auto keys = root.Find("keys")) config.keys = ReadKeys(*keys);
     if (const auto folder = root.Find("state_dir")) config.state_dir = ReadFolder(*folder);
     root.Map("learning", [&](YamlMap& learning) { ReadLearning(learning, config.learning); });
   });

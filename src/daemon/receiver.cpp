@@ -37,13 +37,6 @@ std::optional<T> ControlValue(msghdr& message, int type) {
   return std::nullopt;
 }
 
-// A sensor that sends its data to the usual port is taken to be at its factory settings. None is on loopback.
-std::optional<std::uint16_t> PositionPortOf(const LidarInlet& inlet) {
-  if (inlet.position_port) return inlet.position_port;
-  if (inlet.listen.port == kDataPort && !inlet.listen.host.starts_with("127.")) return kPositionPort;
-  return std::nullopt;
-}
-
 }  // namespace
 
 // One UDP port. Asio's own reads return neither stamps nor drop counts, so it only waits.
@@ -248,17 +241,11 @@ void Receiver::OpenPositionPorts(std::span<const LidarInlet> inlets) {
   heard.reserve(2 * inlets.size());
   for (const BoundPort& port : ports_) heard.push_back(port.address);
   for (const LidarInlet& inlet : inlets) {
-    const std::optional<std::uint16_t> port = PositionPortOf(inlet);
+    const std::optional<std::uint16_t> port = inlet.position_port;
     if (!port || std::ranges::count(heard, ListenAddress{inlet.listen.host, *port}) != 0) continue;
-    try {
-      const ListenAddress bound = sockets_->Port(sockets_->Open({inlet.listen.host, *port})).address;
-      heard.push_back(bound);
-      position_notes_.push_back(
-          fmt::format("position packets are heard on UDP {}:{}", bound.host, bound.port));
-    } catch (const InputError& refusal) {
-      if (inlet.position_port) throw;
-      position_notes_.push_back(fmt::format("the PPS state stays unknown: {}", refusal.what()));
-    }
+    const ListenAddress bound = sockets_->Port(sockets_->Open({inlet.listen.host, *port})).address;
+    heard.push_back(bound);
+    position_notes_.push_back(fmt::format("position packets are heard on UDP {}:{}", bound.host, bound.port));
   }
 }
 

@@ -57,9 +57,9 @@ class Service {
  public:
   // The recording begins last, so that a start that fails leaves no file and deletes none.
   Service(const Config& config, bool publishes) : config_(config), receiver_(config.inlets) {
-    if (publishes) publisher_.emplace(config.endpoint);
+    if (publishes) publisher_.emplace(config.endpoint, config.keys);
     if (config.perception.motion_source == MotionSource::kExternal)
-      odometry_.emplace(config.odometry_endpoint);
+      odometry_.emplace(config.odometry_endpoint, config.keys);
     if (config.teacher.exists()) teacher_ = std::make_unique<TeacherThread>(config);
     if (publishes) learning_.emplace(config, Now());
     if (!config.recording.path.empty()) recorder_ = std::make_unique<Recorder>(config, run_id_);
@@ -166,7 +166,6 @@ class Service {
 }  // namespace
 
 void Serve(const Config& config) {
-  std::ranges::for_each(config.cameras, RefuseUnlessLive);
   std::optional<Service> service;
   try {
     service.emplace(config, /*publishes=*/true);
@@ -180,7 +179,6 @@ void Serve(const Config& config) {
 }
 
 void RecordOnly(const Config& config, std::optional<Duration> length) {
-  std::ranges::for_each(config.cameras, RefuseUnlessLive);
   Service service(config, /*publishes=*/false);
   Recorder& recorder = service.recorder();
   try {

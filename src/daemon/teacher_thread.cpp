@@ -36,8 +36,9 @@ TeacherThread::TeacherThread(const Config& config) : config_(config), links_(std
     cameras_.push_back(std::make_unique<Camera>(options.frame_period));
   if (!options.model.empty()) links_->model.emplace(options.model);
   if (options.is_external)
-    links_->detections.emplace(options.endpoint, "take detections", kMaxDetectionsBytes);
-  if (!options.frames_endpoint.empty()) links_->frames.emplace(options.frames_endpoint);
+    links_->detections.emplace(options.endpoint, config.keys, "take detections", kMaxDetectionsBytes);
+  if (!options.frames_endpoint.empty())
+    links_->frames.emplace(options.frames_endpoint, config.keys, "show frames");
   thread_ = StartThread("teacher", [this] { Run(); });
 }
 
@@ -72,6 +73,7 @@ void TeacherThread::Run() {
     for (std::size_t camera = 0; camera < cameras_.size(); ++camera) {
       if (const VideoFrame* frame = cameras_[camera]->newest.Pop()) Show(camera, *frame);
     }
+    if (links_->frames) links_->frames->IsHeard();  // Subscribers are seen to also while no frame comes.
     if (!links_->detections) {
       std::this_thread::sleep_for(kRest);
     } else if (const auto message = links_->detections->Receive<v1::Detections>(kRest)) {
@@ -85,7 +87,7 @@ void TeacherThread::Run() {
 }
 
 void TeacherThread::Show(std::size_t camera, const VideoFrame& frame) {
-  if (links_->frames) {
+  if (links_->frames && links_->frames->IsHeard()) {
     const std::vector<std::uint8_t> jpeg = Compress(frame);
     v1::Frame message;
     message.set_camera(camera);

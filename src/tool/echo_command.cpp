@@ -14,11 +14,11 @@
 #include <vector>
 
 #include "config/config.hpp"
+#include "lookout/client/client.hpp"
 #include "tool/commands.hpp"
 #include "tool/snapshot_table.hpp"
 #include "tool/standard_output.hpp"
 #include "wire/snapshot_encoder.hpp"
-#include "wire/subscriber.hpp"
 
 namespace lookout {
 namespace {
@@ -30,6 +30,7 @@ constexpr std::chrono::milliseconds kEchoPatience{500};
 
 struct EchoArguments {
   std::string endpoint = kDefaultEndpoint;
+  ClientKeys keys;
   bool json = false;
   std::int64_t count = std::numeric_limits<std::int64_t>::max();
 };
@@ -56,7 +57,7 @@ class EchoScreen {
 
     if (is_terminal_) {
       // Health, the vehicle, the headings, the count of the rest and the cursor take a line each.
-      const int other_lines = 6 + snapshot.health().lidars_size();
+      const int other_lines = 6 + snapshot.health().lidars_size() + snapshot.zones_size();
       Redraw(SnapshotTable(snapshot, std::max(1, TerminalSize().ws_row - other_lines)));
     } else {
       PrintAtOnce(fmt::format("{}\n\n", fmt::join(SnapshotTable(snapshot, kTracksWhenPiped), "\n")));
@@ -87,25 +88,31 @@ class EchoScreen {
 };
 
 void Echo(const EchoArguments& arguments) {
-  Subscriber subscriber(arguments.endpoint);
+  Client client(arguments.endpoint,
+                arguments.keys.secret.empty() ? std::nullopt : std::optional(arguments.keys));
   EchoScreen screen;
-  bool silent = false;
+  std::shared_ptr<const v1::Snapshot> heard;
+  EchoClock::time_point fresh_at = EchoClock::now();
+  std::string told;
   for (std::int64_t shown = 0; shown < arguments.count;) {
-    const std::optional<v1::Snapshot> snapshot = subscriber.Receive(kEchoPatience);
-    const bool was_silent = std::exchange(silent, !snapshot);
-    if (snapshot && arguments.json) {
-      PrintAtOnce(ToJson(*snapshot) + '\n');
-      ++shown;
-    } else if (snapshot) {
-      shown += screen.Show(*snapshot) ? 1 : 0;
-    } else if (!was_silent) {
-      const std::string notice =
-          fmt::format("SILENT: nothing from {}; is lookoutd running?", arguments.endpoint);
-      if (screen.is_terminal() && !arguments.json) {
-        screen.Redraw({notice});
-      } else {
-        std::cerr << notice << '\n';
-      }
+    const Reading reading = client.Next();
+    const bool is_fresh = reading.Fresh() != nullptr;
+    if (is_fresh) {
+      fresh_at = EchoClock::now();
+      told.clear();
+    }
+    // JSON carries its own stamps. The table would pass an old snapshot off as the present.
+    if (std::exchange(heard, reading.last_heard()) != reading.last_heard()) {
+      if (arguments.json) PrintAtOnce(ToJson(*heard) + '\n');
+      if (arguments.json || (is_fresh && screen.Show(*heard))) ++shown;
+    }
+    if (EchoClock::now() < fresh_at + kEchoPatience || told == reading.why_stale()) continue;
+    told = reading.why_stale();
+    const std::string notice = fmt::format("SILENT: {}: {}", arguments.endpoint, told);
+    if (screen.is_terminal() && !arguments.json) {
+      screen.Redraw({notice});
+    } else {
+      std::cerr << notice << '\n';
     }
   }
 }
@@ -120,6 +127,11 @@ void AddEchoCommand(CLI::App& app) {
   command->add_option("--count", arguments->count, "End after showing this many")
       ->type_name("N")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+  CLI::Option* secret = command->add_option("--secret", arguments->keys.secret, "This computer's secret key");
+  CLI::Option* daemon =
+      command->add_option("--daemon-key", arguments->keys.daemon, "The daemon's public key");
+  secret->type_name("FILE")->needs(daemon);
+  daemon->type_name("FILE")->needs(secret);
   command->footer(
       "The table lists people, cyclists, vehicles and whatever moves first, and the nearest first.\n"
       "Positions are in the vehicle frame: x forward, y left. A course of 90 degrees is to the left.");

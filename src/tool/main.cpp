@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
                       AddReplayCommand(app);
                       AddPointsCommand(app);
                       AddEchoCommand(app);
+                      AddKeysCommand(app);
                       AddSendCommand(app);
                       AddRecordCommand(app);
                       AddSimCommand(app);

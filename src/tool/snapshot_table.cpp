@@ -44,6 +44,15 @@ std::string VehicleRow(const v1::Ego& ego) {
                      source);
 }
 
+std::string ZoneRow(const v1::Zone& zone) {
+  const std::string state = EnumInWords(v1::ZoneState_Name(zone.state()));
+  std::string row = fmt::format("zone {}: {}", zone.name(), state.substr(state.rfind(' ') + 1));
+  if (zone.has_nearest_distance()) row += fmt::format(" at {:.1f} m", zone.nearest_distance());
+  if (zone.drop()) row += ", a drop";
+  if (zone.time_to_contact() > 0) row += fmt::format(", contact in {:.1f} s", zone.time_to_contact());
+  return row;
+}
+
 std::string TrackRow(const v1::Track& track) {
   const v1::Vector2& velocity = track.velocity();
   const std::string motion = track.moving()
@@ -74,6 +83,7 @@ std::vector<std::string> SnapshotTable(const v1::Snapshot& snapshot, std::size_t
       snapshot.tracks_size(), 360 * observed / std::max(1, health.observed_size()))};
   for (int i = 0; i < health.lidars_size(); ++i) lines.push_back(LidarRow(i, health.lidars(i)));
   if (snapshot.has_ego()) lines.push_back(VehicleRow(snapshot.ego()));
+  for (const v1::Zone& zone : snapshot.zones()) lines.push_back(ZoneRow(zone));
   if (snapshot.tracks().empty()) return lines;
 
   std::vector<const v1::Track*> tracks;

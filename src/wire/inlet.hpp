@@ -4,16 +4,17 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <zmq.hpp>
+
+#include "wire/bound_socket.hpp"
 
 namespace lookout {
 
 // A ZeroMQ SUB socket that other programs connect to, for one thread at a time.
 class Inlet {
  public:
-  // ZeroMQ hangs up on a peer that announces more than `max_message_bytes`. Throws InputError, saying "cannot
-  // `purpose` on ...", if the endpoint is in use or cannot be bound.
-  Inlet(const std::string& endpoint, std::string_view purpose, std::int64_t max_message_bytes);
+  // Throws as BoundSocket does.
+  Inlet(const std::string& endpoint, const KeyOptions& keys, std::string_view purpose,
+        std::int64_t max_message_bytes);
 
   // Nothing if none came in time, and an empty message for one that cannot be read.
   template <typename Message>
@@ -26,14 +27,12 @@ class Inlet {
   }
 
   // With the port that was chosen, if 0 was asked for.
-  [[nodiscard]] const std::string& endpoint() const { return endpoint_; }
+  [[nodiscard]] const std::string& endpoint() const { return socket_.endpoint(); }
 
  private:
   bool ReceiveBytes(std::chrono::milliseconds patience, zmq::message_t& bytes);
 
-  zmq::context_t context_;
-  zmq::socket_t socket_{context_, zmq::socket_type::sub};
-  std::string endpoint_;
+  BoundSocket socket_;
 };
 
 }  // namespace lookout

@@ -3,26 +3,31 @@
 #include <cstddef>
 #include <span>
 #include <string>
-#include <zmq.hpp>
+#include <string_view>
+
+#include "wire/bound_socket.hpp"
 
 namespace lookout {
 
-// A ZeroMQ PUB socket, for one thread at a time.
+// An endpoint that ZeroMQ SUB sockets connect to, for one thread at a time.
 class Publisher {
  public:
-  // Throws InputError if the endpoint is in use or cannot be bound.
-  explicit Publisher(const std::string& endpoint);
+  // Throws as BoundSocket does.
+  explicit Publisher(const std::string& endpoint, const KeyOptions& keys = {},
+                     std::string_view purpose = "publish");
+
+  // Whether anybody subscribes, so that a costly message need not be made for nobody.
+  bool IsHeard();
 
   // Never waits: a subscriber that is behind misses the message.
   void Send(std::span<const std::byte> message);
 
   // With the port that was chosen, if 0 was asked for.
-  [[nodiscard]] const std::string& endpoint() const { return endpoint_; }
+  [[nodiscard]] const std::string& endpoint() const { return socket_.endpoint(); }
 
  private:
-  zmq::context_t context_;
-  zmq::socket_t socket_{context_, zmq::socket_type::pub};
-  std::string endpoint_;
+  BoundSocket socket_;
+  bool is_heard_ = false;
 };
 
 }  // namespace lookout

@@ -3,7 +3,7 @@ target_compile_definitions(daemon_tests PRIVATE
   LOOKOUT_DAEMON="$<TARGET_FILE:lookoutd>"
   LOOKOUT_TOOL="$<TARGET_FILE:lookout>"
   ODOMETRY_EXAMPLE="${PROJECT_SOURCE_DIR}/examples/odometry_publisher.py"
-  PYTHON_MODULES="${PROJECT_BINARY_DIR}/proto")
+  PYTHON_MODULES="${PROJECT_BINARY_DIR}/proto:${PROJECT_SOURCE_DIR}/src/python")
 add_dependencies(daemon_tests lookoutd lookout lookout_proto_python)
 # It defines functions that Clang's headers, which come with Eigen, declare differently.
 set_source_files_properties(allocation_count.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

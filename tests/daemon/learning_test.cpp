@@ -56,9 +56,10 @@ TEST_F(DaemonLearning, ASecondDaemonIsRefusedANamedFolderAndOnlyReadsTheDefaultO
 
   const RunningProgram guest(
       OnLoopback({"env", "STATE_DIRECTORY=" + state.path().string(), LOOKOUT_DAEMON}, {}));
-  Subscriber subscriber(guest.LoggedAfter("publishing on "));
+  Client client(guest.LoggedAfter("publishing on "));
   EXPECT_THAT(guest.Errors(), HasSubstr("saves nothing"));
-  EXPECT_EQ(subscriber.Receive(std::chrono::seconds(60)).value().learning().saving(), v1::SAVING_STATE_OFF);
+  ASSERT_TRUE(Eventually([&] { return client.Next().last_heard() != nullptr; }));
+  EXPECT_EQ(client.Latest().last_heard()->learning().saving(), v1::SAVING_STATE_OFF);
 }
 
 TEST(DaemonStore, ADamagedModelIsAReasonButLowersNoStatus) {

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "lookout/client/client.hpp"
 #include "support/running_program.hpp"
-#include "wire/subscriber.hpp"
 
 namespace lookout {
 
@@ -33,11 +33,11 @@ class RunningDaemon {
 
   template <typename Question>
   v1::Snapshot Await(Question question) {
-    std::optional<v1::Snapshot> snapshot;
     const auto came = [&] {
-      return (snapshot = subscriber_.Receive(std::chrono::milliseconds(100))) && question(*snapshot);
+      const auto newest = client_.Next().last_heard();
+      return std::exchange(heard_, newest) != newest && question(*newest);
     };
-    if (Eventually(came)) return *snapshot;
+    if (Eventually(came)) return *heard_;
     throw std::runtime_error("no such snapshot came; the log: " + program.Errors());
   }
 
@@ -63,7 +63,8 @@ class RunningDaemon {
     return settings;
   }
 
-  Subscriber subscriber_{endpoint};
+  Client client_{endpoint};
+  std::shared_ptr<const v1::Snapshot> heard_;
   bool stopped_ = false;
 };
 
@@ -76,8 +77,8 @@ inline bool SeesTheBox(const v1::Snapshot& snapshot) {
 
 // The example, which drives at 1.5 m/s.
 inline std::vector<std::string> OdometryExample(const RunningDaemon& daemon) {
-  return {"env", std::string("PYTHONPATH=") + PYTHON_MODULES, ODOMETRY_EXAMPLE, "1.5",
-          daemon.program.LoggedAfter("taking odometry on ")};
+  return {"env", std::string("PYTHONPATH=") + PYTHON_MODULES,      "/usr/bin/python3", ODOMETRY_EXAMPLE,
+          "1.5", daemon.program.LoggedAfter("taking odometry on ")};
 }
 
 }  // namespace lookout

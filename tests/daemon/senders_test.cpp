@@ -73,7 +73,7 @@ TEST(Senders, PositionPacketsReachTheLidarOfTheirSender) {
   });
 }
 
-TEST(Senders, OnLoopbackOnlyAConfiguredPositionPortIsOpenedAndItMustBeFree) {
+TEST(Senders, OnlyAConfiguredPositionPortIsOpenedAndItMustBeFree) {
   const Receiver first(kOneFreePort);
   EXPECT_THAT(first.position_notes(), testing::IsEmpty());
   const std::vector<LidarInlet> clash{

@@ -5,22 +5,22 @@
 #include <filesystem>
 
 #include "base/input_error.hpp"
+#include "lookout/client/client.hpp"
 #include "support/eventually.hpp"
 #include "support/scratch_folder.hpp"
 #include "wire/send_message.hpp"
-#include "wire/subscriber.hpp"
 
 namespace lookout {
 namespace {
 
 using namespace std::chrono_literals;
 
-bool Reaches(Publisher& publisher, Subscriber& subscriber, std::uint64_t sequence) {
+bool Reaches(Publisher& publisher, Client& subscriber, std::uint64_t sequence) {
   v1::Snapshot sent = SnapshotWith(v1::STATUS_OK);
   sent.set_sequence(sequence);
   return Eventually([&] {
     SendMessage(publisher, sent);
-    const auto heard = subscriber.Receive(5ms);
+    const auto heard = subscriber.Next(5ms).Fresh();
     return heard && heard->sequence() == sequence;
   });
 }
@@ -36,7 +36,7 @@ TEST(Publisher, AnEndpointInUseIsNamedAndKeepsWorking) {
        {std::string(kAnyLoopbackPort), "ipc://" + folder.path().string() + "/out"}) {
     Publisher first(endpoint);
     ExpectRefused(first.endpoint(), "Address already in use");
-    Subscriber subscriber(first.endpoint());
+    Client subscriber(first.endpoint());
     EXPECT_TRUE(Reaches(first, subscriber, 1));
   }
 }
@@ -51,7 +51,7 @@ TEST(Publisher, LeavesAFileAtItsIpcPathAlone) {
 TEST(Publisher, IsHeardAgainAfterARestart) {
   const ScratchFolder folder;
   const std::string endpoint = "ipc://" + folder.path().string() + "/out";
-  Subscriber subscriber(endpoint);
+  Client subscriber(endpoint);
   for (const std::uint64_t run : {1, 2}) {
     Publisher publisher(endpoint);
     EXPECT_TRUE(Reaches(publisher, subscriber, run));
@@ -77,7 +77,7 @@ TEST(Publisher, HoldsLittleForAStalledSubscriberAndServesTheOthers) {
   v1::Snapshot large = SnapshotWith(v1::STATUS_OK);
   large.mutable_health()->add_lidars()->mutable_model()->assign(kMessageBytes, 'x');
   for (int i = 0; i < kSent; ++i) SendMessage(publisher, large);
-  Subscriber attentive(publisher.endpoint());
+  Client attentive(publisher.endpoint());
   EXPECT_TRUE(Reaches(publisher, attentive, 1));
 
   int held = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <span>
 #include <string>
 
@@ -12,12 +13,15 @@ constexpr const char* kAnyLoopbackPort = "tcp://127.0.0.1:0";
 
 inline v1::Snapshot SnapshotWith(v1::Status status) {
   v1::Snapshot snapshot;
-  snapshot.set_valid_for_ms(100);
+  snapshot.set_valid_for_ms(300);
   snapshot.mutable_health()->set_status(status);
   return snapshot;
 }
 
-inline void SendMessage(Publisher& publisher, const v1::Snapshot& snapshot) {
+// Stamped `age` ago, on a clock that is an hour ahead of this computer's.
+inline void SendMessage(Publisher& publisher, v1::Snapshot snapshot, std::chrono::nanoseconds age = {}) {
+  const auto stamp = std::chrono::steady_clock::now() + std::chrono::hours(1) - age;
+  snapshot.set_monotonic_ns(stamp.time_since_epoch().count());
   const std::string bytes = snapshot.SerializeAsString();
   publisher.Send(std::as_bytes(std::span(bytes)));
 }

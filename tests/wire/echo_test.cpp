@@ -22,7 +22,7 @@ v1::Snapshot Street() {
   return snapshot;
 }
 
-class SubscriberProgram : public testing::Test {
+class Echo : public testing::Test {
  protected:
   bool Prints(const RunningProgram& program, const v1::Snapshot& snapshot, const std::string& text) {
     return Eventually([&] {
@@ -31,37 +31,26 @@ class SubscriberProgram : public testing::Test {
     });
   }
 
-  void ExpectAControllersView(std::vector<std::string> command) {
-    command.push_back(endpoint());
-    const RunningProgram example(command);
-    ASSERT_TRUE(Prints(example, SnapshotWith(v1::STATUS_BLIND), "stop: STATUS_BLIND\n")) << example.Errors();
-    EXPECT_THAT(example.Output(), testing::Not(testing::HasSubstr("clear")));
-    EXPECT_TRUE(Prints(example, Street(), "nearest: KIND_UNKNOWN at 200 cm\n"));
-    EXPECT_TRUE(Prints(example, SnapshotWith(v1::STATUS_OK), "clear\n"));
-    EXPECT_TRUE(Eventually([&] { return example.Output().ends_with("stop: silence\n"); }));
-  }
-
   [[nodiscard]] const std::string& endpoint() const { return publisher_.endpoint(); }
 
  private:
   Publisher publisher_{kAnyLoopbackPort};
 };
 
-TEST_F(SubscriberProgram, CppExampleTellsClearFromBlindAndSilent) {
-  ExpectAControllersView({CPP_SUBSCRIBER});
-}
-
-TEST_F(SubscriberProgram, PythonExampleTellsClearFromBlindAndSilent) {
-  ExpectAControllersView({"env", "PYTHONPATH=" PYTHON_MODULES, PYTHON_SUBSCRIBER});
-}
-
-TEST_F(SubscriberProgram, EchoListsNamedTracksFirstAndNoticesSilence) {
+TEST_F(Echo, ListsNamedTracksFirstAndNoticesSilence) {
   const RunningProgram echo({LOOKOUT_TOOL, "echo", endpoint()});
   EXPECT_THAT(echo.LoggedAfter("SILENT"), testing::HasSubstr(endpoint()));
   ASSERT_TRUE(Prints(echo, Street(), "\n\n"));
   EXPECT_THAT(echo.Output(),
               testing::ContainsRegex("^OK [^\x1b]*vehicle +4.0[^\n]*\n[^\n]*pedestrian +5.0[^\n]*\n"
                                      "[^\n]*unknown +2.0"));
+  v1::Snapshot zoned = SnapshotWith(v1::STATUS_OK);
+  zoned.add_zones()->set_name("slow");
+  v1::Zone& stop = *zoned.add_zones();
+  stop.set_name("stop");
+  stop.set_state(v1::ZONE_STATE_OCCUPIED);
+  stop.set_nearest_distance(1.2);
+  EXPECT_TRUE(Prints(echo, zoned, "zone slow: unknown\nzone stop: occupied at 1.2 m\n"));
   v1::Snapshot blind = SnapshotWith(v1::STATUS_BLIND);
   blind.mutable_health()->add_reasons(v1::REASON_NO_DATA);
   blind.mutable_ego()->mutable_velocity()->set_x(1.5);
@@ -70,7 +59,7 @@ TEST_F(SubscriberProgram, EchoListsNamedTracksFirstAndNoticesSilence) {
   EXPECT_TRUE(Prints(echo, blind, "BLIND (no data)"));
 }
 
-TEST_F(SubscriberProgram, EchoEndsAfterSoManyLinesOfJson) {
+TEST_F(Echo, EndsAfterSoManyLinesOfJson) {
   RunningProgram echo({LOOKOUT_TOOL, "echo", endpoint(), "--json", "--count", "2"});
   ASSERT_TRUE(Prints(echo, Street(), "}\n{"));
   EXPECT_EQ(echo.ExitStatus(), 0);
@@ -78,7 +67,7 @@ TEST_F(SubscriberProgram, EchoEndsAfterSoManyLinesOfJson) {
   EXPECT_THAT(echo.Output(), testing::HasSubstr(R"("kind":"KIND_PEDESTRIAN")"));
 }
 
-TEST_F(SubscriberProgram, EchoRefusesWhatIsNoEndpoint) {
+TEST_F(Echo, RefusesWhatIsNoEndpoint) {
   RunningProgram echo({LOOKOUT_TOOL, "echo", "7400"});
   EXPECT_EQ(echo.ExitStatus(), 2);
   EXPECT_THAT(echo.Errors(), testing::HasSubstr("tcp://HOST:PORT"));

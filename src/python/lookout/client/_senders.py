@@ -1,0 +1,60 @@
+import zmq
+from lookout.v1.detections_pb2 import Detections, Frame
+from lookout.v1.odometry_pb2 import Odometry
+
+from ._connection import Connection
+from ._keys import ClientKeys
+
+
+class OdometryPublisher:
+    """Sends the vehicle's odometry to a daemon, whenever one is there. For one thread at a time."""
+
+    def __init__(self, endpoint: str = "tcp://127.0.0.1:7401", keys: ClientKeys | None = None) -> None:
+        self._connection = Connection(zmq.PUB, endpoint, keys)
+
+    def send(self, odometry: Odometry) -> bool:
+        """Never waits. While no daemon is connected, it drops the message and returns False."""
+        return self._connection.send(odometry.SerializeToString())
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> "OdometryPublisher":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Teacher:
+    """Takes the cameras' pictures from a daemon, and tells it what is in them. For one thread at a time."""
+
+    def __init__(self, frames_endpoint: str, endpoint: str = "tcp://127.0.0.1:7402",
+                 keys: ClientKeys | None = None) -> None:
+        self._frames = Connection(zmq.SUB, frames_endpoint, keys, subscribes=True)
+        self._answers = Connection(zmq.PUB, endpoint, keys)
+
+    def next_frame(self) -> Frame:
+        """Waits for one, and gives the newest."""
+        while True:
+            self._answers.keep_up()
+            self._frames.keep_up()
+            self._frames.wait()
+            if (message := self._frames.take_newest()) is not None:
+                return Frame.FromString(message)
+
+    def answer(self, frame: Frame, boxes: list[Detections.Box]) -> bool:
+        """Answer for a picture with nothing in it too. Returns as OdometryPublisher.send does."""
+        return self._answers.send(Detections(camera=frame.camera, monotonic_ns=frame.monotonic_ns,
+                                             width=frame.width, height=frame.height,
+                                             boxes=boxes).SerializeToString())
+
+    def close(self) -> None:
+        self._frames.close()
+        self._answers.close()
+
+    def __enter__(self) -> "Teacher":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
