@@ -8,7 +8,6 @@ from ._keys import ClientKeys, curve_options
 
 JOIN_PATIENCE_S = 2.0
 RETRY_PAUSE_S = 0.1
-HEARTBEAT_MS = 1000
 MAX_MESSAGE_BYTES = 16 << 20
 MAX_QUEUED_MESSAGES = 16
 MOST_SKIPPED = 64
@@ -27,15 +26,14 @@ class Connection:
     so a socket that has failed is replaced. That also discards whatever was queued on it."""
 
     def __init__(self, socket_type: int, endpoint: str, keys: ClientKeys | None,
-                 subscribes: bool = False) -> None:
+                 options: dict[int, int | bytes] | None = None) -> None:
         self._type = socket_type
         self._endpoint = endpoint
         self._options: dict[int, int | bytes] = {
             zmq.LINGER: 0, zmq.MAXMSGSIZE: MAX_MESSAGE_BYTES, zmq.RCVHWM: MAX_QUEUED_MESSAGES,
             zmq.SNDHWM: MAX_QUEUED_MESSAGES, zmq.IPV6: int(endpoint.startswith("tcp://["))}
         self._options.update(curve_options(keys))
-        if subscribes:
-            self._options[zmq.SUBSCRIBE] = b""
+        self._options.update(options or {})
         self._context = zmq.Context()
         self._open()
 
@@ -45,7 +43,6 @@ class Connection:
         self.socket = self._context.socket(self._type)
         for option, value in self._options.items():
             self.socket.setsockopt(option, value)
-        self.socket.setsockopt(zmq.HEARTBEAT_IVL, HEARTBEAT_MS)
         self._events = self.socket.get_monitor_socket(
             zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED, f"inproc://events-{self._opened_s}")
         self._poller = zmq.Poller()

@@ -5,12 +5,16 @@ from lookout.v1.odometry_pb2 import Odometry
 from ._connection import Connection
 from ._keys import ClientKeys
 
+# Only heartbeats tell these of a frozen link. Frames are not queued, since a full queue would block them.
+SENDER: dict[int, int | bytes] = {zmq.HEARTBEAT_IVL: 1000}
+FRAMES: dict[int, int | bytes] = {**SENDER, zmq.CONFLATE: 1, zmq.SUBSCRIBE: b""}
+
 
 class OdometryPublisher:
     """Sends the vehicle's odometry to a daemon, whenever one is there. For one thread at a time."""
 
     def __init__(self, endpoint: str = "tcp://127.0.0.1:7401", keys: ClientKeys | None = None) -> None:
-        self._connection = Connection(zmq.PUB, endpoint, keys)
+        self._connection = Connection(zmq.PUB, endpoint, keys, SENDER)
 
     def send(self, odometry: Odometry) -> bool:
         """Never waits. While no daemon is connected, it drops the message and returns False."""
@@ -31,8 +35,8 @@ class Teacher:
 
     def __init__(self, frames_endpoint: str, endpoint: str = "tcp://127.0.0.1:7402",
                  keys: ClientKeys | None = None) -> None:
-        self._frames = Connection(zmq.SUB, frames_endpoint, keys, subscribes=True)
-        self._answers = Connection(zmq.PUB, endpoint, keys)
+        self._frames = Connection(zmq.SUB, frames_endpoint, keys, FRAMES)
+        self._answers = Connection(zmq.PUB, endpoint, keys, SENDER)
 
     def next_frame(self) -> Frame:
         """Waits for one, and gives the newest."""
