@@ -166,6 +166,7 @@ class Service {
 }  // namespace
 
 void Serve(const Config& config) {
+  std::ranges::for_each(config.cameras, RefuseUnlessLive);
   std::optional<Service> service;
   try {
     service.emplace(config, /*publishes=*/true);
@@ -179,6 +180,7 @@ void Serve(const Config& config) {
 }
 
 void RecordOnly(const Config& config, std::optional<Duration> length) {
+  std::ranges::for_each(config.cameras, RefuseUnlessLive);
   Service service(config, /*publishes=*/false);
   Recorder& recorder = service.recorder();
   try {
