@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -31,7 +32,12 @@ struct ModelArguments {
   bool blank = false;
 
   [[nodiscard]] StateFolder Folder() const {
-    const std::filesystem::path path = config.LoadAsDaemon().state_dir;
+    const Config loaded = config.LoadAsDaemon();
+    // `sudo lookout model` means the installed service, to which systemd names its folder.
+    StateFolder service("/var/lib/lookout");
+    if (!loaded.names_state_dir && geteuid() == 0 && !IsAbsent(service)) return service;
+
+    const std::filesystem::path& path = loaded.state_dir;
     if (path.empty()) throw InputError("there is no state folder: name one, as in --set state_dir=FOLDER");
     return StateFolder(path);
   }
@@ -173,7 +179,7 @@ void AddModelCommand(CLI::App& app) {
   CLI::App& model = *app.add_subcommand("model", "Manages what was learned, also while the daemon runs");
   model.require_subcommand(1);
   model.footer(
-      "Give each the daemon's --config or state_dir.\n\n"
+      "Give each the daemon's --config or state_dir, or use sudo for the installed service.\n\n"
       "Example: lookout model export site.learned --set state_dir=/var/lib/lookout");
   const auto add = [&](const char* name, const char* purpose, void (*run)(const ModelArguments&)) {
     CLI::App* const command = model.add_subcommand(name, purpose);
