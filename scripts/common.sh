@@ -21,12 +21,15 @@ install_missing() {
     apt-get install -qq --yes --no-remove --no-install-recommends "${missing[@]}"
 } >&2
 
+library_packages=(cppzmq-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev liblz4-dev liblzf-dev
+  libnanoflann-dev libpcap0.8-dev libprotobuf-dev libpugixml-dev libspdlog-dev libspng-dev libsqlite3-dev
+  libsvm-dev libsystemd-dev libturbojpeg0-dev libyaml-cpp-dev libyuv-dev libzstd-dev zlib1g-dev)
+# shellcheck disable=SC2034  # For the scripts that build the teacher's module.
+opencv_packages=(libopencv-dnn-dev libopencv-imgproc-dev)
+
 # install_build_packages [MORE...]
 install_build_packages() {
-  install_missing cmake g++ ninja-build pkgconf protobuf-compiler \
-    cppzmq-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev liblz4-dev liblzf-dev \
-    libnanoflann-dev libpcap0.8-dev libprotobuf-dev libpugixml-dev libspdlog-dev libspng-dev libsqlite3-dev \
-    libsvm-dev libsystemd-dev libturbojpeg0-dev libyaml-cpp-dev libyuv-dev libzstd-dev zlib1g-dev "$@"
+  install_missing cmake g++ ninja-build pkgconf protobuf-compiler "${library_packages[@]}" "$@"
 }
 
 # One a core, as far as the memory goes. CMAKE_BUILD_PARALLEL_LEVEL overrides it.
@@ -55,3 +58,22 @@ build() {
 run_tests() {
   ctest --test-dir "$1" --parallel "$(job_count)" --output-on-failure --no-tests=error "${@:2}"
 }
+
+# make_packages FOLDER DESTINATION [CPACK OPTION...]
+make_packages() {
+  install_missing dpkg-dev file
+  build "$1" packaged
+  cpack --config "$1/CPackConfig.cmake" -B "$(realpath -m "$2")" "${@:3}"
+  rm -r "$2/_CPack_Packages"
+} >&2
+
+# debian_root FOLDER_OR_TAR [MMDEBSTRAP OPTION...]: a new Debian 12 system, from the mirror that this machine uses.
+debian_root() {
+  local mirror
+  # shellcheck disable=SC2016  # It is apt's variable.
+  read -r mirror < <(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Codename: bookworm') || {
+    echo "apt knows no mirror of Debian 12. Does 'apt-get update' help?"
+    return 1
+  }
+  mmdebstrap --quiet "${@:2}" bookworm "$1" "$mirror"
+} >&2

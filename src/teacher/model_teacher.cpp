@@ -20,8 +20,8 @@ ModelTeacher::ModelTeacher(const std::filesystem::path& model, const std::filesy
   void* const entry = library != nullptr ? dlsym(library, "LookoutNewDetector1") : nullptr;
   if (entry == nullptr) {
     throw InputError(
-        fmt::format("teacher.model needs Lookout's OpenCV module, which is built if libopencv-dnn-dev is "
-                    "installed: {}",
+        fmt::format("teacher.model needs Lookout's OpenCV module, which is in the package lookout-opencv, "
+                    "and is built if libopencv-dnn-dev and libopencv-imgproc-dev are installed: {}",
                     dlerror()));  // NOLINT(concurrency-mt-unsafe): glibc keeps one for each thread.
   }
   try {
