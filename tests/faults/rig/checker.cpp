@@ -14,12 +14,6 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-// What a snapshot says that it sees must have been sent this lately: a turn and a half.
-constexpr Duration kOldestSight = std::chrono::milliseconds(150);
-
-// A snapshot has the time of a firing, and may hold packets that arrived a little later.
-constexpr Duration kNewestSight = SensorClock::kMaxLag;
-
 void Require(bool holds, const char* otherwise) {
   if (!holds) throw Violation(otherwise);
 }
@@ -68,12 +62,13 @@ void Checker::Check(const v1::Snapshot& snapshot, Instant missing_at) {
   const Instant time = TimeOf(snapshot);
   while (!sent_.empty() && sent_.front().until < time - kKept) sent_.pop_front();
 
-  const PacketTruth* shown = snapshot.health().status() == v1::STATUS_OK ? SurelyShownPerson(time) : nullptr;
+  const Sight sight = SightAt(time);
+  const PacketTruth* shown = snapshot.health().status() == v1::STATUS_OK ? SurelyShownPerson(sight) : nullptr;
   demanded_the_person_ = shown != nullptr;
   try {
     RequireFinite(snapshot);
     CheckOrderAndDelay(snapshot, missing_at);
-    CheckSight(snapshot);
+    CheckSight(snapshot, sight);
     if (shown != nullptr) RequirePerson(snapshot, shown->person_m);
   } catch (const Violation& violation) {
     throw Violation(violation.what() + (" in snapshot " + std::to_string(snapshot.sequence())));
@@ -92,13 +87,23 @@ void Checker::CheckOrderAndDelay(const v1::Snapshot& snapshot, Instant missing_a
   Require(late_in_a_row_ <= kMostLateInARow, "delay has built up");
 }
 
-void Checker::CheckSight(const v1::Snapshot& snapshot) const {
+Checker::Sight Checker::SightAt(Instant time) const {
+  constexpr Duration kTurnAndAHalf = std::chrono::milliseconds(150);
+  // A snapshot has the time of a firing, which lies a little before its packet's arrival.
+  const Instant newest = time + SensorClock::kMaxLag;
+  // Returns are dated by the packets that follow them, so a sender's hiccup makes them look that much newer.
+  Duration hiccup{};
+  for (const SentPacket& packet : sent_) {
+    if (packet.from <= newest) hiccup = std::max(hiccup, packet.overdue);
+  }
+  return {time - kTurnAndAHalf - hiccup, newest};
+}
+
+void Checker::CheckSight(const v1::Snapshot& snapshot, const Sight& sight) const {
   constexpr std::size_t kMostMissingUnderOk = 5;
-  const Instant time = TimeOf(snapshot);
   Directions sent;
   for (const SentPacket& packet : sent_) {
-    if (packet.until >= time - kOldestSight && packet.from <= time + kNewestSight)
-      sent |= packet.truth.directions;
+    if (packet.until >= sight.oldest && packet.from <= sight.newest) sent |= packet.truth.directions;
   }
   const v1::Health& health = snapshot.health();
   Require(health.status() != v1::STATUS_OK || (~sent).count() <= kMostMissingUnderOk,
@@ -112,15 +117,15 @@ void Checker::CheckSight(const v1::Snapshot& snapshot) const {
 }
 
 // Null unless the person has stayed put, and enough of them was sent long enough ago.
-const PacketTruth* Checker::SurelyShownPerson(Instant time) const {
+const PacketTruth* Checker::SurelyShownPerson(const Sight& sight) const {
   constexpr int kEnoughReturns = 100;  // About half of what one turn gives.
   const PacketTruth* newest = nullptr;
   int returns = 0;
   for (const SentPacket& packet : sent_ | std::views::reverse) {
-    if (packet.from > time + kNewestSight) continue;
+    if (packet.from > sight.newest) continue;
     if (newest == nullptr) newest = &packet.truth;
     if (packet.truth.person_m != newest->person_m) break;
-    if (packet.until < time - kOldestSight) returns += packet.truth.person_returns;
+    if (packet.until < sight.oldest) returns += packet.truth.person_returns;
   }
   return returns >= kEnoughReturns ? newest : nullptr;
 }

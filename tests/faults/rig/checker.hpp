@@ -14,6 +14,7 @@ struct SentPacket {
   PacketTruth truth;
   Instant from;
   Instant until;
+  Duration overdue{};  // The sender was held up this long, as no real sensor is.
 };
 
 class Violation : public std::runtime_error {
@@ -37,9 +38,16 @@ class Checker {
   [[nodiscard]] bool demanded_the_person() const { return demanded_the_person_; }
 
  private:
+  // When the packets arrived that a snapshot may claim to see by.
+  struct Sight {
+    Instant oldest;
+    Instant newest;
+  };
+
   void CheckOrderAndDelay(const v1::Snapshot& snapshot, Instant missing_at);
-  void CheckSight(const v1::Snapshot& snapshot) const;
-  [[nodiscard]] const PacketTruth* SurelyShownPerson(Instant time) const;
+  [[nodiscard]] Sight SightAt(Instant time) const;
+  void CheckSight(const v1::Snapshot& snapshot, const Sight& sight) const;
+  [[nodiscard]] const PacketTruth* SurelyShownPerson(const Sight& sight) const;
 
   std::deque<SentPacket> sent_;
   std::uint64_t next_sequence_ = 0;

@@ -55,12 +55,12 @@ std::vector<SentPacket> UdpSensor::TakeSent() {
 }
 
 void UdpSensor::Play(const std::stop_token& stop) {
-  for (Instant due = Instant::clock::now(); !stop.stop_requested(); due += SendNext())
+  for (Instant due = Instant::clock::now(); !stop.stop_requested(); due += SendNext(due))
     std::this_thread::sleep_until(due);
 }
 
 // The lock is held from the sending to the account of it, so that no snapshot can be checked in between.
-Duration UdpSensor::SendNext() {
+Duration UdpSensor::SendNext(Instant due) {
   const std::scoped_lock lock(mutex_);
   const Instant from = Instant::clock::now();
   const ReelPacket packet = player_.Next(from);
@@ -69,7 +69,8 @@ Duration UdpSensor::SendNext() {
       sendto(socket_, packet.raw.bytes().data(), kPacketBytes, MSG_DONTWAIT,
              reinterpret_cast<const sockaddr*>(&destination_), sizeof destination_);
     }
-    if (!fault_.is_cut) sent_.push_back({packet.truth, from, Instant::clock::now()});
+    const Instant until = Instant::clock::now();
+    if (!fault_.is_cut) sent_.push_back({packet.truth, from, until, until - due});
   }
   return Reel::kPacketPeriod / fault_.pace;
 }

@@ -39,7 +39,7 @@ class UdpSensor {
 
  private:
   void Play(const std::stop_token& stop);
-  Duration SendNext();
+  Duration SendNext(Instant due);
 
   const sockaddr_in destination_;
   std::mutex mutex_;
