@@ -109,7 +109,7 @@ class WallClock : public testing::TestWithParam<int> {
   WallClock() { Write({}); }
 
   [[nodiscard]] RigOptions WithShim() const {
-    return {.command = {"env", "LD_PRELOAD=" CLOCK_SHIM, "CLOCK_STEP_FILE=" + file_.string(),
+    return {.command = {"env", std::string("LD_PRELOAD=") + CLOCK_SHIM, "CLOCK_STEP_FILE=" + file_.string(),
                         "ASAN_OPTIONS=verify_asan_link_order=0", LOOKOUT_DAEMON}};
   }
 
