@@ -58,3 +58,8 @@ publish:
 learning:
   enabled: true           # Without, the stored model is still used.
   method: forest          # Or svm.
+
+# See docs/service.md for these.
+# real_time: {priority: 10, cpus: [2, 3]}
+# black_box: {seconds: 10, max_mb: 200, frames: false}
+# metrics: {listen: 127.0.0.1:9740}

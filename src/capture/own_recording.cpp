@@ -15,6 +15,7 @@
 #include "record/camera_message.hpp"
 #include "record/format.hpp"
 #include "record/learning_message.hpp"
+#include "record/outlines_message.hpp"
 #include "teacher/detections_message.hpp"
 #include "video/image_codec.hpp"
 #include "wire/odometry_message.hpp"
@@ -64,13 +65,18 @@ struct RecordedRun {
   std::size_t other_file_count = 0;
 };
 
+bool Precedes(const v1::RecordingSetup& older, const v1::RecordingSetup& newer) {
+  return older.run_id() == newer.run_id() && older.black_box_cause().empty() &&
+         newer.black_box_cause().empty();
+}
+
 RecordedRun NewestRun(const std::filesystem::path& path) {
   const std::vector<std::filesystem::path> files = OwnFilesAt(path);
   RecordedRun run;
   for (const std::filesystem::path& file : files | std::views::reverse) {
     std::optional<v1::RecordingSetup> setup = SetupOf(file);
     if (!setup) continue;
-    if (!run.files.empty() && setup->run_id() != run.setup.run_id()) break;
+    if (!run.files.empty() && !Precedes(*setup, run.setup)) break;
     run.setup = std::move(*setup);
     run.files.push_back(file);
   }
@@ -87,6 +93,8 @@ class OwnRecording final : public Recording {
         lidar_count_(config.inlets.size()),
         cameras_(config.cameras),
         plays_models_(config.uses_recorded_models),
+        outlines_(ToMessage(OutlinesOf(config.perception))),
+        plays_reloads_(AreSame(outlines_, run_.setup.first_outlines())),
         awaits_boxes_(!config.teacher.model.empty()),
         reader_(run_.files.front()) {
     for (const auto& [key, content] : config.stored.files) {
@@ -98,21 +106,20 @@ class OwnRecording final : public Recording {
       }
     }
     if (run_.other_file_count > 0) {
-      warnings_.push_back(fmt::format("the newest run is played, from {}; files left out: {}",
+      warnings_.push_back(fmt::format("the newest {} is played, from {}; files left out: {}",
+                                      run_.setup.black_box_cause().empty() ? "run" : "black box",
                                       file().filename().string(), run_.other_file_count));
     }
   }
 
   std::optional<Input> Next() override {
+    if (setups_outlines_) return *std::exchange(setups_outlines_, std::nullopt);
     while (const std::optional<McapMessage> message = NextMessage()) {
       if (message->channel->topic == kFrameTopic) {
         if (std::optional<Input> frame = ToFrame(*message)) return frame;
       }
-      if (message->channel->topic == kSetupTopic && plays_models_) {
-        v1::RecordingSetup setup;
-        ParseRecorded(*message, setup, file());
-        learning_ = {};
-        if (setup.has_learning()) return ToUpdate(setup.learning(), {});
+      if (message->channel->topic == kSetupTopic) {
+        if (std::optional<Input> update = FromSetup(*message)) return update;
       }
       if (message->channel->topic != kInputTopic) continue;
       ParseRecorded(*message, input_, file());
@@ -137,6 +144,9 @@ class OwnRecording final : public Recording {
     if (awaits_boxes_)
       warnings.emplace_back(
           "teacher.model has no effect: only recorded detections are played, and there are none");
+    if (has_left_out_reloads_)
+      warnings.emplace_back(
+          "the zones and vehicle.body that are set now take the place of those that were reloaded");
     if (gap_count_ > 0) {
       warnings.push_back(fmt::format(
           "gaps in the recording: {}; after the first, tracks may differ from those that were published",
@@ -195,11 +205,31 @@ class OwnRecording final : public Recording {
     }
   }
 
+  // Nothing if the user has set others, or if they are in force already, as from one file to the next.
+  std::optional<Input> ToUpdate(const v1::RecordedOutlines& message) {
+    has_left_out_reloads_ = !plays_reloads_;
+    if (!plays_reloads_ || AreSame(std::exchange(outlines_, message), message)) return std::nullopt;
+    std::optional<Outlines> outlines = ToOutlines(message);
+    if (!outlines) throw InputError(file().string() + ": its zones or vehicle.body are damaged");
+    return OutlinesUpdate{std::make_shared<Outlines>(std::move(*outlines))};
+  }
+
+  // Of two updates, the second is left for the next call of Next().
+  std::optional<Input> FromSetup(const McapMessage& message) {
+    v1::RecordingSetup setup;
+    ParseRecorded(message, setup, file());
+    learning_ = {};
+    if (setup.has_outlines()) setups_outlines_ = ToUpdate(setup.outlines());
+    if (setup.has_learning() && plays_models_) return ToUpdate(setup.learning(), {});
+    return std::exchange(setups_outlines_, std::nullopt);
+  }
+
   // Nothing for a kind of input that a later release has added, or for a camera that is not configured.
   std::optional<Input> ToInput() {
     const Instant arrival = UnixTime(input_.monotonic_ns());
     if (input_.has_tick()) return ClockTick{arrival};
     if (input_.has_learning() && plays_models_) return ToUpdate(input_.learning(), arrival);
+    if (input_.has_outlines()) return ToUpdate(input_.outlines());
     if (input_.has_odometry()) {
       OdometrySample sample = ToSample(input_.odometry(), arrival, {});
       sample.time += Duration(run_.setup.unix_offset_ns());
@@ -232,6 +262,10 @@ class OwnRecording final : public Recording {
   std::vector<CameraOptions> cameras_;
   bool plays_models_;
   LearningDecoder learning_;
+  v1::RecordedOutlines outlines_;  // Those in force.
+  bool plays_reloads_;
+  bool has_left_out_reloads_ = false;
+  std::optional<Input> setups_outlines_;
   bool awaits_boxes_;
   std::size_t file_index_ = 0;
   std::optional<McapReader> reader_;

@@ -11,6 +11,7 @@
 #include "motion/external_odometry.hpp"
 #include "perception/image_boxes.hpp"
 #include "perception/inputs.hpp"
+#include "perception/outlines.hpp"
 #include "video/video_frame.hpp"
 
 namespace lookout {
@@ -29,7 +30,7 @@ struct CameraFrame {
 };
 
 using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame,
-                           LearningUpdate, ImageBoxes>;
+                           LearningUpdate, OutlinesUpdate, ImageBoxes>;
 
 // Whatever can be replayed. Times count from the Unix epoch where the recording has any, and never run
 // backwards.

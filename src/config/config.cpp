@@ -10,7 +10,9 @@
 
 #include "base/address.hpp"
 #include "config/calibration_file.hpp"
+#include "config/common_values.hpp"
 #include "config/key_reader.hpp"
+#include "config/service_reader.hpp"
 #include "config/yaml_reader.hpp"
 #include "config/zone_options.hpp"
 #include "lidar/lidar_model.hpp"
@@ -19,17 +21,6 @@
 
 namespace lookout {
 namespace {
-
-ListenAddress ReadListenAddress(const YamlValue& value) {
-  const std::string& text = value.Text();
-  const std::optional<HostAndPort> parts = SplitHostAndPort(text);
-  in_addr parsed{};
-  if (!parts || inet_pton(AF_INET, parts->host.c_str(), &parsed) != 1) {
-    value.Fail(fmt::format(
-        "expected an IPv4 address and a port up to 65535, as in 0.0.0.0:2368, not '{:.60}'", text));
-  }
-  return {parts->host, parts->port};
-}
 
 std::uint32_t ReadSender(const YamlValue& value) {
   in_addr parsed{};
@@ -48,14 +39,6 @@ std::string ReadEndpoint(const YamlValue& value) {
                            text));
   }
   return text;
-}
-
-// It need not exist yet.
-std::filesystem::path ReadFolder(const YamlValue& value) {
-  std::filesystem::path folder = value.Path();
-  std::error_code ignored;
-  if (is_regular_file(folder, ignored)) value.Fail(folder.string() + " is a file, not a folder");
-  return folder;
 }
 
 DecoderOptions ReadDecoder(YamlMap& lidar) {
@@ -180,10 +163,8 @@ void ReadTeacher(const YamlValue& value, Config& config) {
 }
 
 void ReadRecording(YamlMap& map, RecordingOptions& recording) {
-  constexpr std::int64_t kBytesPerMb = 1'000'000;
-  constexpr std::int64_t kMostMb = 10'000'000;
   if (const auto folder = map.Find("folder")) recording.path = ReadFolder(*folder);
-  if (const auto cap = map.Find("max_mb")) recording.max_bytes = cap->Integer(4, kMostMb) * kBytesPerMb;
+  if (const auto cap = map.Find("max_mb")) recording.max_bytes = ReadMegabytes(*cap, 4);
 }
 
 void ReadLearning(YamlMap& map, LearningOptions& learning) {
@@ -248,6 +229,7 @@ Config ReadConfig(const YamlDocument& document) {
     if (const auto keys = root.Find("keys")) config.keys = ReadKeys(*keys);
     if (const auto folder = root.Find("state_dir")) config.state_dir = ReadFolder(*folder);
     root.Map("learning", [&](YamlMap& learning) { ReadLearning(learning, config.learning); });
+    config.service = ReadService(root, config.recording.path);
   });
   config.stored = document.Store();
   SettleStateDir(config);

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <span>
 #include <thread>
 
 #include "config/camera_options.hpp"
@@ -10,7 +11,7 @@
 
 namespace lookout {
 
-class Recorder;
+class RecordingQueue;
 class TeacherThread;
 
 // Captures, decodes and judges one camera's frames. Whatever the camera does holds up only this thread.
@@ -18,15 +19,17 @@ class CameraThread {
  public:
   static constexpr std::uint16_t kQueuedReports = 16;
 
-  // `options` must outlive it, and so must `recorder` and `teacher` unless they are null.
-  CameraThread(std::size_t camera, const CameraOptions& options, Recorder* recorder, TeacherThread* teacher);
+  // The arguments must outlive it. `teacher` may be null.
+  CameraThread(std::size_t camera, const CameraOptions& options, std::span<RecordingQueue* const> recordings,
+               TeacherThread* teacher);
   ~CameraThread() { stopping_ = true; }
 
   // For one thread: the oldest report, or null.
   const CameraReport* NextReport() { return reports_.Pop(); }
 
  private:
-  void Run(std::size_t camera, const CameraOptions& options, Recorder* recorder, TeacherThread* teacher);
+  void Run(std::size_t camera, const CameraOptions& options, std::span<RecordingQueue* const> recordings,
+           TeacherThread* teacher);
 
   FreshQueue<CameraReport> reports_{kQueuedReports};
   std::atomic<bool> stopping_ = false;

@@ -1,12 +1,20 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 
 #include "base/time.hpp"
 
 namespace lookout {
 
 inline Instant Now() { return std::chrono::steady_clock::now(); }
+
+// For clocks of CPU time. Zero if there is no such clock.
+inline Duration ReadClock(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
+}
 
 // Unix time less monotonic time, which changes when the wall clock is stepped.
 inline Duration UnixOffset() {

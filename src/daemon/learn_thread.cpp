@@ -13,11 +13,7 @@ namespace {
 constexpr Duration kShortestLearnersRest = std::chrono::seconds(1);
 constexpr int kRestPerWork = 3;
 
-Duration ThreadCpuTime() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec);
-}
+Duration ThreadCpuTime() { return ReadClock(CLOCK_THREAD_CPUTIME_ID); }
 
 }  // namespace
 

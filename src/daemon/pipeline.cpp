@@ -1,12 +1,17 @@
 #include "daemon/pipeline.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "daemon/black_box.hpp"
 #include "daemon/clock.hpp"
 #include "daemon/learning_service.hpp"
+#include "daemon/metrics.hpp"
 #include "daemon/named_thread.hpp"
 #include "daemon/recorder.hpp"
+#include "daemon/reloader.hpp"
 #include "daemon/teacher_thread.hpp"
 #include "wire/odometry_inlet.hpp"
 #include "wire/odometry_message.hpp"
@@ -28,17 +33,49 @@ constexpr int kLargestGathering = 48;
 // One batch comes this long before a snapshot is due, which leaves little to do when it is.
 constexpr Duration kLastBatchLead = std::chrono::milliseconds(2);
 
+// Packets pile up at a port while the daemon starts. They are no sign of overload, so they are left out, and
+// each lidar's counts begin at its first packet after that.
+class StartLine {
+ public:
+  explicit StartLine(Instant start) : start_(start) {}
+
+  bool Admit(ReceivedDatagram& datagram) {
+    std::optional<First>& first = firsts_[datagram.lidar];
+    if (!first && datagram.arrival < start_) return false;
+    if (!first) first = {datagram.number, datagram.socket_drops};
+    datagram.number -= first->number;
+    datagram.socket_drops -= first->socket_drops;
+    return true;
+  }
+
+ private:
+  struct First {
+    std::uint64_t number;
+    std::uint64_t socket_drops;
+  };
+
+  Instant start_;
+  std::array<std::optional<First>, kMaxLidars> firsts_;
+};
+
 Snapshot LargestSnapshot() {
   Snapshot snapshot;
   snapshot.tracks.resize(kMaxTracks);
   return snapshot;
 }
 
-std::vector<std::unique_ptr<CameraThread>> StartCameras(const PipelineLinks& links) {
+std::vector<RecordingQueue*> RecordingsOf(const PipelineLinks& links) {
+  std::vector<RecordingQueue*> recordings{links.recorder, links.black_box};
+  std::erase(recordings, nullptr);
+  return recordings;
+}
+
+std::vector<std::unique_ptr<CameraThread>> StartCameras(const PipelineLinks& links,
+                                                        std::span<RecordingQueue* const> recordings) {
   std::vector<std::unique_ptr<CameraThread>> threads;
   threads.reserve(links.cameras.size());
   for (const CameraOptions& camera : links.cameras) {
-    threads.push_back(std::make_unique<CameraThread>(threads.size(), camera, links.recorder, links.teacher));
+    threads.push_back(std::make_unique<CameraThread>(threads.size(), camera, recordings, links.teacher));
   }
   return threads;
 }
@@ -54,13 +91,14 @@ Pipeline::Pipeline(const PerceptionOptions& options, Receiver& receiver, Send se
       receiver_(receiver),
       send_(std::move(send)),
       links_(links),
+      recordings_(RecordingsOf(links)),
       perception_(options, *this),
-      cameras_(StartCameras(links)),
+      cameras_(StartCameras(links, recordings_)),
       odometry_thread_(links.odometry != nullptr ? StartThread("odometry", [this] { ReceiveOdometry(); })
                                                  : std::jthread()),
-      publish_thread_(StartThread("publish", [this] { Publish(); })),
-      perceive_thread_(StartThread("perceive", [this] { Perceive(); })),
-      receive_thread_(StartThread(
+      publish_thread_(StartScanPathThread("publish", [this] { Publish(); })),
+      perceive_thread_(StartScanPathThread("perceive", [this, start = Now()] { Perceive(start); })),
+      receive_thread_(StartScanPathThread(
           "receive", [this] { receiver_.Run([this](Receiver::Batch batch) { return Enqueue(batch); }); })) {}
 
 Pipeline::~Pipeline() {
@@ -68,6 +106,19 @@ Pipeline::~Pipeline() {
   receiver_.Stop();
   datagrams_waiting_.Ring();
   snapshot_waiting_.Ring();
+}
+
+std::jthread Pipeline::StartScanPathThread(const char* name, std::function<void()> work) {
+  return StartThread(name, [id = &thread_ids_.at(thread_count_++), work = std::move(work)] {
+    *id = gettid();
+    id->notify_all();
+    work();
+  });
+}
+
+std::vector<pid_t> Pipeline::ScanPathThreads() const {
+  for (const std::atomic<pid_t>& id : thread_ids_) id.wait(0);
+  return {thread_ids_.begin(), thread_ids_.end()};
 }
 
 // The receiver rests until the next snapshot is due at the latest, and then hands over each packet at once.
@@ -85,14 +136,14 @@ Instant Pipeline::Enqueue(Receiver::Batch batch) {
 }
 
 void Pipeline::Give(const auto& input) {
-  if (links_.recorder != nullptr) links_.recorder->Add(input);
+  for (RecordingQueue* recording : recordings_) recording->Add(input);
   perception_.Process(input);
 }
 
 // An earlier tick does nothing, so it need not be recorded.
 void Pipeline::Tick(Instant now) {
   if (now < perception_.deadline()) return;
-  if (links_.recorder != nullptr) links_.recorder->AddTick(now);
+  for (RecordingQueue* recording : recordings_) recording->AddTick(now);
   perception_.Tick(now);
 }
 
@@ -109,6 +160,9 @@ void Pipeline::GiveSideInputs() {
   if (links_.learning != nullptr) {
     if (const LearningUpdate* update = links_.learning->NextUpdate()) Give(*update);
   }
+  if (links_.reloader != nullptr) {
+    if (const OutlinesUpdate* update = links_.reloader->NextUpdate()) Give(*update);
+  }
   for (int taken = 0; links_.teacher != nullptr && taken < TeacherThread::kQueuedBoxes; ++taken) {
     const ImageBoxes* found = links_.teacher->NextBoxes();
     if (found == nullptr) break;
@@ -116,11 +170,13 @@ void Pipeline::GiveSideInputs() {
   }
 }
 
-void Pipeline::Perceive() {
+void Pipeline::Perceive(Instant start) {
+  StartLine start_line(start);
   while (!stopping_) {
     GiveSideInputs();
     const Instant now = Now();
-    const ReceivedDatagram* datagram = datagrams_.Pop();
+    ReceivedDatagram* datagram = datagrams_.Pop();
+    if (datagram != nullptr && !start_line.Admit(*datagram)) continue;
     if (datagram != nullptr) {
       Process(*datagram, now);
     } else {
@@ -156,6 +212,8 @@ void Pipeline::Publish() {
       send_(message);
       ++snapshots_sent_;
       if (links_.recorder != nullptr) links_.recorder->AddSnapshot(message, snapshot->time);
+      if (links_.black_box != nullptr) links_.black_box->AddSnapshot(message, snapshot->time, health);
+      if (links_.metrics != nullptr) links_.metrics->Add(*snapshot, Now());
       health_.Push(health);
     }
     snapshot_waiting_.Wait();

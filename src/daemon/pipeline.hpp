@@ -18,9 +18,12 @@
 
 namespace lookout {
 
+class BlackBox;
 class LearningService;
+class Metrics;
 class OdometryInlet;
 class Recorder;
+class Reloader;
 class TeacherThread;
 
 // What a pipeline may have besides its lidars. They must outlive it.
@@ -31,12 +34,15 @@ struct PipelineLinks {
   std::span<const CameraOptions> cameras{};
   LearningService* learning = nullptr;
   TeacherThread* teacher = nullptr;
+  Reloader* reloader = nullptr;
+  BlackBox* black_box = nullptr;
+  Metrics* metrics = nullptr;
 };
 
 // The daemon's threads, which run for as long as it exists:
 //
 //   receive =datagrams=> perceive =snapshots=> publish =health=> whoever calls NewHealth()
-//   odometry =samples===^    '=inputs=> Recorder <='
+//   odometry =samples===^    '=inputs=> Recorder, BlackBox <='
 //   camera =reports====='
 //   teacher =boxes======'
 //
@@ -58,9 +64,13 @@ class Pipeline final : private PerceptionObserver {
   // It rises unless the perceiving or the publishing thread is stuck, with or without a sensor.
   [[nodiscard]] std::uint64_t snapshots_sent() const { return snapshots_sent_; }
 
+  // The ids of the receiving, the perceiving and the publishing thread.
+  [[nodiscard]] std::vector<pid_t> ScanPathThreads() const;
+
  private:
+  std::jthread StartScanPathThread(const char* name, std::function<void()> work);
   Instant Enqueue(Receiver::Batch batch);
-  void Perceive();
+  void Perceive(Instant start);
   void GiveSideInputs();
   void Process(const ReceivedDatagram& datagram, Instant now);
   void Tick(Instant now);
@@ -87,10 +97,14 @@ class Pipeline final : private PerceptionObserver {
   Receiver& receiver_;
   const Send send_;
   const PipelineLinks links_;
+  const std::vector<RecordingQueue*> recordings_;
   Perception perception_;
   std::array<std::uint64_t, kMaxLidars> processed_{};  // Datagrams, by lidar.
 
   Instant last_batch_end_;  // The receiving thread's.
+
+  std::array<std::atomic<pid_t>, 3> thread_ids_{};
+  std::size_t thread_count_ = 0;
 
   std::vector<std::unique_ptr<CameraThread>> cameras_;
   std::jthread odometry_thread_;

@@ -4,19 +4,24 @@
 
 #include <algorithm>
 #include <csignal>
+#include <iterator>
 #include <memory>
 #include <random>
 #include <stdexcept>
 #include <string>
 
 #include "base/input_error.hpp"
+#include "daemon/black_box.hpp"
 #include "daemon/clock.hpp"
 #include "daemon/health_log.hpp"
 #include "daemon/learning_service.hpp"
 #include "daemon/log.hpp"
+#include "daemon/metrics.hpp"
 #include "daemon/pipeline.hpp"
+#include "daemon/real_time.hpp"
 #include "daemon/receiver.hpp"
 #include "daemon/recorder.hpp"
+#include "daemon/reloader.hpp"
 #include "daemon/service_manager.hpp"
 #include "daemon/signals.hpp"
 #include "daemon/teacher_thread.hpp"
@@ -55,13 +60,24 @@ std::string TroubleOf(const Recorder& recorder) {
 // Only the thread that owns this logs, so a log that blocks holds up no snapshot.
 class Service {
  public:
-  // The recording begins last, so that a start that fails leaves no file and deletes none.
-  Service(const Config& config, bool publishes) : config_(config), receiver_(config.inlets) {
+  // The recording begins last, so that a start that fails leaves no file and deletes none. Without
+  // `load` it only records.
+  Service(const Config& config, const std::function<Config()>& load)
+      : config_(config),
+        signals_(load ? std::vector{SIGTERM, SIGINT, SIGHUP, SIGUSR1} : std::vector{SIGTERM, SIGINT}),
+        receiver_(config.inlets) {
+    const bool publishes = load != nullptr;
+    const std::vector<pid_t> threads_before = ThreadIds();
     if (publishes) publisher_.emplace(config.endpoint, config.keys);
+    std::ranges::set_difference(ThreadIds(), threads_before, std::back_inserter(publishers_threads_));
     if (config.perception.motion_source == MotionSource::kExternal)
       odometry_.emplace(config.odometry_endpoint, config.keys);
     if (config.teacher.exists()) teacher_ = std::make_unique<TeacherThread>(config);
     if (publishes) learning_.emplace(config, Now());
+    if (publishes) reloader_.emplace(config, load);
+    if (publishes && !BlackBox::FolderOf(config).empty())
+      black_box_ = std::make_unique<BlackBox>(config, run_id_);
+    if (publishes && config.service.metrics) metrics_ = std::make_unique<Metrics>(*config.service.metrics);
     if (!config.recording.path.empty()) recorder_ = std::make_unique<Recorder>(config, run_id_);
   }
 
@@ -79,20 +95,21 @@ class Service {
                        .recorder = recorder_.get(),
                        .cameras = config_.cameras,
                        .learning = learning_ ? &*learning_ : nullptr,
-                       .teacher = teacher_.get()});
+                       .teacher = teacher_.get(),
+                       .reloader = reloader_ ? &*reloader_ : nullptr,
+                       .black_box = black_box_.get(),
+                       .metrics = metrics_.get()});
+    std::vector<pid_t> scan_path = pipeline.ScanPathThreads();
+    scan_path.insert(scan_path.end(), publishers_threads_.begin(), publishers_threads_.end());
+    const RealTime real_time(config_.service.real_time, scan_path);
     const Watchdog watchdog([&] { return Watchdog::Counts{receiver_.pulse(), pipeline.snapshots_sent()}; });
     NotifyReady();
-    LogStart();
-    while (Now() < end) {
-      const int signal = signals_.Wait(std::min(kLogPeriod, end - Now()));
-      if (signal == SIGTERM || signal == SIGINT) break;
+    LogStart(real_time);
+    while (Now() < end && Obey(signals_.Wait(std::min(kLogPeriod, end - Now())))) {
       if (!publisher_ && recorder_->failure()) return;
       if (const Health* health = pipeline.NewHealth()) Tell(*health);
-      LogRecordingTrouble();
-      if (learning_) learning_->Tend(Now());
-      LogLearning();
-      if (const char* why = teacher_ ? teacher_->NewRefusal() : nullptr)
-        log_.Warn(fmt::format("a teacher's detections were left out: {}", why));
+      real_time.TellOfDemotion(log_);
+      TendLinks();
     }
     NotifyStopping();
     log_.Info("stopping");
@@ -100,10 +117,40 @@ class Service {
     LogLearning();
   }
 
+  // Once the pipeline has ended.
+  void FinishBlackBox() {
+    if (black_box_) black_box_->Finish();
+    LogBlackBox();
+  }
+
   [[nodiscard]] Recorder& recorder() const { return *recorder_; }
 
  private:
-  void LogStart() {
+  // False if it says to stop.
+  bool Obey(int signal) {
+    if (signal == SIGHUP) {
+      NotifyReloading();
+      reloader_->Reload(log_);
+      ShowStatus();
+      NotifyReady();
+    }
+    if (signal == SIGUSR1 && black_box_) black_box_->RequestFile();
+    if (signal == SIGUSR1 && !black_box_)
+      log_.Warn("there is no black box to write: set 'black_box.seconds' above 0, and 'black_box.folder'");
+    return signal != SIGTERM && signal != SIGINT;
+  }
+
+  void TendLinks() {
+    LogRecordingTrouble();
+    LogBlackBox();
+    if (metrics_) metrics_->Listen(log_);
+    if (learning_) learning_->Tend(Now());
+    LogLearning();
+    if (const char* why = teacher_ ? teacher_->NewRefusal() : nullptr)
+      log_.Warn(fmt::format("a teacher's detections were left out: {}", why));
+  }
+
+  void LogStart(const RealTime& real_time) {
     log_.Info(fmt::format("Lookout {}", LOOKOUT_VERSION));
     if (!config_.state_dir.empty())
       log_.Info(fmt::format("the state folder is {}", config_.state_dir.string()));
@@ -121,15 +168,28 @@ class Service {
     if (teacher_) {
       for (const std::string& line : teacher_->Describe()) log_.Info(line);
     }
+    real_time.Describe(log_);
+    if (metrics_) metrics_->Listen(log_);
     if (recorder_) log_.Info(fmt::format("recording to {}", config_.recording.path.string()));
     if (publisher_) log_.Info(fmt::format("publishing on {}", publisher_->endpoint()));
   }
 
   void Tell(const Health& health) {
-    const std::string status = health_log_.Describe(health);
-    if (std::exchange(told_status_, status) != status) NotifyStatus(status);
+    health_in_words_ = health_log_.Describe(health);
+    ShowStatus();
     if (const auto line = health_log_.Update(health, Now()))
       health.status == Status::kOk ? log_.Info(*line) : log_.Warn(*line);
+  }
+
+  void ShowStatus() {
+    std::string status = health_in_words_;
+    if (reloader_ && !reloader_->trouble().empty()) status += ". Settings: " + reloader_->trouble();
+    if (std::exchange(told_status_, status) != status) NotifyStatus(status);
+  }
+
+  void LogBlackBox() {
+    while (const BlackBox::Outcome* outcome = black_box_ ? black_box_->NextOutcome() : nullptr)
+      outcome->is_written ? log_.Info(outcome->line) : log_.Warn(outcome->line);
   }
 
   // A model may be learned every few seconds, so only the first of each generation is told of.
@@ -148,16 +208,21 @@ class Service {
   }
 
   const Config& config_;
-  const Signals signals_{{SIGTERM, SIGINT}};
+  const Signals signals_;
   const std::uint64_t run_id_ = NewRunId();
   Receiver receiver_;
   std::optional<Publisher> publisher_;
+  std::vector<pid_t> publishers_threads_;  // ZeroMQ starts them.
   std::optional<OdometryInlet> odometry_;
   std::optional<LearningService> learning_;
   std::unique_ptr<TeacherThread> teacher_;
   std::unique_ptr<Recorder> recorder_;
+  std::optional<Reloader> reloader_;
+  std::unique_ptr<BlackBox> black_box_;
+  std::unique_ptr<Metrics> metrics_;
   Log log_;
   HealthLog health_log_{receiver_.ports(), Now(), config_.cameras};
+  std::string health_in_words_ = "starting";
   std::string told_status_;
   std::string told_trouble_;
   std::optional<std::uint32_t> told_generation_;
@@ -165,11 +230,12 @@ class Service {
 
 }  // namespace
 
-void Serve(const Config& config) {
+void Serve(const std::function<Config()>& load) {
+  const Config config = load();
   std::ranges::for_each(config.cameras, RefuseUnlessLive);
   std::optional<Service> service;
   try {
-    service.emplace(config, /*publishes=*/true);
+    service.emplace(config, load);
   } catch (const InputError& refusal) {
     if (!HasServiceManager()) throw;
     // An address, a port or a folder may be there at the next try, and status 2 would rule that out.
@@ -177,11 +243,12 @@ void Serve(const Config& config) {
     throw std::runtime_error(refusal.what());
   }
   service->Run(Instant::max());
+  service->FinishBlackBox();
 }
 
 void RecordOnly(const Config& config, std::optional<Duration> length) {
   std::ranges::for_each(config.cameras, RefuseUnlessLive);
-  Service service(config, /*publishes=*/false);
+  Service service(config, /*load=*/nullptr);
   Recorder& recorder = service.recorder();
   try {
     if (recorder.failure()) std::rethrow_exception(recorder.failure());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "base/time.hpp"
@@ -9,8 +10,9 @@
 // SIGTERM or SIGINT, and must be called before any thread starts.
 namespace lookout {
 
-// Publishes, and records if the configuration says so. It outlives a failure of the recording.
-void Serve(const Config& config);
+// Publishes, and records if the configuration says so. It outlives a failure of the recording. `load`
+// gives the configuration, at the start and at each SIGHUP. SIGUSR1 has the black box written.
+void Serve(const std::function<Config()>& load);
 
 // Publishes nothing, and throws if the recording fails.
 void RecordOnly(const Config& config, std::optional<Duration> length);

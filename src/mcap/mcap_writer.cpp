@@ -1,5 +1,6 @@
 #include "mcap/mcap_writer.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -59,10 +60,15 @@ std::string Compress(std::string_view bytes) {
   return packed;
 }
 
+std::FILE* CreateNew(const std::filesystem::path& path, mode_t mode) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  return descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
+}
+
 }  // namespace
 
-McapWriter::McapWriter(const std::filesystem::path& path, std::string_view library)
-    : path_(path), file_(std::fopen(path.c_str(), "wbxe"), std::fclose) {
+McapWriter::McapWriter(const std::filesystem::path& path, std::string_view library, bool is_private)
+    : path_(path), file_(CreateNew(path, is_private ? 0600 : 0666), std::fclose) {
   if (!file_) ThrowCannotWrite();
   Append(std::string(kMcapMagic) + Record(McapOpcode::kHeader, std::string_view(), library));
 }

@@ -17,8 +17,9 @@ namespace lookout {
 // without `Close`, the file can still be read up to its last whole chunk.
 class McapWriter {
  public:
-  // Makes a new file: one that is already there is an error. `library` names the program.
-  McapWriter(const std::filesystem::path& path, std::string_view library);
+  // Makes a new file: one that is already there is an error. `library` names the program. Only its
+  // owner can read a private one.
+  McapWriter(const std::filesystem::path& path, std::string_view library, bool is_private = false);
 
   // These two return the new id.
   std::uint16_t AddSchema(std::string_view name, std::string_view encoding, std::string_view data);

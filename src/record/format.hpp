@@ -17,6 +17,7 @@ constexpr std::string_view kFrameTopic = "/lookout/frame";
 constexpr std::string_view kSnapshotTopic = "/lookout/snapshot";
 
 constexpr std::string_view kRotatedNamePrefix = "lookout-";  // Of the files that the daemon names itself.
+constexpr std::string_view kBlackBoxNamePrefix = "lookout-black-box-";
 
 bool IsOwnRecordingFile(const std::filesystem::path& path);
 

@@ -18,7 +18,7 @@
 namespace lookout {
 namespace {
 
-constexpr const char* kNamePattern = "lookout-[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]-????????T??????Z.mcap";
+constexpr const char* kPatternAfterPrefix = "[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9]-????????T??????Z.mcap";
 
 // A power failure may leave one empty.
 bool WasWrittenHere(const std::filesystem::directory_entry& file) {
@@ -28,8 +28,8 @@ bool WasWrittenHere(const std::filesystem::directory_entry& file) {
 
 }  // namespace
 
-RecordingFolder::RecordingFolder(std::filesystem::path path, std::uint64_t max_bytes)
-    : path_(std::move(path)), max_bytes_(max_bytes) {
+RecordingFolder::RecordingFolder(std::filesystem::path path, std::uint64_t max_bytes, std::string_view prefix)
+    : path_(std::move(path)), max_bytes_(max_bytes), prefix_(prefix) {
   std::error_code error;
   std::filesystem::create_directories(path_, error);
   if (error) throw std::system_error(error, "cannot make " + path_.string());
@@ -40,22 +40,21 @@ RecordingFolder::RecordingFolder(std::filesystem::path path, std::uint64_t max_b
   }
 }
 
-std::uint64_t RecordingFolder::file_bytes() const {
+std::uint64_t RecordingFolder::FileBytes(std::uint64_t max_bytes) {
   constexpr std::uint64_t kFewestFiles = 8;
   constexpr std::uint64_t kLargestFileBytes = 250'000'000;
-  return std::min(max_bytes_ / kFewestFiles, kLargestFileBytes);
+  return std::min(max_bytes / kFewestFiles, kLargestFileBytes);
 }
 
 std::filesystem::path RecordingFolder::NextFile(std::chrono::sys_seconds now) const {
+  const std::string pattern = prefix_ + kPatternAfterPrefix;
   std::vector<std::filesystem::directory_entry> newest_first;
   for (const auto& file : std::filesystem::directory_iterator(path_)) {
-    if (fnmatch(kNamePattern, file.path().filename().c_str(), 0) == 0) newest_first.push_back(file);
+    if (fnmatch(pattern.c_str(), file.path().filename().c_str(), 0) == 0) newest_first.push_back(file);
   }
   std::ranges::sort(newest_first, std::greater());
   const int last_number =
-      newest_first.empty()
-          ? 0
-          : std::stoi(newest_first[0].path().filename().string().substr(kRotatedNamePrefix.size()));
+      newest_first.empty() ? 0 : std::stoi(newest_first[0].path().filename().string().substr(prefix_.size()));
 
   std::uint64_t bytes = file_bytes();
   for (const auto& file : newest_first) {
@@ -63,7 +62,7 @@ std::filesystem::path RecordingFolder::NextFile(std::chrono::sys_seconds now) co
     bytes += file.file_size();
     if (bytes > max_bytes_) std::filesystem::remove(file);
   }
-  return path_ / fmt::format("{}{:08}-{:%Y%m%dT%H%M%S}Z.mcap", kRotatedNamePrefix, last_number + 1,
+  return path_ / fmt::format("{}{:08}-{:%Y%m%dT%H%M%S}Z.mcap", prefix_, last_number + 1,
                              fmt::gmtime(now.time_since_epoch().count()));
 }
 

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string>
+#include <string_view>
 
 namespace lookout {
 
@@ -13,10 +15,12 @@ namespace lookout {
 // because a robot's clock may start anew at each boot. A file that has been renamed is the user's.
 class RecordingFolder {
  public:
-  // Makes the folder if it is missing. Throws if that fails, or if another program records there.
-  RecordingFolder(std::filesystem::path path, std::uint64_t max_bytes);
+  // Makes the folder if it is missing. Throws if that fails, or if another program records there. Only
+  // files whose names have `prefix` are its own.
+  RecordingFolder(std::filesystem::path path, std::uint64_t max_bytes, std::string_view prefix);
 
-  [[nodiscard]] std::uint64_t file_bytes() const;
+  static std::uint64_t FileBytes(std::uint64_t max_bytes);
+  [[nodiscard]] std::uint64_t file_bytes() const { return FileBytes(max_bytes_); }
 
   // Makes room for one more file of file_bytes().
   [[nodiscard]] std::filesystem::path NextFile(std::chrono::sys_seconds now) const;
@@ -24,6 +28,7 @@ class RecordingFolder {
  private:
   std::filesystem::path path_;
   std::uint64_t max_bytes_;
+  std::string prefix_;
   std::unique_ptr<DIR, int (*)(DIR*)> lock_{nullptr, closedir};
 };
 

@@ -6,6 +6,7 @@
 #include "classification/model.hpp"
 #include "lookout/v1/snapshot.pb.h"
 #include "record/format.hpp"
+#include "record/outlines_message.hpp"
 
 namespace lookout {
 namespace {
@@ -27,6 +28,24 @@ std::uint16_t AddTopic(McapWriter& file, std::string_view topic, const google::p
 
 }  // namespace
 
+v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id, Duration unix_offset) {
+  v1::RecordingSetup setup;
+  setup.set_format_version(kRecordingFormatVersion);
+  setup.set_release(LOOKOUT_VERSION);
+  setup.set_run_id(run_id);
+  setup.set_unix_offset_ns(unix_offset.count());
+  setup.set_configuration(config.stored.text);
+  for (const auto& [key, content] : config.stored.files) (*setup.mutable_files())[key] = content;
+  *setup.mutable_first_outlines() = ToMessage(OutlinesOf(config.perception));
+  return setup;
+}
+
+v1::RecordedInput InputOf(const RecordEntry& entry) {
+  v1::RecordedInput input;
+  input.ParseFromString(entry.message);
+  return input;
+}
+
 RecordingWriter::RecordingWriter(const RecordingOptions& options, v1::RecordingSetup setup, Instant start,
                                  const PerceptionOptions& perception)
     : setup_(std::move(setup)),
@@ -37,12 +56,13 @@ RecordingWriter::RecordingWriter(const RecordingOptions& options, v1::RecordingS
     Open(options.path, start);
     return;
   }
-  folder_.emplace(options.path, options.max_bytes);
+  folder_.emplace(options.path, options.max_bytes, is_black_box() ? kBlackBoxNamePrefix : kRotatedNamePrefix);
   OpenNextInFolder(start);
 }
 
 void RecordingWriter::Write(const v1::RecordedInput& input) {
   Write(input_channel_, input.SerializeAsString(), Instant(Duration(input.monotonic_ns())));
+  if (input.has_outlines()) *setup_.mutable_outlines() = input.outlines();
 }
 
 void RecordingWriter::Write(v1::RecordedInput input, const LearningUpdate& update) {
@@ -53,14 +73,21 @@ void RecordingWriter::Write(v1::RecordedInput input, const LearningUpdate& updat
   Write(input);
 }
 
-void RecordingWriter::Write(const v1::RecordedFrame& frame) {
-  // The cap on the folder comes first.
-  if (folder_ && frame.image().size() > (folder_->file_bytes() - setup_.ByteSizeLong()) / 2) return;
-  Write(frame_channel_, frame.SerializeAsString(), Instant(Duration(frame.monotonic_ns())));
-}
-
-void RecordingWriter::WriteSnapshot(std::string_view message, Instant time) {
-  Write(snapshot_channel_, message, time);
+void RecordingWriter::Write(const RecordEntry& entry) {
+  switch (entry.type) {
+    case RecordEntry::Type::kInput:
+      return Write(input_channel_, entry.message, entry.time);
+    case RecordEntry::Type::kLearning:
+      return Write(InputOf(entry), *entry.learning);
+    case RecordEntry::Type::kOutlines:
+      return Write(InputOf(entry));
+    case RecordEntry::Type::kFrame:
+      // The cap on the folder comes first.
+      if (folder_ && entry.message.size() > (folder_->file_bytes() - setup_.ByteSizeLong()) / 2) return;
+      return Write(frame_channel_, entry.message, entry.time);
+    case RecordEntry::Type::kSnapshot:
+      return Write(snapshot_channel_, entry.message, entry.time);
+  }
 }
 
 // Each file can be played without those before it.
@@ -70,7 +97,8 @@ void RecordingWriter::RenewSetup() {
 }
 
 void RecordingWriter::Open(const std::filesystem::path& path, Instant time) {
-  McapWriter& file = file_.emplace(path, kRecorderLibrary);
+  path_ = path;
+  McapWriter& file = file_.emplace(path, kRecorderLibrary, /*is_private=*/is_black_box());
   const std::uint16_t setup_channel = AddTopic(file, kSetupTopic, *v1::RecordingSetup::descriptor());
   input_channel_ = AddTopic(file, kInputTopic, *v1::RecordedInput::descriptor());
   snapshot_channel_ = AddTopic(file, kSnapshotTopic, *v1::Snapshot::descriptor());
@@ -83,8 +111,8 @@ void RecordingWriter::Open(const std::filesystem::path& path, Instant time) {
 void RecordingWriter::OpenNextInFolder(Instant time) {
   RenewSetup();
   if (setup_.ByteSizeLong() > folder_->file_bytes() / 2) {
-    throw InputError(
-        "recording.max_mb is too small for the classifier and calibrations that each file holds");
+    throw InputError(std::string(is_black_box() ? "black_box" : "recording") +
+                     ".max_mb is too small for the classifier and calibrations that each file holds");
   }
   const std::chrono::sys_time<Duration> date{Duration(UnixNs(time))};
   Open(folder_->NextFile(std::chrono::floor<std::chrono::seconds>(date)), time);

@@ -10,27 +10,35 @@
 #include "lookout/v1/recording.pb.h"
 #include "mcap/mcap_writer.hpp"
 #include "record/learning_message.hpp"
+#include "record/record_entry.hpp"
 #include "record/recording_folder.hpp"
 
 namespace lookout {
+
+v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id, Duration unix_offset);
+
+v1::RecordedInput InputOf(const RecordEntry& entry);
 
 // Writes one run to a file, or to the rotated files of a folder. It waits for the disk once for each second
 // of messages. Any call may throw, and none may follow one that did.
 class RecordingWriter {
  public:
   // `setup` opens each file, with the model then in use: at first that of `perception`. Times are on the
-  // run's monotonic clock.
+  // run's monotonic clock. The black box's files are private, and have names of their own.
   RecordingWriter(const RecordingOptions& options, v1::RecordingSetup setup, Instant start,
                   const PerceptionOptions& perception = {});
 
   void Write(const v1::RecordedInput& input);
   // `input` has its number and time.
   void Write(v1::RecordedInput input, const LearningUpdate& update);
-  void Write(const v1::RecordedFrame& frame);
-  void WriteSnapshot(std::string_view message, Instant time);
+  void Write(const RecordEntry& entry);
   void Close() { file_->Close(); }
 
+  // Of the file that is being written.
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
  private:
+  [[nodiscard]] bool is_black_box() const { return !setup_.black_box_cause().empty(); }
   void RenewSetup();
   void Open(const std::filesystem::path& path, Instant time);
   void OpenNextInFolder(Instant time);
@@ -43,6 +51,7 @@ class RecordingWriter {
   LearningEncoder learning_encoder_;
   Duration unix_offset_;
   std::optional<RecordingFolder> folder_;
+  std::filesystem::path path_;
   std::optional<McapWriter> file_;
   std::uint16_t input_channel_ = 0;  // These are the same in each file.
   std::uint16_t snapshot_channel_ = 0;

@@ -36,6 +36,23 @@ std::string Refusal(const std::string& text, const std::vector<std::string>& set
   return "accepted";
 }
 
+TEST(Config, ReadsTheServicesSettings) {
+  EXPECT_FALSE(Load("").service.metrics);
+  const ServiceOptions service = Load(
+                                     "real_time: {priority: 0, cpus: [2, 3]}\n"
+                                     "black_box: {seconds: 2.5, max_mb: 50, frames: true}\n"
+                                     "metrics: {listen: '127.0.0.1:9740'}")
+                                     .service;
+  EXPECT_EQ(service.real_time.priority, 0);
+  EXPECT_THAT(service.real_time.cpus, testing::ElementsAre(2, 3));
+  EXPECT_EQ(service.black_box.length, 2500ms);
+  EXPECT_EQ(service.black_box.max_bytes, 50'000'000);
+  EXPECT_TRUE(service.black_box.keeps_frames);
+  EXPECT_EQ(service.metrics.value().port, 9740);
+  EXPECT_THAT(Refusal("", {"recording.folder=a", "black_box.folder=./a/"}), HasSubstr("its own"));
+  EXPECT_THAT(Refusal("metrics: {listen: 9740}"), HasSubstr("expected an IPv4 address and a port"));
+}
+
 TEST(Config, TheExampleShowsTheDefaults) {
   const Config example = ReadConfig(YamlDocument::FromFile(EXAMPLE_CONFIG));
   const Config defaults = Load("");

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "support/eventually.hpp"
@@ -25,7 +26,10 @@ class MockSystemd {
     if (bind(socket_, reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
       throw std::runtime_error("cannot bind " + path());
   }
-  ~MockSystemd() { close(socket_); }
+  ~MockSystemd() { Leave(); }
+
+  // Nobody then waits for it to read.
+  void Leave() { close(std::exchange(socket_, -1)); }
 
   [[nodiscard]] std::string path() const { return folder_.path() / "notify"; }
 
@@ -38,6 +42,12 @@ class MockSystemd {
     std::array<char, 4096> notice{};
     const ssize_t size = recv(socket_, notice.data(), notice.size(), MSG_DONTWAIT);
     return size < 0 ? std::nullopt : std::optional(std::string(notice.data(), size));
+  }
+
+  // The kernel holds only a few, and then the sender waits.
+  void DropNotices() const {
+    while (Next()) {
+    }
   }
 
   // Passes over the notices before one that has `text`.

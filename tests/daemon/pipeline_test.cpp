@@ -61,6 +61,20 @@ TEST(Pipeline, AllocatesNothingOnceWarm) {
   EXPECT_EQ(AllocationCount(), before);
 }
 
+TEST(Pipeline, PacketsThatPiledUpBeforeItsStartAreNoOverload) {
+  Receiver receiver(kOneFreePort);
+  UdpSender sender(DestinationOf(receiver.ports()[0]));
+  for (int i = 0; i < 20; ++i) sender.Send({}, {});
+  std::this_thread::sleep_for(2 * Pipeline::kMaxDatagramAge);
+  Pipeline pipeline({}, receiver, [](std::span<const std::byte> /*message*/) {});
+  EXPECT_TRUE(HealthBecomes(pipeline, [&](const Health& health) {
+    const LidarHealth& lidar = health.lidars[0];
+    if (lidar.packets.malformed == 0) sender.Send({}, {});
+    EXPECT_LT(lidar.drops.queue, 20);
+    return lidar.packets.malformed > 0;
+  }));
+}
+
 TEST(Pipeline, TheLargestSnapshotIsEncodedWithoutAllocating) {
   TrackReport track;
   track.footprint.resize(kMaxFootprintCorners, {1, 1});

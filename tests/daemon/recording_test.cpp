@@ -44,16 +44,17 @@ std::vector<v1::Snapshot> Replayed(const std::filesystem::path& path, std::vecto
   return snapshots;
 }
 
-TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesSwapsAndRotationWithNothingElseAtHand) {
+TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesSwapsReloadsAndRotationWithNothingElseAtHand) {
   const ScratchFolder folder;
   std::optional<ScratchFolder> state(std::in_place);
   const FolderEdit edit{StateFolder(state->path())};
   edit.Append(SerialiseKnowledge({ModelThatSays(Kind::kCyclist)}));
-  RunningDaemon daemon({"recording.folder=" + folder.path().string(), "recording.max_mb=20",
-                        "motion.source=external", "lidars.0.mount.yaw_deg=20",
-                        "state_dir=" + state->path().string(),
-                        "cameras.0.device=" + (folder.path() / "absent").string(),
-                        "cameras.0.calibration=" + state->Write("lens.yaml", CameraInfo(64, 48)).string()});
+  RunningDaemon daemon(
+      {"recording.folder=" + folder.path().string(), "recording.max_mb=20", "motion.source=external",
+       "lidars.0.mount.yaw_deg=20", "state_dir=" + state->path().string(),
+       "cameras.0.device=" + (folder.path() / "absent").string(),
+       "cameras.0.calibration=" + state->Write("lens.yaml", CameraInfo(64, 48)).string()},
+      {LOOKOUT_DAEMON, "--config", state->Write("robot.yaml", "")});
 
   std::vector<v1::Snapshot> published;
   const auto listen_until = [&](auto question) {
@@ -66,6 +67,11 @@ TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesSwapsAndRotationWithN
         [](const v1::Snapshot& s) { return s.scan_index() >= 5 && s.health().odometry().accepted() > 5; });
     edit.Append(SerialiseKnowledge({ModelThatSays(Kind::kVehicle)}));
     listen_until([](const v1::Snapshot& s) { return s.learning().model().starts_with("2-"); });
+    state->Write("robot.yaml",
+                 "zones: [{name: ahead, polygon_m: [[1, -2], [6, -2], [6, 2]]}]\n"
+                 "vehicle: {body: [{x_m: [-9, -1], y_m: [-1, 1], z_m: [-3, 1]}]}");
+    daemon.program.Signal(SIGHUP);
+    listen_until([](const v1::Snapshot& s) { return s.zones_size() == 1; });
     daemon.program.Signal(SIGSTOP);
     std::this_thread::sleep_for(400ms);
     daemon.program.Signal(SIGCONT);

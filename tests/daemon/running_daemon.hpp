@@ -14,11 +14,13 @@
 
 namespace lookout {
 
-// Appends each setting to a command, after those that keep it on free ports of loopback.
+// Appends each setting to a command, after those that keep it on free ports of loopback, and from taking
+// the CPU from other tests.
 inline std::vector<std::string> OnLoopback(std::vector<std::string> command,
                                            std::vector<std::string> settings) {
-  settings.insert(settings.begin(), {"lidars.0.listen=127.0.0.1:0", "publish.endpoint=tcp://127.0.0.1:0",
-                                     "motion.endpoint=tcp://127.0.0.1:0", "motion.source=fixed"});
+  settings.insert(settings.begin(),
+                  {"lidars.0.listen=127.0.0.1:0", "publish.endpoint=tcp://127.0.0.1:0",
+                   "motion.endpoint=tcp://127.0.0.1:0", "motion.source=fixed", "real_time.priority=0"});
   for (const std::string& setting : settings) command.insert(command.end(), {"--set", setting});
   return command;
 }

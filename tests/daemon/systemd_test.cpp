@@ -14,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 TEST(UnderSystemd, IsReadyAndFeedsTheWatchdogWithoutASensorAndShowsItsHealth) {
-  const MockSystemd systemd;
+  MockSystemd systemd;
   RunningDaemon daemon({}, systemd.Daemon());
   EXPECT_TRUE(systemd.Hears("READY=1"));
   EXPECT_TRUE(systemd.Hears("STATUS=status BLIND. Lidar 0 on " + daemon.lidar_address));
@@ -23,6 +23,7 @@ TEST(UnderSystemd, IsReadyAndFeedsTheWatchdogWithoutASensorAndShowsItsHealth) {
   EXPECT_TRUE(systemd.Hears("STATUS=status OK"));
   daemon.program.Signal(SIGTERM);
   EXPECT_TRUE(systemd.Hears("STOPPING=1"));
+  systemd.Leave();
 }
 
 TEST(UnderSystemd, OnlyAMistakeInTheSettingsRulesOutAnotherTry) {

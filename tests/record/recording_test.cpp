@@ -70,9 +70,9 @@ class RecordingFiles : public testing::Test {
 };
 
 TEST_F(RecordingFiles, RotatedFilesPlayAsOne) {
-  RecordRun(rotated, 150);
+  RecordRun(rotated, 100);
   EXPECT_GT(Files().size(), 3);
-  EXPECT_EQ(Replay(folder.path()).size(), 150);
+  EXPECT_EQ(Replay(folder.path()).size(), 100);
   EXPECT_THAT(warnings, ElementsAre());
 }
 

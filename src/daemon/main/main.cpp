@@ -11,6 +11,6 @@ int main(int argc, char** argv) {
                     "Tracks the obstacles that a Velodyne lidar sees, and publishes them over ZeroMQ.", argc,
                     argv, [&](CLI::App& app) {
                       arguments.AddTo(app);
-                      app.callback([&] { Serve(arguments.LoadAsDaemon()); });
+                      app.callback([&] { Serve([&] { return arguments.LoadAsDaemon(); }); });
                     });
 }
