@@ -27,7 +27,8 @@ Eigen::Matrix<double, Rows, Columns> FindMatrix(const TextFile& file,
 
 KittiCamera ParseKittiCamera(const TextFile& optics, const TextFile& mount) {
   KittiCamera camera{Eigen::Isometry3d::Identity(), FindMatrix<3, 4>(optics, {"P2", "P_rect_02"})};
-  if (std::min(camera.projection(0, 0), camera.projection(1, 1)) < 1 || camera.projection(2, 2) != 1) {
+  const Eigen::Matrix<double, 3, 4>& p = camera.projection;
+  if (std::min(p(0, 0), p(1, 1)) < 1 || p(1, 0) != 0 || p(2, 0) != 0 || p(2, 1) != 0 || p(2, 2) != 1) {
     throw InputError(optics.path.string() + ": the projection of camera 2 is not that of a pinhole");
   }
   if (optics.path != mount.path) {

@@ -16,7 +16,9 @@ Eigen::Matrix<double, Rows, Columns> ReadMatrix(const TextLines& lines, std::siz
   for (int i = 0; i < Rows * Columns; ++i) {
     matrix(i / Columns, i % Columns) = lines.Number(lines.words()[first_word + i]);
   }
-  if (!matrix.allFinite()) lines.Refuse("a value is not finite");
+  // Room for any place on Earth in metres, while products of a few still fit a float.
+  constexpr double kLargest = 1e9;
+  if (!(matrix.array().abs() <= kLargest).all()) lines.Refuse("a value is not finite, or is beyond 1e9");
   return matrix;
 }
 

@@ -49,6 +49,9 @@ TEST_F(CameraConfig, NamesWhatIsWrong) {
                 "calibrated?");
   ExpectRefusal("a.yaml", "", "a.yaml is empty");
   ExpectRefusal("a.txt", "P2: 1 2 3", "a.txt:1: expected 13 values");
+  ExpectRefusal("a.txt", "P2: 50 0 32 1e300 0 50 24 0 0 0 1 0",
+                "a.txt:1: a value is not finite, or is beyond");
+  ExpectRefusal("a.txt", "P2: 50 50 32 0 50 50 24 0 0 0 1 0", "not that of a pinhole");
   ExpectRefusal("a.yaml", CameraInfo(640, 480), "cameras.0.smoke_model", "    smoke_model: a.yaml");
   ExpectRefusal("a.yaml", CameraInfo(640, 480), "this device already",
                 "  - {device: /dev/video0, calibration: a.yaml}");
