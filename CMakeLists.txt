@@ -9,10 +9,13 @@ endif()
 
 option(LOOKOUT_TESTS "Build the tests" ON)
 set(LOOKOUT_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+set(LOOKOUT_PREBUILT "" CACHE PATH "A finished build from which to take the folders that share nothing between threads")
+option(LOOKOUT_FUZZ "Build the fuzzer; needs Clang and the address sanitizer" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 
+lookout_precompile(common_headers)
 add_subdirectory(proto)
 add_subdirectory(src)
 add_subdirectory(examples)

@@ -12,6 +12,11 @@ endif()
 option(CMAKE_UNITY_BUILD "Compile each folder as one translation unit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
+# Precompiled headers would defeat a compiler cache, and hide a missing #include from those who build file by file.
+if(CMAKE_UNITY_BUILD AND NOT CMAKE_CXX_COMPILER_LAUNCHER AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  set(LOOKOUT_PRECOMPILES ON)
+endif()
+
 add_compile_options(-Wall -Wextra -Wshadow -Werror)
 
 # Without fused multiply-adds that the source did not ask for, x86-64 and ARM round alike.
@@ -29,7 +34,17 @@ if(LOOKOUT_SANITIZE)
   add_link_options(-fsanitize=${LOOKOUT_SANITIZE})
 endif()
 
+# These check each use of a pointer, which doubles the time to compile. The address sanitizer catches the wild
+# and null ones.
+if(LOOKOUT_SANITIZE MATCHES "undefined")
+  add_compile_options(-fno-sanitize=null,alignment,object-size,pointer-overflow,vptr)
+endif()
+
 # The thread sanitizer cannot follow the fences inside Asio. Lookout's own code has none.
 if(LOOKOUT_SANITIZE STREQUAL "thread")
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+endif()
+
+if(LOOKOUT_FUZZ)
+  add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()

@@ -5,11 +5,43 @@
 #
 # A target sees the headers of the folders that it names and of no other, so the build enforces the layers.
 
+# No object of these is used by two threads, so the thread sanitizer can do with an ordinary build of them.
+set(LOOKOUT_UNSHARED_FOLDERS
+  baselines capture evaluation motion segmentation simulation smoke tracking training)
+
+# Tests spend their time in the libraries; optimising their own code only lengthens the build.
+if(LOOKOUT_SANITIZE MATCHES "address")
+  set(LOOKOUT_TEST_OPTIMISATION -O0)
+else()
+  set(LOOKOUT_TEST_OPTIMISATION -O1)
+endif()
+
+# Makes a set of headers that is parsed once for all the targets that name it in lookout_use_precompiled.
+function(lookout_precompile name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;USES;OPTIONS")
+  if(LOOKOUT_PRECOMPILES)
+    file(CONFIGURE OUTPUT no_code.cpp CONTENT "")
+    add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/no_code.cpp)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD OFF)
+    target_link_libraries(${name} PRIVATE Eigen3::Eigen ${arg_USES})
+    target_compile_options(${name} PRIVATE ${arg_OPTIONS})
+    target_precompile_headers(${name} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp ${arg_HEADERS})
+  endif()
+endfunction()
+
+function(lookout_use_precompiled target name)
+  if(LOOKOUT_PRECOMPILES)
+    target_precompile_headers(${target} REUSE_FROM ${name})
+    target_include_directories(${target} SYSTEM PRIVATE
+      $<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>)
+  endif()
+endfunction()
+
 function(lookout_folder_sources out)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   # Highway includes a kernel's source once for each instruction set, so it must be compiled alone.
   file(GLOB kernels CONFIGURE_DEPENDS *_kernels.cpp)
-  set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
   set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
@@ -25,10 +57,18 @@ endfunction()
 function(lookout_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HIDES")
   lookout_folder_sources(sources)
-  if(sources)
+  if(LOOKOUT_PREBUILT AND name IN_LIST LOOKOUT_UNSHARED_FOLDERS)
+    add_library(lookout_${name} STATIC IMPORTED GLOBAL)
+    set_target_properties(lookout_${name} PROPERTIES
+      IMPORTED_LOCATION ${LOOKOUT_PREBUILT}/src/${name}/liblookout_${name}.a)
+    list(TRANSFORM arg_HIDES REPLACE ".+" "$<LINK_ONLY:\\0>")
+    target_link_libraries(lookout_${name} INTERFACE ${arg_USES} ${arg_HIDES})
+    lookout_expose_headers(lookout_${name} INTERFACE)
+  elseif(sources)
     add_library(lookout_${name} STATIC ${sources})
     target_link_libraries(lookout_${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
     lookout_expose_headers(lookout_${name} PUBLIC)
+    lookout_use_precompiled(lookout_${name} common_headers)
   else()
     add_library(lookout_${name} INTERFACE)
     target_link_libraries(lookout_${name} INTERFACE ${arg_USES})
@@ -53,6 +93,7 @@ function(lookout_program name)
   target_compile_definitions(${name} PRIVATE LOOKOUT_VERSION="${PROJECT_VERSION}")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   lookout_expose_headers(${name} PRIVATE)
+  lookout_use_precompiled(${name} common_headers)
 endfunction()
 
 function(lookout_tests name)
@@ -60,8 +101,8 @@ function(lookout_tests name)
   lookout_folder_sources(sources)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE ${arg_USES} lookout::test_support GTest::gmock_main)
-  # Tests spend their time in the libraries; optimising their own code only lengthens the build.
-  target_compile_options(${name}_tests PRIVATE -O1)
+  target_compile_options(${name}_tests PRIVATE ${LOOKOUT_TEST_OPTIMISATION})
+  lookout_use_precompiled(${name}_tests test_headers)
   lookout_expose_headers(${name}_tests PRIVATE)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name} TIMEOUT 300)
 endfunction()

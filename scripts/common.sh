@@ -24,12 +24,17 @@ install_missing() {
 library_packages=(cppzmq-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev liblz4-dev liblzf-dev
   libnanoflann-dev libpcap0.8-dev libprotobuf-dev libpugixml-dev libspdlog-dev libspng-dev libsqlite3-dev
   libsvm-dev libsystemd-dev libturbojpeg0-dev libyaml-cpp-dev libyuv-dev libzstd-dev zlib1g-dev)
-# shellcheck disable=SC2034  # For the scripts that build the teacher's module.
+# For the teacher's module.
 opencv_packages=(libopencv-dnn-dev libopencv-imgproc-dev)
 
 # install_build_packages [MORE...]
 install_build_packages() {
   install_missing cmake g++ ninja-build pkgconf protobuf-compiler "${library_packages[@]}" "$@"
+}
+
+install_test_packages() {
+  install_build_packages libgmock-dev libgtest-dev librapidcheck-dev "${opencv_packages[@]}" \
+    iproute2 python3-pip python3-protobuf python3-setuptools python3-wheel python3-zmq
 }
 
 # One a core, as far as the memory goes. CMAKE_BUILD_PARALLEL_LEVEL overrides it.
@@ -77,3 +82,16 @@ debian_root() {
   }
   mmdebstrap --quiet "${@:2}" bookworm "$1" "$mirror"
 } >&2
+
+# configure_sanitized FOLDER SANITIZERS [CMAKE OPTION...]: with assertions on, and line numbers in reports.
+configure_sanitized() {
+  configure "$1" -DLOOKOUT_SANITIZE="$2" -DCMAKE_BUILD_TYPE=Debug \
+    -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1 -D_GLIBCXX_ASSERTIONS" "${@:3}"
+}
+
+# configure_with_clang FOLDER [CMAKE OPTION...]: under the address and undefined-behaviour sanitizers.
+configure_with_clang() {
+  install_missing clang-22 libclang-rt-22-dev lld-22 llvm-22
+  configure_sanitized "$1" address,undefined -DCMAKE_CXX_COMPILER=clang++-22 \
+    -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld "${@:2}"
+}

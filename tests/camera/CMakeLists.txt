@@ -1,7 +1,8 @@
 lookout_tests(camera USES lookout::capture lookout::video)
 target_sources(camera_tests PRIVATE ../daemon/allocation_count.cpp)
 target_include_directories(camera_tests PRIVATE ..)
-set_source_files_properties(../daemon/allocation_count.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(../daemon/allocation_count.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 
 find_package(benchmark QUIET)
 find_path(OPENCV_HEADERS opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
