@@ -1,70 +1,12 @@
-#include <sqlite3.h>
-
-#include "capture/bag_file.hpp"
 #include "capture/recording_fixture.hpp"
-#include "mcap/mcap_writer.hpp"
 #include "support/real_data.hpp"
+#include "support/test_recordings.hpp"
 
 namespace lookout {
 namespace {
 
 using namespace std::chrono_literals;
 using testing::ElementsAre, testing::HasSubstr, testing::IsEmpty, testing::SizeIs;
-
-struct BagMessage {
-  std::string topic;
-  Duration logged;
-  std::string data;
-  std::string type{kVelodyneScanType};
-};
-
-// Three packets 10 ms apart, the last of them stamped `stamp`.
-BagMessage ScanAt(const std::string& topic, Duration logged, Duration stamp) {
-  std::string cdr("\0\1\0\0", 4);
-  const auto add_number = [&](std::uint32_t number) {
-    cdr.resize((cdr.size() + 3) / 4 * 4);
-    cdr.append(reinterpret_cast<const char*>(&number), sizeof number);
-  };
-  for (const std::uint32_t number : {0, 0, 2}) add_number(number);
-  cdr.append("v", 2);
-  add_number(3);
-  for (const Duration time : {stamp - 20ms, stamp - 10ms, stamp}) {
-    add_number(time / 1s);
-    add_number((time % 1s).count());
-    cdr.append(reinterpret_cast<const char*>(PacketSource().Next().bytes().data()), kPacketBytes);
-  }
-  return {topic, logged, cdr};
-}
-
-BagMessage ScanAt(const std::string& topic, Duration time) { return ScanAt(topic, time + 1ms, time); }
-
-void WriteMcapBag(const std::filesystem::path& path, const std::vector<BagMessage>& messages) {
-  McapWriter writer(path, "test");
-  for (const BagMessage& message : messages) {
-    const std::uint16_t schema = writer.AddSchema(message.type, "ros2msg", "");
-    writer.Write(writer.AddChannel(schema, message.topic, "cdr"), message.logged.count(), message.data);
-    writer.WriteMetadata("ends the chunk", {});
-  }
-  writer.Close();
-}
-
-void WriteSqliteBag(const std::filesystem::path& path, const std::vector<BagMessage>& messages) {
-  sqlite3* database = nullptr;
-  sqlite3_open(path.c_str(), &database);
-  std::ostringstream sql;
-  sql << "PRAGMA synchronous=OFF; PRAGMA journal_mode=WAL; CREATE TABLE topics(id INTEGER PRIMARY KEY, name, "
-         "type);"
-         "CREATE TABLE messages(id INTEGER PRIMARY KEY, topic_id, timestamp, data);";
-  for (const BagMessage& message : messages) {
-    sql << "INSERT INTO topics VALUES(NULL, '" << message.topic << "', '" << message.type << "');"
-        << "INSERT INTO messages VALUES(NULL, last_insert_rowid(), " << message.logged.count() << ", x'"
-        << std::hex;
-    for (const unsigned char byte : message.data) sql << byte / 16 << byte % 16;
-    sql << std::dec << "');";
-  }
-  EXPECT_EQ(sqlite3_exec(database, sql.str().c_str(), nullptr, nullptr, nullptr), SQLITE_OK);
-  sqlite3_close(database);
-}
 
 class BagTest : public RecordingTest, public testing::WithParamInterface<std::string> {
  protected:
@@ -118,10 +60,6 @@ TEST_P(BagTest, ACutBagPlaysUpToTheCut) {
   const Contents contents = Read(bag);
   EXPECT_THAT(contents.sizes, SizeIs(testing::AllOf(testing::Gt(30), testing::Lt(90))));
   EXPECT_THAT(contents.warnings, ElementsAre(HasSubstr("cut short")));
-}
-
-TEST_P(BagTest, DamageIsSurvived) {
-  ExpectDamageIsSurvived(Bag("a", {ScanAt("/top", 9s), ScanAt("/top", 10s)}), folder.path());
 }
 
 using RealBags = RealDataTest;

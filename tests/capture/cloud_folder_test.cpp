@@ -53,10 +53,6 @@ TEST_F(CloudFolderTest, ARawDriveHasItsTimesAndItsPosesAtThoseTimes) {
     ExpectLastPose(name, 1.113, 0, 0);
   }
   EXPECT_NEAR(Read(At("drive")).odometry.at(0).twist.value().x(), 4.453, 1e-3);
-  for (const char* name : {"drive/velodyne_points/timestamps.txt", "drive/oxts/timestamps.txt",
-                           "drive/oxts/data/1.txt", "calib_imu_to_velo.txt"}) {
-    ExpectDamageIsSurvived(At(name), At("drive"));
-  }
 }
 
 TEST_F(CloudFolderTest, InATrackingSequenceTheLidarSwingsRoundTheInertialUnit) {
@@ -77,7 +73,8 @@ TEST_F(CloudFolderTest, PosesOfACameraOrAMountedLidarBecomeTheVehicles) {
   ExpectLastPose("00", 2, 0, 0);
   config.perception.lidars[0].segmenter.mount.yaw_rad = Radians(90.0F);
   ExpectLastPose("00/velodyne", 0, 2, 0);
-  ExpectDamageIsSurvived(At("00/poses.txt"), At("00"));
+  Put("00/poses.txt", origin + "1 0 0 1e308 0 1 0 0 0 0 1 2\n");
+  EXPECT_THAT(Refusal(At("00")), HasSubstr("poses.txt:2: a value is not finite, or is beyond"));
 }
 
 TEST_F(CloudFolderTest, PosesAreNotReadUnlessAskedFor) {

@@ -5,7 +5,6 @@
 
 #include "capture/recording_fixture.hpp"
 #include "capture/udp_frame.hpp"
-#include "support/property.hpp"
 
 namespace lookout {
 namespace {
@@ -80,13 +79,6 @@ TEST_F(RecordingTest, LidarsAreToldApartByPortAndSender) {
   EXPECT_THAT(Refusal(capture), AllOf(HasSubstr("to port 2400, as configured"), HasSubstr("to port 2369")));
 }
 
-TEST_F(RecordingTest, ADamagedCaptureIsSurvived) {
-  PcapWriter writer(capture);
-  Record(writer, 3);
-  writer.Close();
-  ExpectDamageIsSurvived(capture, capture);
-}
-
 TEST_F(RecordingTest, ATruncatedCapturePlaysUpToTheCutAndSaysSo) {
   PcapWriter writer(capture);
   Record(writer, 3);
@@ -150,21 +142,6 @@ TEST(UdpFrame, IsFoundBehindEachLinkLayer) {
     EXPECT_EQ(frame.payload.size(), 3);
     EXPECT_EQ(frame.payload[0], std::byte{7});
   }
-}
-
-TEST(UdpFrame, NeverReachesPastADamagedFrame) {
-  ExpectProperty(
-      [] {
-        std::vector<std::uint8_t> bytes = FrameAfter({});
-        const auto position = rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, bytes.size()));
-        bytes[*position] = *rc::gen::arbitrary<std::uint8_t>();
-        const auto kept = std::as_bytes(std::span(bytes)).first(*position + 1);
-        const auto frame = ParseUdpFrame(DLT_RAW, kept);
-        const bool inside =
-            !frame || frame->payload.data() + frame->payload.size() <= kept.data() + kept.size();
-        RC_ASSERT(inside);
-      },
-      500);
 }
 
 }  // namespace

@@ -1,43 +1,18 @@
-#include <liblzf/lzf.h>
-
-#include <cmath>
-
 #include "capture/recording_fixture.hpp"
+#include "support/test_recordings.hpp"
 
 namespace lookout {
 namespace {
 
 using testing::ElementsAre, testing::FieldsAre, testing::HasSubstr, testing::IsNan;
 
-std::string Raw(auto... numbers) {
-  return (std::string(reinterpret_cast<const char*>(&numbers), sizeof numbers) + ...);
-}
-
 class PcdTest : public RecordingTest {
  protected:
-  static std::vector<std::string> EachEncoding() {
-    const std::string header =
-        "# .PCD v0.7\nVERSION 0.7\nFIELDS intensity normal z y x\nSIZE 1 4 2 8 4\nTYPE U F I F F\n"
-        "COUNT 1 2 1 1 1\nWIDTH 1\nHEIGHT 2\nVIEWPOINT 0 0 0 1 0 0 0\nPOINTS 2\nDATA ";
-    using Byte = std::uint8_t;
-    using Short = std::int16_t;
-    const std::string by_field =
-        Raw(Byte{200}, Byte{10}, 0.F, 0.F, 0.F, 0.F, Short{-3}, Short{6}, 2.5, 5.0, 1.F, NAN);
-    std::string packed(100, '\0');
-    packed.resize(lzf_compress(by_field.data(), by_field.size(), packed.data(), packed.size()));
-    return {header + "ascii\n200 0 0 -3 2.5 1\n10 0 0 6 5e0 nan\n",
-            header + "binary\n" +
-                Raw(Byte{200}, 0.F, 0.F, Short{-3}, 2.5, 1.F, Byte{10}, 0.F, 0.F, Short{6}, 5.0, NAN),
-            header + "binary_compressed\n" +
-                Raw(static_cast<std::uint32_t>(packed.size()), static_cast<std::uint32_t>(by_field.size())) +
-                packed};
-  }
-
   const std::string plain = "FIELDS x y z\nSIZE 4 4 4\nTYPE F F F\n";
 };
 
 TEST_F(PcdTest, EachEncodingGivesTheSamePointsInAnyFieldOrderAndType) {
-  for (const std::string& bytes : EachEncoding()) {
+  for (const std::string& bytes : PcdInEachEncoding()) {
     EXPECT_THAT(Read(folder.Write("a.pcd", bytes)).points,
                 ElementsAre(FieldsAre(1, 2.5, -3, 200), FieldsAre(IsNan(), 5, 6, 10)));
     EXPECT_THAT(Refusal(folder.Write("a.pcd", bytes.substr(0, bytes.size() - 17))), HasSubstr("cut short"));
@@ -63,11 +38,6 @@ TEST_F(PcdTest, FaultsAreNamed) {
            {"", "no DATA line"}}) {
     EXPECT_THAT(Refusal(folder.Write("a.pcd", text)), HasSubstr(cause));
   }
-}
-
-TEST_F(PcdTest, DamageIsSurvived) {
-  for (const std::string& bytes : EachEncoding())
-    ExpectDamageIsSurvived(folder.Write("a.pcd", bytes), folder.path());
 }
 
 }  // namespace

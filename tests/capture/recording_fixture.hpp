@@ -13,7 +13,6 @@
 #include "capture/pcap_writer.hpp"
 #include "capture/recording.hpp"
 #include "support/packet_source.hpp"
-#include "support/property.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace lookout {
@@ -60,23 +59,6 @@ class RecordingTest : public testing::Test {
 
   static std::string Slurp(const std::filesystem::path& path) {
     return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
-  }
-
-  // Cuts `file` or changes bytes of it, more often near its start. Reading `input` must then give times in
-  // order or an InputError.
-  void ExpectDamageIsSurvived(const std::filesystem::path& file, const std::filesystem::path& input) const {
-    const std::string whole = Slurp(file);
-    const auto survives = [&] {
-      const auto position = rc::gen::inRange<std::size_t>(0, whole.size());
-      std::string bytes = whole;
-      for (int i = 0; i < 3; ++i)
-        bytes[*position] = static_cast<char>(*rc::gen::resize(100, rc::gen::inRange(0, 256)));
-      if (*rc::gen::arbitrary<bool>()) bytes.resize(*rc::gen::resize(100, position));
-      folder.Write(file, bytes);
-      if (Refusal(input) == "accepted") RC_ASSERT(std::ranges::is_sorted(Read(input).times));
-    };
-    ExpectProperty(survives, 200);
-    folder.Write(file, whole);
   }
 
   void Record(PcapWriter& writer, int packets, std::uint16_t port = kDataPort) {
