@@ -113,7 +113,7 @@ class OwnRecording final : public Recording {
   }
 
   std::optional<Input> Next() override {
-    if (setups_outlines_) return *std::exchange(setups_outlines_, std::nullopt);
+    if (setups_outlines_) return std::exchange(setups_outlines_, std::nullopt);
     while (const std::optional<McapMessage> message = NextMessage()) {
       if (message->channel->topic == kFrameTopic) {
         if (std::optional<Input> frame = ToFrame(*message)) return frame;

@@ -7,7 +7,7 @@
 #include "base/time.hpp"
 
 namespace spdlog {
-class logger;
+class logger;  // NOLINT(readability-identifier-naming): theirs.
 }
 
 namespace lookout {

@@ -9,7 +9,7 @@ namespace lookout {
 
 // The name shows in top and perf.
 template <typename Work>
-std::jthread StartThread(const char* name, Work work) {
+std::jthread StartThread(const char* name, const Work& work) {
   return std::jthread([name, work] {
     pthread_setname_np(pthread_self(), name);
     work();
