@@ -167,6 +167,14 @@ void ReadRecording(YamlMap& map, RecordingOptions& recording) {
   if (const auto cap = map.Find("max_mb")) recording.max_bytes = ReadMegabytes(*cap, 4);
 }
 
+void ReadMotion(YamlMap& motion, Config& config) {
+  if (const auto endpoint = motion.Find("endpoint")) config.odometry_endpoint = ReadEndpoint(*endpoint);
+  if (const auto source = motion.Find("source")) {
+    config.perception.motion_source =
+        static_cast<MotionSource>(source->Choice({"lidar", "external", "fixed"}));
+  }
+}
+
 void ReadLearning(YamlMap& map, LearningOptions& learning) {
   map.Read("enabled", learning.enabled);
   if (const auto method = map.Find("method"))
@@ -209,13 +217,7 @@ Config ReadConfig(const YamlDocument& document) {
     root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception.lidars); });
     if (const auto zones = root.Find("zones")) config.perception.zones = ReadZones(*zones);
     root.Map("recording", [&](YamlMap& recording) { ReadRecording(recording, config.recording); });
-    root.Map("motion", [&](YamlMap& motion) {
-      if (const auto endpoint = motion.Find("endpoint")) config.odometry_endpoint = ReadEndpoint(*endpoint);
-      if (const auto source = motion.Find("source")) {
-        config.perception.motion_source =
-            static_cast<MotionSource>(source->Choice({"lidar", "external", "fixed"}));
-      }
-    });
+    root.Map("motion", [&](YamlMap& motion) { ReadMotion(motion, config); });
     root.Map("tracking", [&](YamlMap& tracking) {
       if (const auto method = tracking.Find("association"))
         config.perception.association = static_cast<AssociationMethod>(method->Choice({"gnn", "jpda"}));
