@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "geometry/overlap.hpp"
 #include "geometry/polygon.hpp"
 
 namespace lookout {
@@ -25,16 +26,11 @@ ZoneName ReadZoneName(const YamlValue& value) {
   return {text.data(), text.size()};
 }
 
-float SideOf(const Eigen::Vector2f& from, const Eigen::Vector2f& to, const Eigen::Vector2f& place) {
-  return Cross(to - from, place - from);
-}
-
-bool HasCrossingSides(std::span<const Eigen::Vector2f> corners) {
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    for (std::size_t j = i + 2; j < corners.size(); ++j) {
-      const Eigen::Vector2f &a = corners[i], &b = corners[i + 1];
-      const Eigen::Vector2f &c = corners[j], &d = corners[(j + 1) % corners.size()];
-      if (SideOf(a, b, c) * SideOf(a, b, d) < 0 && SideOf(c, d, a) * SideOf(c, d, b) < 0) return true;
+bool HasCrossingSides(Corners corners) {
+  for (std::size_t i = 0; i + 2 < corners.size(); ++i) {
+    // Neighbours share a corner.
+    for (std::size_t j = i + 2; j < corners.size() - (i == 0 ? 1 : 0); ++j) {
+      if (Crossing(corners[i], corners[i + 1], corners[j], corners[(j + 1) % corners.size()])) return true;
     }
   }
   return false;
@@ -72,7 +68,7 @@ Zone ReadZone(const YamlValue& value) {
       if (zone.bottom_m >= zone.top_m)
         heights->Fail("give the lowest height above the ground, then the highest");
     }
-    map.Read("object_height_m", zone.object_height_m, 0, kFarthestZoneM);
+    map.Read("object_height_m", zone.object_height_m, 0.15, kFarthestZoneM);
   });
   return zone;
 }

@@ -27,7 +27,9 @@ LidarChannel::LidarChannel(std::size_t index, const PerceptionOptions& options, 
       stopwatch_(stopwatch),
       labels_(observer.LabelSink(index)),
       decoder_(options_.decoder),
-      mount_check_(HasOriginOnTheGround(options) ? mount().position_m.z() : 0) {}
+      mount_check_(HasOriginOnTheGround(options) ? mount().position_m.z() : 0) {
+  options_.segmenter.body.reserve(kMaxBodyBoxes);
+}
 
 bool LidarChannel::Add(const Datagram& datagram) {
   drops_ = datagram.drops;
@@ -73,13 +75,25 @@ void LidarChannel::Add(const Cloud& cloud) {
 void LidarChannel::StartSegmenter(const BeamLayout& beams) {
   if (segmenter_) segmenter_->Finish();  // So that its last returns get their labels.
   beams_ = beams;
-  expected_ = ExpectedDirections(options_, beams_);
+  reach_.emplace(options_.segmenter, options_.field_of_view, beams_);
   segmenter_ = std::make_unique<Segmenter>(options_.segmenter, beams_, labels_);
   segmenter_->SetVeiled(veiled_);
 }
 
 void LidarChannel::SetVeiled(const Directions& veiled) {
   if (std::exchange(veiled_, veiled) != veiled && segmenter_) segmenter_->SetVeiled(veiled);
+}
+
+void LidarChannel::SetBody(std::span<const Eigen::AlignedBox3f> body) {
+  std::vector<Eigen::AlignedBox3f>& own = options_.segmenter.body;
+  const auto is_same = [](const Eigen::AlignedBox3f& a, const Eigen::AlignedBox3f& b) {
+    return a.isApprox(b, 0);
+  };
+  if (std::ranges::equal(own, body, is_same)) return;
+  own.assign(body.begin(), body.end());
+  if (!segmenter_) return;
+  segmenter_->SetBody(options_.segmenter);
+  reach_.emplace(options_.segmenter, options_.field_of_view, beams_);
 }
 
 void LidarChannel::Finish() {
@@ -124,12 +138,12 @@ std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep
   return segmenter_->Collect();
 }
 
-void LidarChannel::Assess(Instant now, Health& health) {
+std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
   LidarFacts facts;
   facts.packets = decoder_.counts();
   facts.refusal = decoder_.refusal();
   facts.drops = drops_;
-  facts.expected = expected_;
+  if (reach_) facts.expected = reach_->watched();
   if (segmenter_) {
     facts.flowing = !IsSilent(now);
     facts.started = segmenter_->started();
@@ -151,6 +165,9 @@ void LidarChannel::Assess(Instant now, Health& health) {
     for (DirectionSight& sight : facts.view.visibility) sight.range_m = 0;
   }
   AddView(facts.view, health);
+  if (!reach_ || own.status == Status::kBlind || facts.mount_is_wrong || own.reasons.Has(Reason::kCapacity))
+    return std::nullopt;
+  return LidarSight(*reach_, *segmenter_, since);
 }
 
 }  // namespace lookout

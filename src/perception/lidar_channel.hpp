@@ -14,6 +14,8 @@
 #include "perception/stopwatch.hpp"
 #include "segmentation/segmenter.hpp"
 #include "tracking/sweep.hpp"
+#include "zones/lidar_sight.hpp"
+#include "zones/reach.hpp"
 
 namespace lookout {
 
@@ -30,6 +32,8 @@ class LidarChannel {
   // The directions in which a camera sees smoke.
   void SetVeiled(const Directions& veiled);
 
+  void SetBody(std::span<const Eigen::AlignedBox3f> body);
+
   // Gives up waiting for the rest of the turn.
   void Finish();
   void FinishIfSilent(Instant now);
@@ -40,8 +44,11 @@ class LidarChannel {
   // Describes the sweep, all but its poses and detections, and returns its clusters.
   std::span<const Cluster> Collect(const Twist& vehicle_twist, Sweep& sweep);
 
-  // Adds this lidar to `health`.
-  void Assess(Instant now, Health& health);
+  // Those of the last `Collect`.
+  std::span<const Drop> TakeDrops() { return segmenter_->TakeDrops(); }
+
+  // Adds this lidar to `health`. Returns what it sees, if that can be trusted.
+  std::optional<LidarSight> Assess(Instant now, Health& health);
 
   [[nodiscard]] const Mount& mount() const { return options_.segmenter.mount; }
   [[nodiscard]] std::uint64_t scan_index() const { return scan_index_; }
@@ -63,7 +70,7 @@ class LidarChannel {
   const LidarModel* model_ = nullptr;
   BeamLayout beams_;
   std::unique_ptr<Segmenter> segmenter_;  // Made once the beams are known.
-  Directions expected_;
+  std::optional<Reach> reach_;            // Likewise.
   Directions veiled_;
   MountCheck mount_check_;
   LidarMonitor monitor_;

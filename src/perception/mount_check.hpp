@@ -1,18 +1,11 @@
 #pragma once
 
-#include <Eigen/Core>
 #include <optional>
 
-#include "lidar/beam_layout.hpp"
-#include "perception/health.hpp"
-#include "perception/options.hpp"
+#include "base/time.hpp"
 #include "segmentation/floor_finder.hpp"
 
 namespace lookout {
-
-// The directions that a lidar is there to watch: those in which some beam within its field of view points
-// downwards and clears the vehicle's body. Only these count as missing when nothing comes back.
-Directions ExpectedDirections(const LidarOptions& options, const BeamLayout& beams);
 
 // Notices a floor that disagrees with the configured mount for longer than a bump or the foot of a ramp
 // lasts.

@@ -72,7 +72,10 @@ void Perception::Process(const LearningUpdate& update) {
   snapshot_.learning = update.status;
 }
 
-void Perception::Process(const OutlinesUpdate& update) { surroundings_->SetZones(update.outlines->zones); }
+void Perception::Process(const OutlinesUpdate& update) {
+  surroundings_->SetZones(update.outlines->zones);
+  for (const auto& lidar : lidars_) lidar->SetBody(update.outlines->body);
+}
 
 void Perception::Process(const Cloud& cloud) {
   PassOnVeils(cloud.time);
@@ -135,6 +138,7 @@ void Perception::Track() {
   sweep_.heading_doubt_rad =
       sweep_.time == motion_fitted_ && sweep_.is_whole_turn() ? 0 : motion_.heading_doubt_rad();
   tracker_.Update(sweep_);
+  surroundings_->Add(sweep_, lidars_[sweep_.lidar]->TakeDrops());
   stopwatch_.Lap(Stage::kTrack);
   observer_.OnSweep(sweep_);
   if (learns_ && motion_.is_known() && IsFitToLearnFrom(snapshot_.health)) GiveGlimpses();
@@ -174,7 +178,7 @@ void Perception::FitMotionIfDue() {
   if (time >= motion_fitted_ + SlowestTurn(lidars_) / kMotionFitsPerTurn) FitMotion(time);
 }
 
-void Perception::Describe() {
+void Perception::Describe(std::span<const LidarSight> sights) {
   const MotionEstimate& motion = motion_.estimate();
   const PlanarPose steady_pose = motion.PoseAt(snapshot_.time);
   snapshot_.ego = {motion_.InOdometryFrame(steady_pose), motion.twist.head<2>(), motion.twist.z()};
@@ -185,20 +189,22 @@ void Perception::Describe() {
       MarkCarried(lidars_[i]->mount(), floor->sensor_height_m, snapshot_);
   }
   AddEgoDoubt(snapshot_);
-  surroundings_->Describe(snapshot_);
   if (snapshot_.learning.progress.trusts_teacher) taught_kinds_.Sharpen(snapshot_);
+  surroundings_->Describe({snapshot_.time, SlowestTurn(lidars_), steady_pose, motion.twist, sights},
+                          snapshot_);
 }
 
 void Perception::Publish(Instant time) {
   snapshot_.time = std::max(snapshot_.time, time);
   Health& health = snapshot_.health = {};
+  boost::container::static_vector<LidarSight, kMaxLidars> sights;
   for (const auto& lidar : lidars_) {
     lidar->FinishIfSilent(snapshot_.time);
     if (lidar->uncollected_rad() > 0) {
       Detect(*lidar);
       Track();
     }
-    lidar->Assess(snapshot_.time, health);
+    if (const auto sight = lidar->Assess(snapshot_.time, health)) sights.push_back(*sight);
   }
   for (CameraMonitor& camera : cameras_) camera.Assess(snapshot_.time, health);
   PassOnVeils(snapshot_.time);
@@ -213,7 +219,7 @@ void Perception::Publish(Instant time) {
   if (snapshot_.learning.is_fallback) health.reasons.Add(Reason::kModelRefused);
 
   stopwatch_.Start();
-  Describe();
+  Describe({sights.data(), sights.size()});
   stopwatch_.Lap(Stage::kTrack);
   health.stage_times = stopwatch_.Take();
   snapshot_.scan_index = lidars_.front()->scan_index();

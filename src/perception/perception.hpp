@@ -20,6 +20,7 @@
 namespace lookout {
 
 class LidarChannel;
+class LidarSight;
 class Surroundings;
 
 // The whole pipeline, from datagrams to snapshots. What comes out depends on the calls made and on nothing
@@ -70,7 +71,7 @@ class Perception {
   void TakeLessons();
   void FitMotion(Instant time);
   void FitMotionIfDue();
-  void Describe();
+  void Describe(std::span<const LidarSight> sights);
   void Publish(Instant time);
   void ScheduleAfter(Instant now);
 

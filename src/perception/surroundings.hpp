@@ -1,26 +1,37 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "perception/snapshot.hpp"
+#include "zones/blind_memory.hpp"
+#include "zones/drop_memory.hpp"
+#include "zones/near_returns.hpp"
+#include "zones/recent_clusters.hpp"
+#include "zones/zone_judge.hpp"
 
 namespace lookout {
 
 // What the obstacles mean for the vehicle: its zones, and the room that it has.
 class Surroundings {
  public:
-  explicit Surroundings(std::span<const Zone> zones) { SetZones(zones); }
+  explicit Surroundings(std::span<const Zone> zones) { judge_.SetZones(zones); }
 
-  void SetZones(std::span<const Zone> zones) { zones_.assign(zones.begin(), zones.end()); }
+  // No zone is clear until the beams have been round again.
+  void SetZones(std::span<const Zone> zones);
 
-  void Describe(Snapshot& snapshot) const {
-    snapshot.zones.clear();
-    for (const Zone& zone : zones_) snapshot.zones.emplace_back().zone = zone;
-  }
+  void Add(const Sweep& sweep, std::span<const Drop> drops);
+
+  // Completes a snapshot that has its health and its tracks.
+  void Describe(const Moment& moment, Snapshot& snapshot);
 
  private:
-  boost::container::static_vector<Zone, kMaxZones> zones_;
+  void DescribeFreeSpace(const Moment& moment, Snapshot& snapshot);
+
+  NearReturns returns_;
+  RecentClusters clusters_;
+  DropMemory drops_;
+  BlindMemory blind_memory_;
+  ZoneJudge judge_;
 };
 
 }  // namespace lookout

@@ -2,8 +2,10 @@
 
 #include <Eigen/Geometry>
 #include <Eigen/LU>
+#include <algorithm>
 #include <boost/container/static_vector.hpp>
 #include <random>
+#include <utility>
 
 namespace lookout {
 namespace {
@@ -16,6 +18,9 @@ constexpr float kLeastSupport = 8;
 constexpr float kLeastSensorHeightM = 0.15F;  // Any nearer, the level beams' own plane would pass for it.
 constexpr float kSteepestFloor = 0.4F;
 constexpr int kFloorGuesses = 24;
+constexpr float kLeastStepM = 0.14F;
+constexpr float kShareOfDock = 0.4F;
+constexpr float kShareToKeepDock = 0.1F;
 
 }  // namespace
 
@@ -32,6 +37,7 @@ void FloorFinder::Sample(const Wedge& wedge, std::span<const ProfileBin> profile
     flat_[count_] = bin.upright ? 0 : 1;
     taken_[count_++] = 1;
   }
+  wedge_ends_[wedge_count_] = count_;
   if (++wedge_count_ == kWedgeCount / kWedgeStride) Fit();
 }
 
@@ -46,14 +52,32 @@ FloorFinder::Samples FloorFinder::Heights(const Floor& floor) const {
   return z_m_ + floor.sensor_height_m - floor.gradient.x() * x_m_ - floor.gradient.y() * y_m_;
 }
 
-float FloorFinder::Support(const Floor& floor) const {
+FloorFinder::Support FloorFinder::SupportOf(const Floor& floor) const {
   const bool plausible =
       floor.sensor_height_m > kLeastSensorHeightM && floor.gradient.norm() < kSteepestFloor;
-  if (!plausible) return 0;
+  if (!plausible) return {};
   const Samples heights = Heights(floor);
   const Samples on = (1 - heights.square() * (0.5F / (kOnFloorM * kOnFloorM))).max(0) * flat_;
   const Samples under = (heights * (-1 / kUnderFloorM) - 0.5F).max(0).min(1) * taken_;
-  return (on - kUnderFloorPenalty * under).sum();
+  return {on.sum(), under.sum()};
+}
+
+// A dock has returns beneath it as a table does. But it reaches well out from the vehicle over much of the
+// way round, before anything lower is seen.
+bool FloorFinder::IsStoodOn(const Floor& floor) const {
+  constexpr float kBeyondAnyRoofM = 3;
+  const bool is_held = floor_ && std::abs(floor.sensor_height_m - floor_->sensor_height_m) < kOnFloorM;
+  const Samples heights = Heights(floor);
+  float wedges = 0;
+  for (int begin = 0; const int end : wedge_ends_) {
+    for (int i = std::exchange(begin, end); i < end && heights[i] > -kLeastStepM; ++i) {
+      if (flat_[i] == 0 || std::abs(heights[i]) > kOnFloorM || std::hypot(x_m_[i], y_m_[i]) < kBeyondAnyRoofM)
+        continue;
+      ++wedges;
+      break;
+    }
+  }
+  return wedges > (is_held ? kShareToKeepDock : kShareOfDock) * static_cast<float>(wedge_ends_.size());
 }
 
 Floor FloorFinder::Refined(const Floor& floor) const {
@@ -86,8 +110,11 @@ void FloorFinder::Fit() {
 
   std::optional<Floor> best;
   float best_support = kLeastSupport;
+  boost::container::static_vector<std::pair<Floor, float>, 2 * kFloorGuesses + 1> considered;
   const auto consider = [&](const Floor& floor) {
-    const float support = Support(floor);
+    const auto [on, under] = SupportOf(floor);
+    considered.emplace_back(floor, on);
+    const float support = on - kUnderFloorPenalty * under;
     if (support <= best_support) return;
     best = floor;
     best_support = support;
@@ -104,6 +131,12 @@ void FloorFinder::Fit() {
     const Eigen::Vector2f gradient = -normal.head<2>() / normal.z();
     consider({.sensor_height_m = gradient.dot(a.head<2>()) - a.z(), .gradient = gradient});
   }
+  const auto support_above_best = [&](const std::pair<Floor, float>& guess) {
+    return !best || guess.first.sensor_height_m < best->sensor_height_m - kLeastStepM ? guess.second : 0;
+  };
+  const auto dock = std::ranges::max_element(considered, {}, support_above_best);
+  if (dock != considered.end() && support_above_best(*dock) > kLeastSupport && IsStoodOn(dock->first))
+    best = dock->first;
   is_in_sight_ = best.has_value();
   if (best) floor_ = Refined(Refined(*best));
   ground_thickness_m_ = best ? Thickness(*floor_) : kThickestGroundM;

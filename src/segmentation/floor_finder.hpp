@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -53,10 +54,17 @@ class FloorFinder {
   static constexpr int kMaxSamples = kWedgeCount / kWedgeStride * kSamplesPerWedge;
   using Samples = Eigen::Array<float, kMaxSamples, 1>;
 
+  // How many samples lie on a plane, and under it.
+  struct Support {
+    float on = 0;
+    float under = 0;
+  };
+
   void Fit();
   [[nodiscard]] float Thickness(const Floor& floor) const;
   [[nodiscard]] Samples Heights(const Floor& floor) const;
-  [[nodiscard]] float Support(const Floor& floor) const;
+  [[nodiscard]] Support SupportOf(const Floor& floor) const;
+  [[nodiscard]] bool IsStoodOn(const Floor& floor) const;
   [[nodiscard]] Floor Refined(const Floor& floor) const;
 
   Samples x_m_ = Samples::Zero();
@@ -64,6 +72,7 @@ class FloorFinder {
   Samples z_m_ = Samples::Zero();
   Samples flat_ = Samples::Zero();   // 1 for a sample that may be floor; the foot of a wall only bounds it.
   Samples taken_ = Samples::Zero();  // 1 for every sample.
+  std::array<int, kWedgeCount / kWedgeStride> wedge_ends_{};
   int count_ = 0;
   int wedge_count_ = 0;
   std::optional<Floor> floor_;

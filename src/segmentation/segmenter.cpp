@@ -189,6 +189,7 @@ void Segmenter::RemoveNextGround(Instant time) {
     labels_->OnLabel(index, PointLabel::kAirborne, std::nullopt);
   profile_.Measure(wedge, floor_finder_.ground_thickness_m());
   ground_follower_.Follow(grounded_, wedge, floor, profile_.bins());
+  if (floor_finder_.floor()) drop_finder_.Follow(wedge, floor, profile_.bins(), time);
   bump_finder_.Follow(grounded_, floor.gradient.dot(wedge.along), floor_finder_.ground_thickness_m(),
                       profile_.bins(), grid_);
 

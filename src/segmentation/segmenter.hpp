@@ -14,6 +14,7 @@
 #include "segmentation/cell_linker.hpp"
 #include "segmentation/cluster.hpp"
 #include "segmentation/cluster_maker.hpp"
+#include "segmentation/drop_finder.hpp"
 #include "segmentation/floor_finder.hpp"
 #include "segmentation/ground_follower.hpp"
 #include "segmentation/point_label.hpp"
@@ -42,6 +43,11 @@ class Segmenter {
   // The clusters that the beam has left since the last call, valid until the next call of any of these.
   std::span<const Cluster> Collect();
 
+  // The drops that the beam has passed since the last call, valid until more returns are added.
+  std::span<const Drop> TakeDrops() { return drop_finder_.Take(); }
+
+  void SetBody(const SegmenterOptions& options) { sorter_.SetBody(options); }
+
   // Of the levelled frame, for correcting the clusters that follow for its motion.
   void SetTwist(const Twist& twist) { cluster_maker_.SetTwist(twist); }
 
@@ -54,6 +60,11 @@ class Segmenter {
   // As of the last time that the beam passed this bearing.
   [[nodiscard]] const Visibility& VisibilityAt(float bearing_rad) const {
     return gate_.VisibilityAt(sorter_.SlotAt(bearing_rad));
+  }
+
+  // Likewise, outwards.
+  [[nodiscard]] std::span<const Cell> ObstaclesAt(float bearing_rad) const {
+    return grid_[sorter_.SlotAt(bearing_rad)].cells;
   }
 
   // The directions in which a camera sees smoke.
@@ -96,6 +107,7 @@ class Segmenter {
   FloorFinder floor_finder_;
   GroundFollower ground_follower_;
   BumpFinder bump_finder_;
+  DropFinder drop_finder_;
   CellBuilder cell_builder_;
   ObstacleGrid grid_;
   CellLinker linker_;

@@ -28,12 +28,8 @@ WedgeSorter::WedgeSorter(const SegmenterOptions& options, const BeamLayout& beam
   levelling_.intensity_scale = 1 / beams.full_intensity;
   levelling_.min_range_m = options.min_range_m;
   levelling_.max_range_m = options.max_range_m;
-  for (const Eigen::AlignedBox3f& box : options.body) {
-    MaskedBox& masked = body_.emplace_back();
-    Eigen::Vector3f::Map(masked.centre_m.data()) = box.center() - options.mount.position_m;
-    Eigen::Vector3f::Map(masked.half_size_m.data()) = box.sizes().array() / 2 + kRangeNoiseM;
-  }
-  levelling_.body = body_;
+  body_.reserve(kMaxBodyBoxes);
+  SetBody(options);
   levelling_.sweep_sign = rotation_(2, 2) >= 0 ? -1 : 1;
 
   const float tilt_rad = std::acos(std::min(std::abs(rotation_(2, 2)), 1.0F));
@@ -71,6 +67,16 @@ void WedgeSorter::Sort(std::span<const Point> points, std::uint64_t first_index,
       }
     }
   }
+}
+
+void WedgeSorter::SetBody(const SegmenterOptions& options) {
+  body_.clear();
+  for (const Eigen::AlignedBox3f& box : options.body) {
+    MaskedBox& masked = body_.emplace_back();
+    Eigen::Vector3f::Map(masked.centre_m.data()) = box.center() - options.mount.position_m;
+    Eigen::Vector3f::Map(masked.half_size_m.data()) = box.sizes().array() / 2 + kRangeNoiseM;
+  }
+  levelling_.body = body_;
 }
 
 void WedgeSorter::AddPacket(std::span<const Point> points, std::uint64_t first_index,

@@ -25,6 +25,8 @@ class WedgeSorter {
   // `first_open`, the oldest wedge that is still being filled, are filed under that one.
   void AddPacket(std::span<const Point> points, std::uint64_t first_index, WedgeNumber first_open);
 
+  void SetBody(const SegmenterOptions& options);
+
   // Wedges grow to hold any cloud.
   void AddCloud(std::span<const Point> points);
 

@@ -1,0 +1,72 @@
+#include "zones/lidar_sight.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "zones/direction_vectors.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr float kNever = std::numeric_limits<float>::infinity();
+
+// What lies lower is taken for the ground.
+constexpr float kGroundLayerM = 0.08F;
+
+// The shadow of a post hides nobody.
+constexpr float kHalfOfSomebodyM = 0.1F;
+
+// With no floor in sight, a configured height is better than the segmenter's deliberately deep guess.
+Floor BestFloor(const Reach& reach, const Segmenter& segmenter) {
+  if (!segmenter.floor() && reach.position_m().z() > 0) return {.sensor_height_m = reach.position_m().z()};
+  return segmenter.floor_finder().Assumed();
+}
+
+}  // namespace
+
+LidarSight::LidarSight(const Reach& reach, const Segmenter& segmenter, Instant since)
+    : reach_(&reach), segmenter_(&segmenter), since_(since), floor_(BestFloor(reach, segmenter)) {}
+
+bool LidarSight::Sees(const Eigen::Vector2f& place_m, float bottom_m, float top_m) const {
+  const Eigen::Vector2f way_m = place_m - position_m();
+  const float floor_m = FloorFromLidar(way_m);
+  const auto beam_m =
+      reach_->BeamBetween(way_m, floor_m + std::max(bottom_m, kGroundLayerM), floor_m + top_m);
+  if (!beam_m) return false;
+  const float range_m = way_m.norm();
+  const float bearing_rad = std::atan2(way_m.y(), way_m.x());
+  const float aside_rad = std::min(kHalfOfSomebodyM / range_m, kDirectionRad);
+  const auto is_open = [&](float offset_rad) {
+    return IsOpen(bearing_rad + offset_rad, range_m, *beam_m / range_m);
+  };
+  return is_open(0) || is_open(aside_rad) || is_open(-aside_rad);
+}
+
+bool LidarSight::IsOpen(float bearing_rad, float range_m, float slope) const {
+  // Lasers are not quite where their layout says, and the vehicle nods.
+  constexpr float kAimErrorRad = Radians(0.4F);
+  if (segmenter_->LastSeen(bearing_rad) < since_ || segmenter_->VisibilityAt(bearing_rad).range_m < range_m)
+    return false;
+  for (const Cell& cell : segmenter_->ObstaclesAt(bearing_rad)) {
+    if (cell.near_m >= range_m) break;
+    const float beam_m = slope * cell.near_m;
+    const float error_m = kAimErrorRad * cell.near_m + std::abs(slope) * (cell.far_m - cell.near_m);
+    if (beam_m <= cell.top_m + error_m && beam_m >= cell.bottom_m - error_m) return false;
+  }
+  return true;
+}
+
+float LidarSight::LowestBeamOver(const Eigen::Vector2f& place_m) const {
+  const Eigen::Vector2f way_m = place_m - position_m();
+  const float descent = reach_->Descent(DirectionOf(std::atan2(way_m.y(), way_m.x())));
+  return descent > 0 ? -descent * way_m.norm() - FloorFromLidar(way_m) : kNever;
+}
+
+float LidarSight::BlindRange(std::size_t direction) const {
+  const float descent = reach_->Descent(direction);
+  const float closing = descent + floor_.gradient.dot(MiddleOf(direction));
+  return descent > 0 && closing > 0 ? std::max(floor_.sensor_height_m, 0.0F) / closing : kNever;
+}
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_tests(zones USES lookout::config)
