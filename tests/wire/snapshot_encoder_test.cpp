@@ -96,6 +96,9 @@ TEST(SnapshotEncoder, PutsEachValueInItsField) {
   expected.mutable_health()->mutable_observed()->Resize(kDirectionCount, false);
   expected.mutable_health()->mutable_visibility()->mutable_range()->Resize(kDirectionCount, 0);
   expected.mutable_health()->mutable_visibility()->mutable_density()->Resize(kDirectionCount, 0);
+  expected.mutable_health()->mutable_visibility()->mutable_nearest()->Resize(kDirectionCount, 0);
+  expected.mutable_free_space()->mutable_range()->Resize(kDirectionCount, 0);
+  expected.mutable_free_space()->mutable_drop_range()->Resize(kDirectionCount, 0);
   EXPECT_EQ(Parsed(SnapshotEncoder(7).Encode(Sample(), 1000ns)).DebugString(), expected.DebugString());
 }
 
