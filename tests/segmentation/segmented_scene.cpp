@@ -6,6 +6,16 @@
 #include "lidar/packet_decoder.hpp"
 
 namespace lookout {
+namespace {
+
+// By hand, since Eigen is very slow where tests are not optimised.
+void Rotate(const float* columns, const Point& point, float* rotated_m) {
+  for (int row = 0; row < 3; ++row) {
+    rotated_m[row] = columns[row] * point.x_m + columns[3 + row] * point.y_m + columns[6 + row] * point.z_m;
+  }
+}
+
+}  // namespace
 
 SegmentedScene::SegmentedScene(const Scene& scene, double turns, std::optional<SegmenterOptions> options)
     : turns_(turns) {
@@ -23,9 +33,8 @@ SegmentedScene::SegmentedScene(const Scene& scene, double turns, std::optional<S
     for (const ObjectId hit : sent->hits) returns.emplace_back().hit = hit;
     for (const DecodedPacket& packet : decoder.Decode(sent->bytes, sent->time)) {
       for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
-        const Point& point = packet.points[slot];
-        returns[packet.number * kSlotsPerPacket + slot].levelled_m =
-            rotation * Eigen::Vector3f(point.x_m, point.y_m, point.z_m);
+        Rotate(rotation.data(), packet.points[slot],
+               returns[packet.number * kSlotsPerPacket + slot].levelled_m.data());
       }
       PointLabelSink* sink = this;
       if (!segmenter) segmenter = std::make_unique<Segmenter>(*options, decoder.beams(), sink);

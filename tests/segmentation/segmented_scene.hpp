@@ -14,7 +14,7 @@ namespace lookout {
 class SegmentedScene : private PointLabelSink {
  public:
   struct Return {
-    Eigen::Vector3f levelled_m = Eigen::Vector3f::Zero();
+    Eigen::Vector3f levelled_m{0, 0, 0};
     ObjectId hit = kHitNothing;
     int times_labelled = 0;
     PointLabel label = PointLabel::kIgnored;
