@@ -167,6 +167,13 @@ void ReadRecording(YamlMap& map, RecordingOptions& recording) {
   if (const auto cap = map.Find("max_mb")) recording.max_bytes = ReadMegabytes(*cap, 4);
 }
 
+void ReadPublish(YamlMap& publish, Config& config) {
+  if (const auto endpoint = publish.Find("endpoint")) config.endpoint = ReadEndpoint(*endpoint);
+  if (const auto rate = publish.Find("rate_hz")) {
+    config.perception.snapshot_period = FromSeconds(1 / rate->Number(5, 200));
+  }
+}
+
 void ReadMotion(YamlMap& motion, Config& config) {
   if (const auto endpoint = motion.Find("endpoint")) config.odometry_endpoint = ReadEndpoint(*endpoint);
   if (const auto source = motion.Find("source")) {
@@ -222,12 +229,7 @@ Config ReadConfig(const YamlDocument& document) {
       if (const auto method = tracking.Find("association"))
         config.perception.association = static_cast<AssociationMethod>(method->Choice({"gnn", "jpda"}));
     });
-    root.Map("publish", [&](YamlMap& publish) {
-      if (const auto endpoint = publish.Find("endpoint")) config.endpoint = ReadEndpoint(*endpoint);
-      if (const auto rate = publish.Find("rate_hz")) {
-        config.perception.snapshot_period = FromSeconds(1 / rate->Number(5, 200));
-      }
-    });
+    root.Map("publish", [&](YamlMap& publish) { ReadPublish(publish, config); });
     if (const auto keys = root.Find("keys")) config.keys = ReadKeys(*keys);
     if (const auto folder = root.Find("state_dir")) config.state_dir = ReadFolder(*folder);
     root.Map("learning", [&](YamlMap& learning) { ReadLearning(learning, config.learning); });

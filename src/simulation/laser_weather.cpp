@@ -25,11 +25,11 @@ float EchoPower(const Echo& echo) {
   return echo.is_heard() ? echo.reflectivity / (echo.range_m * echo.range_m) : -1;
 }
 
-const Echo& Stronger(const Echo& a, const Echo& b) { return EchoPower(b) > EchoPower(a) ? b : a; }
+Echo Stronger(const Echo& a, const Echo& b) { return EchoPower(b) > EchoPower(a) ? b : a; }
 
 // Adds an echo from the air in front of those of solids.
 Shot WithAirborne(const Shot& solids, const Echo& airborne, ReturnMode mode) {
-  const Echo& strongest = Stronger(solids.strongest, airborne);
+  const Echo strongest = Stronger(solids.strongest, airborne);
   if (solids.last.range_m < airborne.range_m + kEchoesApartM) return {strongest, strongest};
   const bool has_one_solid = solids.strongest.range_m == solids.last.range_m;
   return {mode == ReturnMode::kDual && has_one_solid ? airborne : strongest, solids.last};
