@@ -2,28 +2,18 @@
 # is one package. The target `packaged` builds all that they hold.
 include(GNUInstallDirs)
 
-# Programs find their modules beside themselves, so they all live here, and bin holds links.
-set(program_dir lib/lookout)
+set(module_dir lib/lookout)  # Where the programs look, from the folder above their own.
 set(completion_dir ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 set(packaging_dir ${PROJECT_SOURCE_DIR}/packaging)
 set(doc_dir ${CMAKE_INSTALL_DATADIR}/doc/lookout)
 add_custom_target(packaged)
 
-function(lookout_install_link link target component)
-  cmake_path(GET link PARENT_PATH folder)
-  cmake_path(RELATIVE_PATH target BASE_DIRECTORY ${folder})
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/packaging/${folder})
-  file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/packaging/${link} SYMBOLIC)
-  install(FILES ${PROJECT_BINARY_DIR}/packaging/${link} DESTINATION ${folder} COMPONENT ${component})
-endfunction()
-
 # With its manual page and completion, which both come from its --help.
 function(lookout_install_program program component)
-  install(TARGETS ${program} DESTINATION ${program_dir} COMPONENT ${component})
-  lookout_install_link(bin/${program} ${program_dir}/${program} ${component})
-  lookout_install_link(${completion_dir}/${program} ${CMAKE_INSTALL_DATADIR}/lookout/completion.bash ${component})
+  install(TARGETS ${program} COMPONENT ${component})
+  install(FILES packaging/completion.bash DESTINATION ${completion_dir} RENAME ${program} COMPONENT ${component})
 
-  set(page ${PROJECT_BINARY_DIR}/packaging/${program}.1)
+  set(page ${PROJECT_BINARY_DIR}/${program}.1)
   add_custom_command(OUTPUT ${page}.gz DEPENDS ${program} ${packaging_dir}/man-page VERBATIM
     COMMAND ${packaging_dir}/man-page ${program} ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}> > ${page}
     COMMAND gzip -9nf ${page})
@@ -40,7 +30,7 @@ macro(lookout_package component name summary)
     lookout_install_program(${program} ${component})
   endforeach()
   foreach(module IN LISTS arg_MODULES)
-    install(TARGETS ${module} DESTINATION ${program_dir} COMPONENT ${component})
+    install(TARGETS ${module} DESTINATION ${module_dir} COMPONENT ${component})
     add_dependencies(packaged ${module})
   endforeach()
   install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${name} RENAME copyright COMPONENT ${component})
@@ -67,7 +57,6 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME daemon)
 install(FILES systemd/lookoutd.service DESTINATION lib/systemd/system)
 install(FILES systemd/lookout.sysusers DESTINATION lib/sysusers.d RENAME lookout.conf)
 install(FILES systemd/lookout.sysctl DESTINATION lib/sysctl.d RENAME 00-lookout.conf)
-install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/lookout)
 install(FILES CHANGELOG.md DESTINATION ${doc_dir})
 install(DIRECTORY docs/ DESTINATION ${doc_dir})
 install(DIRECTORY etc/ DESTINATION ${doc_dir}/examples)

@@ -22,5 +22,5 @@ _lookout() {
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }
 
-# Each program's completion file is a link to this one.
+# It is installed under the name of each program.
 complete -o default -F _lookout "${BASH_SOURCE[0]##*/}"

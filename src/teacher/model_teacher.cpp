@@ -11,7 +11,10 @@
 namespace lookout {
 
 std::filesystem::path OpenCvModule() {
-  return std::filesystem::read_symlink("/proc/self/exe").replace_filename("lookout-opencv.so");
+  constexpr const char* kName = "lookout-opencv.so";
+  const std::filesystem::path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  // A build folder has it beside the programs.
+  return exists(programs / kName) ? programs / kName : programs.parent_path() / "lib/lookout" / kName;
 }
 
 ModelTeacher::ModelTeacher(const std::filesystem::path& model, const std::filesystem::path& module) {
