@@ -11,7 +11,7 @@
 
 namespace lookout {
 
-// Beside the running program.
+// Beside the running program, or where it is installed.
 std::filesystem::path OpenCvModule();
 
 // The built-in teacher: a model that the optional OpenCV module runs on the calling thread.
