@@ -42,9 +42,10 @@ run_guest() {
   done >"$root/modules/order"
   (cd "$root" && find . | cpio --create --format newc --owner 0:0 --quiet) >>"$work/initrd"
 
+  # On a busy computer the kernel's check of its timer fails, and it panics.
   # qemu's own status says nothing of the guest's.
   timeout 600 qemu-system-x86_64 -accel tcg -cpu Nehalem -m 1536 -display none -serial stdio -no-reboot -nic none \
-    -kernel "$kernel/boot/vmlinuz-$kernel_version" -initrd "$work/initrd" -append "console=ttyS0 quiet panic=-1 $1" \
-    "${@:2}" </dev/null | tee "$work/log"
+    -kernel "$kernel/boot/vmlinuz-$kernel_version" -initrd "$work/initrd" \
+    -append "console=ttyS0 quiet panic=-1 no_timer_check $1" "${@:2}" </dev/null | tee "$work/log"
   grep -aq '^The guest passed' "$work/log"
 }
