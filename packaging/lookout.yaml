@@ -16,4 +16,4 @@ vehicle:
 motion: {source: lidar}
 
 # 5. The areas that the controller asks about.
-# zones: [{name: stop, polygon_m: [[0.4, -0.5], [2, -0.5], [2, 0.5], [0.4, 0.5]]}]
+# zones: [{name: stop, polygon_m: [[1, -0.5], [2, -0.5], [2, 0.5], [1, 0.5]]}]

@@ -18,13 +18,19 @@ void Surroundings::SetZones(std::span<const Zone> zones) {
 void Surroundings::Add(const Sweep& sweep, std::span<const Drop> drops) {
   returns_.Add(sweep, judge_.bounds());
   clusters_.Add(sweep);
+  hidden_.Add(sweep);
   drops_.Add(sweep, drops);
 }
 
-void Surroundings::Describe(const Moment& moment, Snapshot& snapshot) {
+void Surroundings::Describe(Moment moment, Snapshot& snapshot) {
+  constexpr double kCreepMps = 0.03;
+  if (moment.twist.norm() > kCreepMps) last_driven_ = moment.time;
+  moment.last_driven = last_driven_;
   blind_memory_.Update(moment, snapshot.tracks);
+  hidden_.Recall(moment, snapshot.tracks);
   drops_.Recall(moment);
-  judge_.Judge(moment, {snapshot.tracks, &returns_, &drops_, blind_memory_.LowestRoamer()}, snapshot.zones);
+  judge_.Judge(moment, {snapshot.tracks, &returns_, hidden_.all(), &drops_, blind_memory_.LowestRoamer()},
+               snapshot.zones);
   DescribeFreeSpace(moment, snapshot);
 }
 
@@ -53,6 +59,11 @@ void Surroundings::DescribeFreeSpace(const Moment& moment, Snapshot& snapshot) {
     ShortenTo(CornersOf(footprint), snapshot.free_range_m);
   };
   clusters_.ForEach(moment, shorten);
+  for (const HiddenReturns::Hidden& hidden : hidden_.all()) {
+    const Eigen::Vector2f aside_m =
+        Eigen::Vector2f(-hidden.place_m.y(), hidden.place_m.x()).normalized() * HiddenReturns::kColumnM;
+    shorten({hidden.place_m - aside_m, hidden.place_m + aside_m});
+  }
   for (const TrackReport& track : snapshot.tracks) {
     if (HasLeftItsReturns(moment, track) || !clusters_.IsWholeAt(moment.time)) shorten(track.footprint);
   }

@@ -5,6 +5,7 @@
 #include "perception/snapshot.hpp"
 #include "zones/blind_memory.hpp"
 #include "zones/drop_memory.hpp"
+#include "zones/hidden_returns.hpp"
 #include "zones/near_returns.hpp"
 #include "zones/recent_clusters.hpp"
 #include "zones/zone_judge.hpp"
@@ -22,16 +23,18 @@ class Surroundings {
   void Add(const Sweep& sweep, std::span<const Drop> drops);
 
   // Completes a snapshot that has its health and its tracks.
-  void Describe(const Moment& moment, Snapshot& snapshot);
+  void Describe(Moment moment, Snapshot& snapshot);
 
  private:
   void DescribeFreeSpace(const Moment& moment, Snapshot& snapshot);
 
   NearReturns returns_;
   RecentClusters clusters_;
+  HiddenReturns hidden_;
   DropMemory drops_;
   BlindMemory blind_memory_;
   ZoneJudge judge_;
+  Instant last_driven_ = Instant::min();
 };
 
 }  // namespace lookout

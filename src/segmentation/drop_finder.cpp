@@ -7,7 +7,7 @@
 namespace lookout {
 namespace {
 
-constexpr float kLeastFallM = 0.14F;  // A low stair.
+constexpr float kLeastFallM = DropFinder::kLeastFallM;
 constexpr float kFarthestDropM = 15;
 
 // No ramp for wheels is steeper than the first. Down to the second it is a drop if the ground is level below.
@@ -28,21 +28,29 @@ bool LevelsOut(std::span<const ProfileBin> onward, float slope) {
          (next != onward.end() && bin.lowest_m - next->lowest_m < slope / 4 * (next->range_m - bin.range_m));
 }
 
-std::optional<Drop> FindDrop(const Floor& floor, std::span<const ProfileBin> profile) {
+std::optional<Drop> FindDrop(const Floor& floor, float floor_slope, std::span<const ProfileBin> profile) {
+  const auto height_of = [&](const ProfileBin& bin) {
+    return bin.lowest_m + floor.sensor_height_m - floor_slope * bin.range_m;
+  };
   ProfileBin ground{.lowest_m = -floor.sensor_height_m};
+  float lowest_ground_m = 0;  // The top of something low may have passed for the ground since.
   for (std::size_t i = 0; i < profile.size() && ground.range_m < kFarthestDropM; ++i) {
     const ProfileBin& bin = profile[i];
-    const float fall_m = std::min(-bin.surprise_m, ground.lowest_m - bin.lowest_m);
+    const float fall_m =
+        std::min({-bin.surprise_m, ground.lowest_m - bin.lowest_m, lowest_ground_m - height_of(bin)});
     if (fall_m > kLeastFallM && ground.lowest_m < 0) {
       const float void_m = bin.range_m * (bin.lowest_m + fall_m) / bin.lowest_m;
       // No beam passes under ground that is seen: that is a mirror image in a wet floor.
       if (void_m < ground.range_m) continue;
       const float slope = fall_m / (bin.range_m - ground.range_m);
-      if (void_m < kFarthestDropM &&
-          (slope > kSteepestRamp || (slope > kGentlestDrop && LevelsOut(profile.subspan(i), slope))))
+      const bool is_on_ramp = height_of(ground) < -kLeastFallM / 2;
+      if (void_m < kFarthestDropM && (slope > kSteepestRamp || (slope > kGentlestDrop && !is_on_ramp &&
+                                                                LevelsOut(profile.subspan(i), slope))))
         return Drop{.time = {}, .last_ground_m = ground.range_m, .void_m = void_m};
     }
-    if (bin.is_ground) ground = bin;
+    if (!bin.is_ground) continue;
+    ground = bin;
+    lowest_ground_m = std::min(lowest_ground_m, height_of(bin));
   }
   return std::nullopt;
 }
@@ -52,7 +60,7 @@ std::optional<Drop> FindDrop(const Floor& floor, std::span<const ProfileBin> pro
 void DropFinder::Follow(const Wedge& wedge, const Floor& floor, std::span<const ProfileBin> profile,
                         Instant time) {
   if (std::exchange(is_taken_, false)) found_.clear();
-  std::optional<Drop> drop = FindDrop(floor, profile);
+  std::optional<Drop> drop = FindDrop(floor, floor.gradient.dot(wedge.along), profile);
   if (!drop) {
     run_.clear();
     run_is_wide_ = false;

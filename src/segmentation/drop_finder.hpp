@@ -21,6 +21,8 @@ struct Drop {
 // finds nothing: a black or wet floor looks the same.
 class DropFinder {
  public:
+  static constexpr float kLeastFallM = 0.14F;  // A low stair.
+
   // The profile's ground is known. Wedges come in their order.
   void Follow(const Wedge& wedge, const Floor& floor, std::span<const ProfileBin> profile, Instant time);
 

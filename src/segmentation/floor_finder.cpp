@@ -66,16 +66,16 @@ FloorFinder::Support FloorFinder::SupportOf(const Floor& floor) const {
 // way round, before anything lower is seen.
 bool FloorFinder::IsStoodOn(const Floor& floor) const {
   constexpr float kBeyondAnyRoofM = 3;
+  constexpr int kFewestOnDock = 3;
   const bool is_held = floor_ && std::abs(floor.sensor_height_m - floor_->sensor_height_m) < kOnFloorM;
   const Samples heights = Heights(floor);
   float wedges = 0;
   for (int begin = 0; const int end : wedge_ends_) {
-    for (int i = std::exchange(begin, end); i < end && heights[i] > -kLeastStepM; ++i) {
-      if (flat_[i] == 0 || std::abs(heights[i]) > kOnFloorM || std::hypot(x_m_[i], y_m_[i]) < kBeyondAnyRoofM)
-        continue;
-      ++wedges;
-      break;
-    }
+    int on = 0;
+    for (int i = std::exchange(begin, end); i < end && heights[i] > -kLeastStepM; ++i)
+      on += static_cast<int>(flat_[i] != 0 && std::abs(heights[i]) < kOnFloorM &&
+                             std::hypot(x_m_[i], y_m_[i]) > kBeyondAnyRoofM);
+    wedges += static_cast<float>(on >= kFewestOnDock);  // Any plane that cuts the floor has one.
   }
   return wedges > (is_held ? kShareToKeepDock : kShareOfDock) * static_cast<float>(wedge_ends_.size());
 }

@@ -190,6 +190,9 @@ void Segmenter::RemoveNextGround(Instant time) {
   profile_.Measure(wedge, floor_finder_.ground_thickness_m());
   ground_follower_.Follow(grounded_, wedge, floor, profile_.bins());
   if (floor_finder_.floor()) drop_finder_.Follow(wedge, floor, profile_.bins(), time);
+  const auto bins = profile_.bins();
+  nearest_ground_m_[WedgeSlot(grounded_)] =
+      !bins.empty() && bins.front().is_ground ? std::optional(bins.front().range_m) : std::nullopt;
   bump_finder_.Follow(grounded_, floor.gradient.dot(wedge.along), floor_finder_.ground_thickness_m(),
                       profile_.bins(), grid_);
 

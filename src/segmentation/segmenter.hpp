@@ -67,6 +67,10 @@ class Segmenter {
     return grid_[sorter_.SlotAt(bearing_rad)].cells;
   }
 
+  [[nodiscard]] std::optional<float> NearestGroundAt(float bearing_rad) const {
+    return nearest_ground_m_[sorter_.SlotAt(bearing_rad)];
+  }
+
   // The directions in which a camera sees smoke.
   void SetVeiled(const Directions& veiled);
 
@@ -122,6 +126,7 @@ class Segmenter {
   WedgeNumber uncollected_wedges_ = 0;
   std::uint32_t turn_ = 0;
   std::array<Instant, kWedgeCount> last_seen_;
+  std::array<std::optional<float>, kWedgeCount> nearest_ground_m_{};
   std::optional<Instant> last_packet_;
   bool started_ = false;
   bool whole_turn_waits_ = false;  // The unlinked wedges are a whole turn, to be closed in a circle.

@@ -14,10 +14,7 @@ constexpr Duration kLeastAcquaintance = 400ms;
 
 constexpr float kLowestMemoryM = 0.06F;
 
-// A beam that passes within this of something's top may or may not find it.
-constexpr float kGrazingM = 0.05F;
-
-// Somebody who falls or crouches was last seen no higher than this above the lowest beam.
+// Somebody who crouches was last seen no higher than this above the lowest beam.
 constexpr float kSinkingM = 0.3F;
 
 // A new track within this of a memory, or of its height at the rim of its cone, is taken to be it.
@@ -25,11 +22,19 @@ constexpr float kSamePlaceM = 0.35F;
 constexpr float kSameHeightM = 0.25F;
 
 bool IsLost(const Moment& moment, const TrackReport& track) {
-  return track.unseen > TurnAndAHalf(moment.turn_period);
+  return track.unseen > moment.turn_period * 5 / 4;
 }
 
 float HeightOf(const Moment& moment, const TrackReport& track) {
   return track.top_m - moment.sights.front().FloorAt(track.box.centre_m);
+}
+
+// So near, too little of somebody may be in sight to tell their kind.
+bool MayBePerson(const TrackReport& track, float shown_height_m) {
+  constexpr std::uint32_t kFewestReturns = 50;
+  return track.kind == Kind::kPedestrian ||
+         (track.box.length_m > 0.15F && track.box.length_m < 1 && track.age > 1s &&
+          shown_height_m > kSinkingM / 2 && track.point_count >= kFewestReturns);
 }
 
 bool IsSeen(const Moment& moment, const Eigen::Vector2f& place_m, float height_m) {
@@ -37,15 +42,18 @@ bool IsSeen(const Moment& moment, const Eigen::Vector2f& place_m, float height_m
                              [&](const LidarSight& sight) { return sight.Sees(place_m, 0, height_m); });
 }
 
-// Otherwise it is hidden by somebody, or has been mixed up with them.
-bool IsAloneInSight(const Moment& moment, const TrackReport& lost, float height_m,
-                    const std::vector<TrackReport>& tracks) {
-  constexpr float kElbowRoomM = 0.8F;
+// Otherwise they are hidden by somebody, or have been mixed up with them. Who vanishes from full height must
+// be alone at that very moment, and well apart.
+bool HasFallen(const Moment& moment, const TrackReport& lost, float beam_m,
+               const std::vector<TrackReport>& tracks) {
+  const bool has_sunk = HeightOf(moment, lost) < beam_m + kSinkingM;
+  const float elbow_room_m = has_sunk ? 0.8F : 1.5F;
   const auto is_beside = [&](const TrackReport& other) {
-    return !IsLost(moment, other) && other.top_m > lost.top_m && other.box.length_m < 2 * kElbowRoomM &&
-           (other.box.centre_m - lost.box.centre_m).norm() < kElbowRoomM;
+    return !IsLost(moment, other) && HeightOf(moment, other) > beam_m + kSinkingM && other.box.length_m < 3 &&
+           (other.box.centre_m - lost.box.centre_m).norm() < elbow_room_m;
   };
-  return IsSeen(moment, lost.box.centre_m, height_m) && std::ranges::none_of(tracks, is_beside);
+  return (has_sunk || lost.unseen < 2 * moment.turn_period) &&
+         IsSeen(moment, lost.box.centre_m, beam_m + kSinkingM) && std::ranges::none_of(tracks, is_beside);
 }
 
 }  // namespace
@@ -109,10 +117,9 @@ void BlindMemory::TakeIn(const Moment& moment, const TrackReport& track,
   // Where no lidar watches at all there is no cone, and nothing is claimed.
   if (std::isinf(beam_m) || beam_m < kLowestMemoryM) return;
   // If neither it nor the vehicle has moved, the same beams have found it gone.
-  const bool has_neared = track.moving || last_driven_ >= moment.time - track.unseen;
-  const bool is_person = track.kind == Kind::kPedestrian;
-  if (is_person ? height_m > beam_m + kSinkingM || !IsAloneInSight(moment, track, beam_m + kSinkingM, tracks)
-                : height_m > beam_m + kGrazingM || !has_neared)
+  const bool has_neared = track.moving || moment.last_driven >= moment.time - track.unseen;
+  const bool is_person = MayBePerson(track, height_m - beam_m);
+  if (is_person ? !HasFallen(moment, track, beam_m, tracks) : height_m > beam_m + kGrazingM || !has_neared)
     return;
 
   Memory memory{.track = track,
@@ -134,11 +141,9 @@ void BlindMemory::Update(const Moment& moment, std::vector<TrackReport>& tracks)
   const auto is_remembered = [&](const TrackReport& track) {
     return std::ranges::any_of(memories_, [&](const Memory& memory) { return memory.track.id == track.id; });
   };
-  constexpr double kCreepMps = 0.03;
-  if (moment.twist.norm() > kCreepMps) last_driven_ = moment.time;
+  for (auto memory = memories_.begin(); memory != memories_.end();)
+    memory = IsDisproved(moment, tracks, *memory) ? memories_.erase(memory) : memory + 1;
   if (!moment.sights.empty()) {
-    for (auto memory = memories_.begin(); memory != memories_.end();)
-      memory = IsDisproved(moment, tracks, *memory) ? memories_.erase(memory) : memory + 1;
     if (!memories_.empty()) ForgetThoseThatCameOut(moment, tracks);
     for (const TrackReport& track : tracks) newest_id_ = std::max(newest_id_, track.id);
     for (const TrackReport& track : tracks) {
@@ -146,9 +151,11 @@ void BlindMemory::Update(const Moment& moment, std::vector<TrackReport>& tracks)
     }
   }
   if (memories_.empty()) return;
-  std::erase_if(tracks, is_remembered);
+  // Most who walk in walk on, so the tracker's guess stands for as long as it has one.
+  std::erase_if(tracks, [&](const TrackReport& track) { return !track.moving && is_remembered(track); });
   for (const Memory& memory : memories_) {
-    if (tracks.size() < kMaxTracks) tracks.push_back(AsSeenAt(moment, memory));
+    const bool coasts = std::ranges::count(tracks, memory.track.id, &TrackReport::id) > 0;
+    if (!coasts && tracks.size() < kMaxTracks) tracks.push_back(AsSeenAt(moment, memory));
   }
 }
 

@@ -13,7 +13,7 @@ namespace lookout {
 // Keeps the tracks that have gone under the lowest beam, for as long as nothing shows them to have left.
 class BlindMemory {
  public:
-  // Puts those that it remembers among `tracks`, in place of the tracker's guesses.
+  // Puts those that it remembers among `tracks`.
   void Update(const Moment& moment, std::vector<TrackReport>& tracks);
 
   // The height of the lowest that went in by itself. It may be anywhere that it cannot be seen.
@@ -38,7 +38,6 @@ class BlindMemory {
   static constexpr std::size_t kMostMemories = 128;
   boost::container::static_vector<Memory, kMostMemories> memories_;
   std::uint64_t newest_id_ = 0;
-  Instant last_driven_ = Instant::min();
 };
 
 }  // namespace lookout

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "geometry/polygon.hpp"
-
 namespace lookout {
 namespace {
 
@@ -17,12 +15,23 @@ constexpr float kRememberedSpacingM = 0.15F;
 constexpr float kLeastShareOfProof = 0.7F;
 
 // A place is about to be lost from sight when the lowest beam would pass less than this far beneath it.
-constexpr float kRimDepthM = 0.15F;
+constexpr float kRimDepthM = 0.25F;
 
-bool IsOnTheWay(const Brink& way, const Eigen::Vector2f& place_m) {
-  const Eigen::Vector2f along = (way[1] - way[0]).normalized();
-  const float onward_m = along.dot(place_m - way[0]);
-  return onward_m > 0 && std::abs(Cross(along, place_m - way[0])) < kRememberedSpacingM;
+// The last ground that was seen may lie this far before an edge, and the first void as far behind.
+constexpr float kEdgeDoubtM = 0.3F;
+
+// A blind vehicle forgets nothing. One that sees forgets what it is clear of.
+bool IsNearTheCone(const Moment& moment, const Eigen::Vector2f& place_m) {
+  constexpr float kFarthestM = 10;
+  return place_m.norm() < kFarthestM && moment.LowestBeamOver(place_m) > -kRimDepthM;
+}
+
+// Between two rings a short ramp looks like a step. But the lowest ring runs down a ramp, and leaps over a
+// step.
+bool IsFoundToBeGround(const Moment& moment, const Eigen::Vector2f& place_m) {
+  return std::ranges::any_of(moment.sights, [&](const LidarSight& sight) {
+    return sight.HasFeltGroundAt(place_m, moment.twist, moment.time);
+  });
 }
 
 }  // namespace
@@ -60,21 +69,18 @@ void DropMemory::Recall(const Moment& moment) {
   const auto in_vehicle = [&](const Eigen::Vector2d& place_m) -> Eigen::Vector2f {
     return (into_vehicle * place_m).cast<float>();
   };
-  // A blind vehicle forgets nothing. One that sees forgets what it is clear of.
-  const auto is_near = [&](const Eigen::Vector2d& place_m) {
-    constexpr float kFarthestM = 10;
-    const Eigen::Vector2f own_m = in_vehicle(place_m);
-    return own_m.norm() < kFarthestM && moment.LowestBeamOver(own_m) > -kRimDepthM;
-  };
-  std::erase_if(remembered_, [&](const Eigen::Vector2d& place_m) { return !is_near(place_m); });
+  if (moment.sights.empty()) sight_began_m_ = moment.pose.position_m;
+  std::erase_if(remembered_, [&](const Eigen::Vector2d& place_m) {
+    return !IsNearTheCone(moment, in_vehicle(place_m)) || IsFoundToBeGround(moment, in_vehicle(place_m));
+  });
   brinks_.clear();
   for (const Eigen::Vector2d& place_m : remembered_) {
     // Each stands for its neighbourhood, so that no direction slips through between two.
-    const Eigen::Vector2f own_m = in_vehicle(place_m);
-    const Eigen::Vector2f aside_m = Eigen::Vector2f(-own_m.y(), own_m.x()).normalized() * kRememberedSpacingM;
-    brinks_.push_back({own_m - aside_m, own_m + aside_m});
+    const Eigen::Vector2f along = in_vehicle(place_m).normalized();
+    const Eigen::Vector2f edge_m = in_vehicle(place_m) - along * kEdgeDoubtM;
+    const Eigen::Vector2f aside_m = Eigen::Vector2f(-along.y(), along.x()) * kRememberedSpacingM;
+    brinks_.push_back({edge_m - aside_m, edge_m + aside_m});
   }
-  const std::size_t remembered_count = brinks_.size();
 
   while (!sighted_.empty() && sighted_.front().expiry < moment.time) sighted_.pop_front();
   doubts_.clear();
@@ -82,18 +88,12 @@ void DropMemory::Recall(const Moment& moment) {
     const Brink way{in_vehicle(drop.from_m), in_vehicle(drop.void_m)};
     if (drop.has_edge) {
       brinks_.push_back(way);
-    } else {
-      brinks_.push_back({way[1], way[1]});
-      const auto is_its_edge = [&](const Brink& known) { return IsOnTheWay(way, (known[0] + known[1]) / 2); };
-      drop.is_in_doubt = drop.is_new
-                             ? std::ranges::none_of(std::span(brinks_).first(remembered_count), is_its_edge)
-                             : drop.is_in_doubt;
-      if (drop.is_in_doubt) doubts_.push_back(way);
+      if (std::exchange(drop.is_new, false) && IsNearTheCone(moment, way[1])) Remember(drop.void_m);
+    } else if ((drop.from_m - sight_began_m_).norm() < (drop.void_m - drop.from_m).norm() / 2) {
+      // Any other edge would have been seen on its way into the cone. Without one, the ground has sloped
+      // down.
+      doubts_.push_back(way);
     }
-    // What lies behind an edge that was never seen must not pass for that edge.
-    if (!std::exchange(drop.is_new, false) || drop.is_in_doubt) continue;
-    if (drop.has_edge && is_near(drop.from_m)) Remember(drop.from_m);
-    if (is_near(drop.void_m)) Remember(drop.void_m);
   }
 }
 

@@ -37,13 +37,13 @@ class DropMemory {
     Instant expiry;
     bool has_edge;
     bool is_new = true;
-    bool is_in_doubt = false;
   };
 
   void Remember(const Eigen::Vector2d& place_m);
 
   boost::circular_buffer<Sighted> sighted_;
   std::vector<Eigen::Vector2d> remembered_;
+  Eigen::Vector2d sight_began_m_ = Eigen::Vector2d::Zero();
   std::vector<Brink> brinks_;
   std::vector<Brink> doubts_;
 };

@@ -11,16 +11,19 @@ namespace {
 
 constexpr float kNever = std::numeric_limits<float>::infinity();
 
-// What lies lower is taken for the ground.
-constexpr float kGroundLayerM = 0.08F;
-
 // The shadow of a post hides nobody.
 constexpr float kHalfOfSomebodyM = 0.1F;
 
-// With no floor in sight, a configured height is better than the segmenter's deliberately deep guess.
+// At a crest or a dip the plane that fits the rings misses the wheels, so a configured height is the better
+// unless it is plainly wrong.
 Floor BestFloor(const Reach& reach, const Segmenter& segmenter) {
-  if (!segmenter.floor() && reach.position_m().z() > 0) return {.sensor_height_m = reach.position_m().z()};
-  return segmenter.floor_finder().Assumed();
+  constexpr float kPlainlyWrongM = 0.16F;
+  Floor floor = segmenter.floor_finder().Assumed();
+  const float configured_m = reach.position_m().z();
+  if (configured_m > 0 &&
+      (!segmenter.floor() || std::abs(floor.sensor_height_m - configured_m) < kPlainlyWrongM))
+    floor.sensor_height_m = configured_m;
+  return floor;
 }
 
 }  // namespace
@@ -30,9 +33,7 @@ LidarSight::LidarSight(const Reach& reach, const Segmenter& segmenter, Instant s
 
 bool LidarSight::Sees(const Eigen::Vector2f& place_m, float bottom_m, float top_m) const {
   const Eigen::Vector2f way_m = place_m - position_m();
-  const float floor_m = FloorFromLidar(way_m);
-  const auto beam_m =
-      reach_->BeamBetween(way_m, floor_m + std::max(bottom_m, kGroundLayerM), floor_m + top_m);
+  const auto beam_m = reach_->BeamBetween(way_m, FloorFromLidar(way_m), bottom_m, top_m);
   if (!beam_m) return false;
   const float range_m = way_m.norm();
   const float bearing_rad = std::atan2(way_m.y(), way_m.x());
@@ -61,6 +62,24 @@ float LidarSight::LowestBeamOver(const Eigen::Vector2f& place_m) const {
   const Eigen::Vector2f way_m = place_m - position_m();
   const float descent = reach_->Descent(DirectionOf(std::atan2(way_m.y(), way_m.x())));
   return descent > 0 ? -descent * way_m.norm() - FloorFromLidar(way_m) : kNever;
+}
+
+float LidarSight::HighestBeamOver(const Eigen::Vector2f& place_m) const {
+  const Eigen::Vector2f way_m = place_m - position_m();
+  const std::size_t direction = DirectionOf(std::atan2(way_m.y(), way_m.x()));
+  return reach_->watched()[direction] ? reach_->Ascent(direction) * way_m.norm() - FloorFromLidar(way_m) : 0;
+}
+
+bool LidarSight::HasFeltGroundAt(const Eigen::Vector2f& place_m, const Twist& vehicle_twist,
+                                 Instant now) const {
+  const auto bearing_of = [](const Eigen::Vector2f& way_m) { return std::atan2(way_m.y(), way_m.x()); };
+  const Instant seen = segmenter_->LastSeen(bearing_of(place_m - position_m()));
+  if (seen < since_) return false;
+  const Eigen::Vector2f way_m =
+      Travel(vehicle_twist, Seconds(now - seen)).Transform().cast<float>() * place_m - position_m();
+  const std::optional<float> ground_m = segmenter_->NearestGroundAt(bearing_of(way_m));
+  const float beyond_m = ground_m.value_or(0) - way_m.norm();
+  return beyond_m > 0 && beyond_m * reach_->Descent(DirectionOf(bearing_of(way_m))) < DropFinder::kLeastFallM;
 }
 
 float LidarSight::BlindRange(std::size_t direction) const {

@@ -20,6 +20,14 @@ class LidarSight {
   // What is lower than this is hidden in the blind cone. Infinite in a direction that it does not watch.
   [[nodiscard]] float LowestBeamOver(const Eigen::Vector2f& place_m) const;
 
+  // Zero in a direction that it does not watch.
+  [[nodiscard]] float HighestBeamOver(const Eigen::Vector2f& place_m) const;
+
+  // Whether its lowest ring has just met the ground at a place, or too little beyond it to have leapt over a
+  // step.
+  [[nodiscard]] bool HasFeltGroundAt(const Eigen::Vector2f& place_m, const Twist& vehicle_twist,
+                                     Instant now) const;
+
   // From the lidar to where its lowest beam meets the floor. Infinite if it never does.
   [[nodiscard]] float BlindRange(std::size_t direction) const;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <span>
 
 namespace lookout {
@@ -9,6 +10,9 @@ namespace {
 
 // Flatter than this, a beam may never meet the ground.
 constexpr float kLeastDescent = 0.02F;
+
+// What lies lower is taken for the ground.
+constexpr float kGroundLayerM = 0.08F;
 
 // Nobody fits this near a lidar's axis.
 constexpr float kHousingM = 0.15F;
@@ -34,7 +38,9 @@ Reach::Reach(const SegmenterOptions& options, const Arc& field_of_view, const Be
   constexpr std::size_t kDegrees = 360;
   constexpr int kAzimuthSteps = 4 * kDegrees;
   const Eigen::Matrix3f rotation = options.mount.Rotation();
+  constexpr std::size_t kDegreesEach = kDegrees / kDirectionCount;
   std::array<float, kDegrees> steepest{};
+  ascents_.fill(std::numeric_limits<float>::lowest());
   for (int step = 0; step < kAzimuthSteps; ++step) {
     const float azimuth_rad = kFullTurn<float> * (static_cast<float>(step) + 0.5F) / kAzimuthSteps;
     if (!field_of_view.Holds(azimuth_rad)) continue;
@@ -42,13 +48,14 @@ Reach::Reach(const SegmenterOptions& options, const Arc& field_of_view, const Be
         rotation.leftCols<2>() * Eigen::Vector2f(std::cos(azimuth_rad), -std::sin(azimuth_rad));
     for (const float sine : elevation_sines_) {
       const Eigen::Vector3f beam = std::sqrt(1 - sine * sine) * outward + sine * spin_axis_;
-      if (beam.z() > -kLeastDescent || IsBlocked(beam)) continue;
-      float& descent =
-          steepest[static_cast<std::size_t>(Degrees(std::atan2(beam.y(), beam.x())) + kDegrees) % kDegrees];
-      descent = std::max(descent, -beam.z() / beam.head<2>().norm());
+      if (IsBlocked(beam)) continue;
+      const std::size_t degree =
+          static_cast<std::size_t>(Degrees(std::atan2(beam.y(), beam.x())) + kDegrees) % kDegrees;
+      const float slope = beam.z() / beam.head<2>().norm();
+      if (beam.z() < -kLeastDescent) steepest[degree] = std::max(steepest[degree], -slope);
+      ascents_[degree / kDegreesEach] = std::max(ascents_[degree / kDegreesEach], slope);
     }
   }
-  constexpr std::size_t kDegreesEach = kDegrees / kDirectionCount;
   for (std::size_t i = 0; i < kDirectionCount; ++i) {
     descents_[i] = std::ranges::min(std::span(steepest).subspan(i * kDegreesEach, kDegreesEach));
     watched_[i] = descents_[i] > 0;
@@ -59,7 +66,10 @@ bool Reach::IsBlocked(const Eigen::Vector3f& beam) const {
   return std::ranges::any_of(body_, [&](const Eigen::AlignedBox3f& box) { return Strikes(box, beam); });
 }
 
-std::optional<float> Reach::BeamBetween(const Eigen::Vector2f& place_m, float bottom_m, float top_m) const {
+std::optional<float> Reach::BeamBetween(const Eigen::Vector2f& place_m, float floor_m, float from_m,
+                                        float to_m) const {
+  const float bottom_m = floor_m + std::max(from_m, kGroundLayerM);
+  const float top_m = floor_m + to_m;
   const auto at = [&](float height_m) { return Eigen::Vector3f(place_m.x(), place_m.y(), height_m); };
   const float bottom_sine = spin_axis_.dot(at(bottom_m).normalized());
   const float top_sine = spin_axis_.dot(at(top_m).normalized());

@@ -25,9 +25,12 @@ class Reach {
   // How far the lowest beam falls in a metre. Zero in a direction that is not watched.
   [[nodiscard]] float Descent(std::size_t direction) const { return descents_[direction]; }
 
-  // The height of the highest beam that passes over a place between two heights, if any does.
-  [[nodiscard]] std::optional<float> BeamBetween(const Eigen::Vector2f& place_m, float bottom_m,
-                                                 float top_m) const;
+  // How far the highest one rises.
+  [[nodiscard]] float Ascent(std::size_t direction) const { return ascents_[direction]; }
+
+  // The height of the highest beam that passes over a place between two heights above its floor, if any does.
+  [[nodiscard]] std::optional<float> BeamBetween(const Eigen::Vector2f& place_m, float floor_m, float from_m,
+                                                 float to_m) const;
 
   [[nodiscard]] bool IsOverBody(const Eigen::Vector2f& place_m) const;
   [[nodiscard]] const Eigen::Vector3f& position_m() const { return position_m_; }
@@ -42,6 +45,7 @@ class Reach {
   boost::container::static_vector<Eigen::AlignedBox3f, kMaxBodyBoxes> body_;
   boost::container::static_vector<float, kMaxRings> elevation_sines_;
   std::array<float, kDirectionCount> descents_{};
+  std::array<float, kDirectionCount> ascents_{};
   Directions watched_;
 };
 

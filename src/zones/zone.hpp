@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <algorithm>
 #include <boost/container/static_vector.hpp>
 #include <boost/static_string/static_string.hpp>
 #include <cstddef>
@@ -33,6 +34,8 @@ struct Zone {
 
   // It is clear only if something this tall would be seen anywhere in it.
   float object_height_m = kToddlerHeightM;
+
+  [[nodiscard]] float top_to_see_m() const { return std::min(top_m, bottom_m + object_height_m); }
 };
 
 enum class ZoneState : std::uint8_t { kUnknown, kClear, kOccupied };

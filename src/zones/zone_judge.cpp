@@ -58,7 +58,7 @@ void ZoneJudge::Judge(const Moment& moment, const Evidence& evidence, ZoneReport
   if (watched_.empty()) return;
   for (const Watched& watched : watched_) reports.emplace_back().zone = watched.zone;
 
-  evidence.returns->ForEach(moment, [&](const Eigen::Vector2f& place_m, const NearReturns::Stalk& stalk) {
+  const auto take = [&](const Eigen::Vector2f& place_m, const auto& stalk) {
     for (std::size_t i = 0; i < watched_.size(); ++i) {
       const Watched& watched = watched_[i];
       if (watched.bounds.contains(place_m) && ReachesInto(watched.zone, stalk.bottom_m, stalk.top_m) &&
@@ -66,7 +66,9 @@ void ZoneJudge::Judge(const Moment& moment, const Evidence& evidence, ZoneReport
           Contains(watched.corners(), place_m))
         Occupy(reports[i], place_m.norm());
     }
-  });
+  };
+  evidence.returns->ForEach(moment, take);
+  for (const HiddenReturns::Hidden& hidden : evidence.hidden) take(hidden.place_m, hidden);
 
   const ContactForecast forecast(moment.twist);
   for (std::size_t i = 0; i < watched_.size(); ++i) {
@@ -110,14 +112,13 @@ bool ZoneJudge::IsAllSeen(const Moment& moment, const Watched& watched, const Ev
     return false;
 
   const Zone& zone = watched.zone;
-  const float top_m = std::min(zone.top_m, zone.bottom_m + zone.object_height_m);
   const auto is_seen = [&](const Eigen::Vector2f& place_m) {
     if (moment.sights.front().IsOverBody(place_m)) return true;
     if (evidence.lowest_roamer_m && *evidence.lowest_roamer_m > zone.bottom_m &&
         moment.LowestBeamOver(place_m) > *evidence.lowest_roamer_m)
       return false;
     return std::ranges::any_of(moment.sights, [&](const LidarSight& sight) {
-      return sight.Sees(place_m, zone.bottom_m, top_m) || sight.IsOverBody(place_m);
+      return sight.Sees(place_m, zone.bottom_m, zone.top_to_see_m()) || sight.IsOverBody(place_m);
     });
   };
   // A blind cone may be too small for a large zone's grid, so its heart is tried too.
@@ -147,6 +148,10 @@ std::optional<float> ZoneJudge::TimeToContact(const Moment& moment, const Watche
   }
   for (const Brink& brink : evidence.drops->brinks()) {
     if (const auto time_s = time_of(brink, Eigen::Vector2f::Zero())) soonest_s = time_s;
+  }
+  for (const HiddenReturns::Hidden& hidden : evidence.hidden) {
+    if (!ReachesInto(watched.zone, hidden.bottom_m, hidden.top_m)) continue;
+    if (const auto time_s = time_of({&hidden.place_m, 1}, Eigen::Vector2f::Zero())) soonest_s = time_s;
   }
   return soonest_s;
 }

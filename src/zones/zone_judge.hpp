@@ -9,6 +9,7 @@
 #include "tracking/track_report.hpp"
 #include "zones/contact.hpp"
 #include "zones/drop_memory.hpp"
+#include "zones/hidden_returns.hpp"
 #include "zones/near_returns.hpp"
 #include "zones/zone.hpp"
 
@@ -18,6 +19,7 @@ namespace lookout {
 struct Evidence {
   std::span<const TrackReport> tracks;
   NearReturns* returns = nullptr;
+  std::span<const HiddenReturns::Hidden> hidden;
   const DropMemory* drops = nullptr;
   std::optional<float> lowest_roamer_m;  // Of those in the blind cone.
 };

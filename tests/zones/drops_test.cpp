@@ -38,7 +38,7 @@ TEST(Drops, DockStairsAndKerbOccupyAZoneAllTheWayUpToTheirEdge) {
       EXPECT_GT(nearest_unreported_m, 1.85);
       EXPECT_NEAR(robot.latest().health.lidars[0].floor.value_or(Floor{}).sensor_height_m, 1, 0.15);
       EXPECT_EQ(robot.zone().state, kOccupied);
-      EXPECT_THAT(robot.latest().drop_range_m[0], testing::AllOf(testing::Gt(0.4), testing::Lt(1.3)));
+      EXPECT_THAT(robot.latest().drop_range_m[0], testing::AllOf(testing::Gt(0.4), testing::Lt(1.4)));
       EXPECT_LE(robot.latest().free_range_m[0], robot.latest().drop_range_m[0]);
     }
   }
@@ -48,6 +48,22 @@ TEST(Drops, EdgeThatWasNeverSeenLeavesTheWayToItUnknown) {
   ZonedRobot robot({.ground = {.patches = {Platform(1.5, 1.2)}}}, Rectangle(0.9, 2, 0.5));
   EXPECT_FALSE(robot.StatesFor(1s).contains(kClear));
   EXPECT_EQ(robot.latest().free_range_m[0], 0);
+}
+
+TEST(Drops, ShortRampLeavesNoneBehindOnceItHasBeenSwept) {
+  for (const auto& [length_m, fall_m] :
+       {std::pair(4.0F, 0.56F), std::pair(4.0F, 0.4F), std::pair(2.0F, 0.25F)}) {
+    ZonedRobot robot({.ground = {.patches = {Platform(5, fall_m),
+                                             {.x_m = 5 + length_m / 2,
+                                              .length_m = length_m,
+                                              .width_m = 60,
+                                              .height_m = fall_m,
+                                              .rise_m = -fall_m}}},
+                      .vehicle = {.motion = {.path = {{0, 0}, {3.2, 0}}, .speed_mps = 1.2}}},
+                     Rectangle(1, 2.5, 0.5));
+    robot.StatesFor(3500ms);
+    EXPECT_THAT(robot.StatesFor(1s), ElementsAre(kClear)) << fall_m;
+  }
 }
 
 TEST(Drops, RampsAndNoddingAreNone) {
