@@ -169,6 +169,8 @@ void ReadRecording(YamlMap& map, RecordingOptions& recording) {
 
 void ReadPublish(YamlMap& publish, Config& config) {
   if (const auto endpoint = publish.Find("endpoint")) config.endpoint = ReadEndpoint(*endpoint);
+  publish.Read("stream_port", config.stream.port, 0, UINT16_MAX);
+  publish.Read("images", config.stream.has_images);
   if (const auto rate = publish.Find("rate_hz")) {
     config.perception.snapshot_period = FromSeconds(1 / rate->Number(5, 200));
   }

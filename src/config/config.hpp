@@ -43,6 +43,12 @@ struct RecordingOptions {
   std::uint64_t max_bytes = 4'000'000'000;  // Of a folder's files together.
 };
 
+// What viewers are sent.
+struct StreamOptions {
+  std::uint16_t port = 0;  // 0 stands for any free one.
+  bool has_images = false;
+};
+
 struct LearningOptions {
   bool enabled = true;
   Method method = Method::kForest;
@@ -72,6 +78,7 @@ struct Config {
   bool uses_recorded_models = false;
   LearningOptions learning;
   RecordingOptions recording;
+  StreamOptions stream;
   KeyOptions keys;
   ServiceOptions service;
 

@@ -73,6 +73,8 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
   return {};
 }
 
+}  // namespace
+
 std::string InWords(const CameraHealth& camera, const CameraOptions& options) {
   switch (camera.state) {
     case CameraState::kStarting:
@@ -102,8 +104,6 @@ std::string InWords(const CameraHealth& camera, const CameraOptions& options) {
   }
   return {};
 }
-
-}  // namespace
 
 HealthLog::HealthLog(std::vector<BoundPort> ports, Instant start, std::vector<CameraOptions> cameras)
     : ports_(std::move(ports)), cameras_(std::move(cameras)), start_(start), paid_until_(start) {}

@@ -10,6 +10,9 @@
 
 namespace lookout {
 
+// As in "is missing: check its cable".
+std::string InWords(const CameraHealth& camera, const CameraOptions& options);
+
 // Words the changes of health for the log, with what to check, and no more often than a person can read.
 class HealthLog {
  public:

@@ -12,6 +12,7 @@
 #include "daemon/named_thread.hpp"
 #include "daemon/recorder.hpp"
 #include "daemon/reloader.hpp"
+#include "daemon/sensor_stream.hpp"
 #include "daemon/teacher_thread.hpp"
 #include "wire/odometry_inlet.hpp"
 #include "wire/odometry_message.hpp"
@@ -65,7 +66,7 @@ Snapshot LargestSnapshot() {
 }
 
 std::vector<RecordingQueue*> RecordingsOf(const PipelineLinks& links) {
-  std::vector<RecordingQueue*> recordings{links.recorder, links.black_box};
+  std::vector<RecordingQueue*> recordings{links.recorder, links.black_box, links.stream};
   std::erase(recordings, nullptr);
   return recordings;
 }
@@ -199,7 +200,7 @@ void Pipeline::Process(const ReceivedDatagram& datagram, Instant now) {
 }
 
 void Pipeline::Publish() {
-  SnapshotEncoder encoder(links_.run_id);
+  SnapshotEncoder encoder(links_.run_id, links_.stream != nullptr ? links_.stream->port() : 0);
   while (!stopping_) {
     if (Snapshot* snapshot = snapshots_.Pop()) {
       // Perception knows of neither: a stranger's packets never reach it.

@@ -24,6 +24,7 @@ class Metrics;
 class OdometryInlet;
 class Recorder;
 class Reloader;
+class SensorStream;
 class TeacherThread;
 
 // What a pipeline may have besides its lidars. They must outlive it.
@@ -37,12 +38,13 @@ struct PipelineLinks {
   Reloader* reloader = nullptr;
   BlackBox* black_box = nullptr;
   Metrics* metrics = nullptr;
+  SensorStream* stream = nullptr;
 };
 
 // The daemon's threads, which run for as long as it exists:
 //
 //   receive =datagrams=> perceive =snapshots=> publish =health=> whoever calls NewHealth()
-//   odometry =samples===^    '=inputs=> Recorder, BlackBox <='
+//   odometry =samples===^    '=inputs=> Recorder, BlackBox, SensorStream <='
 //   camera =reports====='
 //   teacher =boxes======'
 //

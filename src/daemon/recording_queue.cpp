@@ -28,6 +28,7 @@ RecordingQueue::RecordingQueue(std::uint16_t input_count, std::size_t camera_cou
 }
 
 void RecordingQueue::Add(const Datagram& datagram) {
+  if (is_paused_) return;
   next_input_.lidar = datagram.lidar;
   next_input_.drops = datagram.drops;
   next_input_.size = std::min(datagram.payload.size(), next_input_.bytes.size());

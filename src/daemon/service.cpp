@@ -22,6 +22,7 @@
 #include "daemon/receiver.hpp"
 #include "daemon/recorder.hpp"
 #include "daemon/reloader.hpp"
+#include "daemon/sensor_stream.hpp"
 #include "daemon/service_manager.hpp"
 #include "daemon/signals.hpp"
 #include "daemon/teacher_thread.hpp"
@@ -73,6 +74,7 @@ class Service {
     if (config.perception.motion_source == MotionSource::kExternal)
       odometry_.emplace(config.odometry_endpoint, config.keys);
     if (config.teacher.exists()) teacher_ = std::make_unique<TeacherThread>(config);
+    if (publishes) stream_ = std::make_unique<SensorStream>(config, run_id_);
     if (publishes) learning_.emplace(config, Now());
     if (publishes) reloader_.emplace(config, load);
     if (publishes && !BlackBox::FolderOf(config).empty())
@@ -98,7 +100,8 @@ class Service {
                        .teacher = teacher_.get(),
                        .reloader = reloader_ ? &*reloader_ : nullptr,
                        .black_box = black_box_.get(),
-                       .metrics = metrics_.get()});
+                       .metrics = metrics_.get(),
+                       .stream = stream_.get()});
     std::vector<pid_t> scan_path = pipeline.ScanPathThreads();
     scan_path.insert(scan_path.end(), publishers_threads_.begin(), publishers_threads_.end());
     const RealTime real_time(config_.service.real_time, scan_path);
@@ -220,6 +223,7 @@ class Service {
   std::optional<Reloader> reloader_;
   std::unique_ptr<BlackBox> black_box_;
   std::unique_ptr<Metrics> metrics_;
+  std::unique_ptr<SensorStream> stream_;
   Log log_;
   HealthLog health_log_{receiver_.ports(), Now(), config_.cameras};
   std::string health_in_words_ = "starting";

@@ -201,8 +201,8 @@ struct SnapshotEncoder::Memory {
   google::protobuf::Arena arena{objects.data(), objects.size()};
 };
 
-SnapshotEncoder::SnapshotEncoder(std::uint64_t run_id)
-    : run_id_(run_id), memory_(std::make_unique_for_overwrite<Memory>()) {}
+SnapshotEncoder::SnapshotEncoder(std::uint64_t run_id, std::uint16_t stream_port)
+    : run_id_(run_id), stream_port_(stream_port), memory_(std::make_unique_for_overwrite<Memory>()) {}
 
 SnapshotEncoder::~SnapshotEncoder() = default;
 
@@ -222,6 +222,7 @@ const v1::Snapshot& SnapshotEncoder::Build(const Snapshot& snapshot, Duration un
   memory_->arena.Reset();
   v1::Snapshot& out = *google::protobuf::Arena::CreateMessage<v1::Snapshot>(&memory_->arena);
   out.set_run_id(run_id_);
+  out.set_stream_port(stream_port_);
   out.set_sequence(snapshot.sequence);
   out.set_scan_index(snapshot.scan_index);
   out.set_time_ns((snapshot.time + unix_offset).time_since_epoch().count());

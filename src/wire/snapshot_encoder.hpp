@@ -18,7 +18,7 @@ class Snapshot;
 // Makes lookout.v1.Snapshot messages. `unix_offset` is Unix time less the snapshot's own clock: 0 in replay.
 class SnapshotEncoder {
  public:
-  explicit SnapshotEncoder(std::uint64_t run_id);
+  explicit SnapshotEncoder(std::uint64_t run_id, std::uint16_t stream_port = 0);
   ~SnapshotEncoder();
 
   // Protobuf bytes, valid until the next call. Allocates nothing.
@@ -33,6 +33,7 @@ class SnapshotEncoder {
   const v1::Snapshot& Build(const Snapshot& snapshot, Duration unix_offset);
 
   std::uint64_t run_id_;
+  std::uint16_t stream_port_;
   std::unique_ptr<Memory> memory_;
 };
 

@@ -9,11 +9,11 @@
 
 #include "capture/udp_sender.hpp"
 #include "daemon/clock.hpp"
-#include "daemon/loopback_sender.hpp"
 #include "daemon/receiver.hpp"
 #include "lidar/lidar_model.hpp"
 #include "lidar/packet_format.hpp"
 #include "simulation/simulated_lidar.hpp"
+#include "support/loopback_sender.hpp"
 
 namespace lookout {
 

@@ -22,6 +22,7 @@ using testing::HasSubstr;
 
 // All but what only a live run has.
 std::string Repeatable(v1::Snapshot snapshot) {
+  snapshot.clear_stream_port();
   snapshot.clear_run_id();
   snapshot.clear_time_ns();
   snapshot.clear_monotonic_ns();

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "perception/camera_monitor.hpp"
+#include "support/mock_camera.hpp"
 #include "support/scratch_folder.hpp"
-#include "video/mock_camera.hpp"
 
 namespace lookout {
 namespace {
