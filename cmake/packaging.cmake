@@ -54,6 +54,9 @@ if(TARGET lookout_opencv)
 endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME daemon)
+# It is built into the viewer.
+install(FILES /usr/share/doc/libjs-three/copyright DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/lookout
+  RENAME copyright-of-three.js OPTIONAL)
 install(FILES systemd/lookoutd.service DESTINATION lib/systemd/system)
 install(FILES systemd/lookout.sysusers DESTINATION lib/sysusers.d RENAME lookout.conf)
 install(FILES systemd/lookout.sysctl DESTINATION lib/sysctl.d RENAME 00-lookout.conf)

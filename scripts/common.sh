@@ -22,7 +22,7 @@ install_missing() {
 } >&2
 
 library_packages=(cppzmq-dev libboost-dev libcli11-dev libeigen3-dev libfmt-dev libhwy-dev liblz4-dev liblzf-dev
-  libnanoflann-dev libpcap0.8-dev libprotobuf-dev libpugixml-dev libspdlog-dev libspng-dev libsqlite3-dev
+  libjs-three libnanoflann-dev libpcap0.8-dev libprotobuf-dev libpugixml-dev libspdlog-dev libspng-dev libsqlite3-dev
   libsvm-dev libsystemd-dev libturbojpeg0-dev libyaml-cpp-dev libyuv-dev libzstd-dev zlib1g-dev)
 # For the teacher's module.
 opencv_packages=(libopencv-dnn-dev libopencv-imgproc-dev)

@@ -32,6 +32,8 @@ add_subdirectory(simulation)
 add_subdirectory(baselines)
 add_subdirectory(evaluation)
 add_subdirectory(training)
+add_subdirectory(viewer)
+add_subdirectory(setup)
 
 # Programs
 add_subdirectory(daemon)

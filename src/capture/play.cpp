@@ -13,22 +13,26 @@ void TickUntil(Instant arrival, Perception& perception) {
   if (perception.deadline() < arrival) perception.Tick(arrival);
 }
 
-void Give(const ClockTick& tick, Perception& perception) { perception.Tick(tick.now); }
-void Give(const CameraFrame& /*frame*/, Perception& /*perception*/) {}
-void Give(const auto& input, Perception& perception) { perception.Process(input); }
+void GiveTo(const ClockTick& tick, Perception& perception) { perception.Tick(tick.now); }
+void GiveTo(const CameraFrame& /*frame*/, Perception& /*perception*/) {}
+void GiveTo(const auto& input, Perception& perception) { perception.Process(input); }
 
 }  // namespace
 
+void Player::Give(const Input& input) {
+  const auto* const datagram = std::get_if<Datagram>(&input);
+  const auto* const report = std::get_if<CameraReport>(&input);
+  if (datagram != nullptr && needs_ticks_) TickUntil(datagram->arrival, perception_);
+  if (report != nullptr && needs_ticks_) TickUntil(report->arrival, perception_);
+  needs_ticks_ |= datagram != nullptr && !recording_.HasOwnTicks();
+  std::visit([&](const auto& each) { GiveTo(each, perception_); }, input);
+}
+
 void Play(Recording& recording, Perception& perception, const std::function<void(const Input&)>& on_input) {
-  bool needs_ticks = false;
+  Player player(recording, perception);
   while (const std::optional<Input> input = recording.Next()) {
     if (on_input) on_input(*input);
-    const auto* const datagram = std::get_if<Datagram>(&*input);
-    const auto* const report = std::get_if<CameraReport>(&*input);
-    if (datagram != nullptr && needs_ticks) TickUntil(datagram->arrival, perception);
-    if (report != nullptr && needs_ticks) TickUntil(report->arrival, perception);
-    needs_ticks |= datagram != nullptr && !recording.HasOwnTicks();
-    std::visit([&](const auto& each) { Give(each, perception); }, *input);
+    player.Give(*input);
   }
   perception.Finish();
 }

@@ -9,6 +9,8 @@ void AddReplayCommand(CLI::App& app);
 void AddPointsCommand(CLI::App& app);
 void AddEchoCommand(CLI::App& app);
 void AddKeysCommand(CLI::App& app);
+void AddViewCommand(CLI::App& app);
+void AddCheckCommand(CLI::App& app);
 void AddSendCommand(CLI::App& app);
 void AddRecordCommand(CLI::App& app);
 void AddSimCommand(CLI::App& app);

@@ -16,6 +16,7 @@
 #include "config/config.hpp"
 #include "lookout/client/client.hpp"
 #include "tool/commands.hpp"
+#include "tool/daemon_arguments.hpp"
 #include "tool/snapshot_table.hpp"
 #include "tool/standard_output.hpp"
 #include "wire/snapshot_encoder.hpp"
@@ -30,7 +31,7 @@ constexpr std::chrono::milliseconds kEchoPatience{500};
 
 struct EchoArguments {
   std::string endpoint = kDefaultEndpoint;
-  ClientKeys keys;
+  KeyArguments keys;
   bool json = false;
   std::int64_t count = std::numeric_limits<std::int64_t>::max();
 };
@@ -88,8 +89,7 @@ class EchoScreen {
 };
 
 void Echo(const EchoArguments& arguments) {
-  Client client(arguments.endpoint,
-                arguments.keys.secret.empty() ? std::nullopt : std::optional(arguments.keys));
+  Client client(arguments.endpoint, arguments.keys.Get());
   EchoScreen screen;
   std::shared_ptr<const v1::Snapshot> heard;
   EchoClock::time_point fresh_at = EchoClock::now();
@@ -127,11 +127,7 @@ void AddEchoCommand(CLI::App& app) {
   command->add_option("--count", arguments->count, "End after showing this many")
       ->type_name("N")
       ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
-  CLI::Option* secret = command->add_option("--secret", arguments->keys.secret, "This computer's secret key");
-  CLI::Option* daemon =
-      command->add_option("--daemon-key", arguments->keys.daemon, "The daemon's public key");
-  secret->type_name("FILE")->needs(daemon);
-  daemon->type_name("FILE")->needs(secret);
+  arguments->keys.AddTo(*command);
   command->footer(
       "The table lists people, cyclists, vehicles and whatever moves first, and the nearest first.\n"
       "Positions are in the vehicle frame: x forward, y left. A course of 90 degrees is to the left.");

@@ -11,6 +11,8 @@ int main(int argc, char** argv) {
                       AddReplayCommand(app);
                       AddPointsCommand(app);
                       AddEchoCommand(app);
+                      AddViewCommand(app);
+                      AddCheckCommand(app);
                       AddKeysCommand(app);
                       AddSendCommand(app);
                       AddRecordCommand(app);

@@ -10,6 +10,9 @@
 namespace lookout {
 namespace {
 
+using Batch = LabelledReturns::Batch;
+using Row = LabelledReturns::Row;
+
 // Floats get the fewest digits that read back as the same value.
 template <typename Number>
 void AppendNumber(std::string& text, Number number, char separator = ',') {
@@ -48,11 +51,8 @@ void PointsTable::OnCloud(const Cloud& cloud) {
   while (!batches.empty()) PrintOldest(0);
   if (!cloud_beams_ && std::ranges::any_of(cloud.points, IsReturn))
     cloud_beams_ = EstimateBeamLayout(cloud.points);
-  std::vector<Row>& rows = batches.emplace_back().rows;
-  rows.resize(cloud.points.size());
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    Row& row = rows[index];
-    row.point = cloud.points[index];
+  waiting_.front().Add(cloud);
+  for (Row& row : batches.back().rows) {
     row.scan = cloud_count_;
     if (IsReturn(row.point)) row.ring = NearestRing(*cloud_beams_, row.point);
   }
@@ -67,24 +67,7 @@ void PointsTable::OnPacket(std::size_t lidar, const DecodedPacket& packet) {
          std::all_of(batches.front().rows.rbegin(), batches.front().rows.rend(), is_settled)) {
     PrintOldest(lidar);
   }
-  Batch& batch = batches.emplace_back();
-  batch.first_index = packet.number * kSlotsPerPacket;
-  batch.rows.resize(kSlotsPerPacket);
-  for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
-    Row& row = batch.rows[slot];
-    row.point = packet.points[slot];
-    row.scan = packet.turns[slot / kChannelsPerBlock];
-    row.ring = packet.rings[slot];
-  }
-}
-
-void PointsTable::Waiting::OnLabel(std::uint64_t index, PointLabel label,
-                                   std::optional<std::uint32_t> cluster) {
-  const auto after = std::ranges::upper_bound(batches, index, {}, &Batch::first_index);
-  Batch& batch = batches.at(after - batches.begin() - 1);
-  Row& row = batch.rows.at(index - batch.first_index);
-  row.label = label;
-  row.cluster = cluster;
+  waiting_[lidar].Add(packet);
 }
 
 void PointsTable::PrintOldest(std::size_t lidar) {

@@ -1,0 +1,2 @@
+lookout_library(setup USES lookout::capture
+  HIDES lookout::daemon lookout::wire fmt::fmt nanoflann::nanoflann PkgConfig::pcap)

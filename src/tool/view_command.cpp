@@ -1,0 +1,82 @@
+#include <fmt/format.h>
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <thread>
+
+#include "base/address.hpp"
+#include "base/input_error.hpp"
+#include "tool/commands.hpp"
+#include "tool/daemon_arguments.hpp"
+#include "tool/playback_arguments.hpp"
+#include "viewer/live_show.hpp"
+#include "viewer/replay_show.hpp"
+#include "viewer/web_server.hpp"
+
+namespace lookout {
+namespace {
+
+struct ViewArguments {
+  PlaybackArguments playback;
+  std::optional<std::string> endpoint;
+  KeyArguments keys;
+  std::string listen = "127.0.0.1:7480";
+};
+
+void View(const ViewArguments& arguments) {
+  const std::optional<HostAndPort> address = SplitHostAndPort(arguments.listen);
+  if (!address)
+    throw InputError(
+        fmt::format("--listen: expected HOST:PORT, as in 127.0.0.1:7480, not '{}'", arguments.listen));
+
+  Board board;
+  std::optional<ReplayShow> replay;
+  std::string endpoint;
+  if (arguments.playback.input.empty()) {
+    endpoint = arguments.endpoint.value_or(LocalEndpoint(arguments.playback.config.LoadAsDaemon().endpoint));
+  } else {
+    replay.emplace(arguments.playback.input, arguments.playback.LoadConfig());
+  }
+  WebServer server(*address, board);
+  fmt::print(stderr, "lookout: the viewer is at {}\n", server.url());
+  if (!server.is_local())
+    fmt::print(stderr, "lookout: warning: anybody who can reach that address sees all that the sensors do\n");
+
+  std::exception_ptr failure;
+  std::jthread show([&] {
+    try {
+      replay ? replay->Run(board) : ShowDaemon(endpoint, arguments.keys.Get(), board);
+    } catch (...) {
+      failure = std::current_exception();
+      server.Stop();
+    }
+  });
+  server.Run();
+  board.Close();
+  show.join();
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace
+
+void AddViewCommand(CLI::App& app) {
+  const auto arguments = std::make_shared<ViewArguments>();
+  CLI::App& command = *app.add_subcommand("view", "Shows a recording or the running daemon in a browser");
+  arguments->playback.AddTo(command);
+  CLI::Option* input = command.get_option("INPUT")->required(false);
+  command.add_option("--listen", arguments->listen, "Where to serve the page; port 0 is any free one")
+      ->type_name("HOST:PORT")
+      ->capture_default_str();
+  command.add_option("--daemon", arguments->endpoint, "Where the daemon publishes, if not as configured")
+      ->type_name("ENDPOINT")
+      ->excludes(input);
+  arguments->keys.AddTo(command);
+  command.footer(
+      "Without INPUT it shows the daemon. To watch a robot from elsewhere: ssh -L 7480:127.0.0.1:7480 ROBOT "
+      "lookout view");
+  command.callback([arguments] { View(*arguments); });
+}
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_tests(setup USES lookout::daemon lookout::setup)

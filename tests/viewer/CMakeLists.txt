@@ -1,0 +1,1 @@
+lookout_tests(viewer USES lookout::viewer)
