@@ -139,6 +139,8 @@ void Emit(const YamlNode& node, YAML::Emitter& out) {
     out << node.text;
   } else {
     const bool is_map = node.type == YamlNode::Type::kMap;
+    if (!is_map && std::ranges::count(node.children, YamlNode::Type::kMap, &YamlNode::type) == 0)
+      out << YAML::Flow;
     out << (is_map ? YAML::BeginMap : YAML::BeginSeq);
     for (const YamlNode& child : node.children) {
       if (is_map) out << child.key;

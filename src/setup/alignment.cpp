@@ -70,7 +70,7 @@ std::vector<Eigen::Vector2f> UprightPlaces(const LidarSurvey& lidar, const Mount
   const Eigen::AlignedBox3f region(Eigen::Vector3f(-kFarthestM, -kFarthestM, floor_m + 0.25F),
                                    Eigen::Vector3f(kFarthestM, kFarthestM, floor_m + 2.2F));
   std::vector<Eigen::Vector2f> places;
-  for (const auto& [cell, column] : LastingVoxels(lidar, mount, region, {0.1F, 0.1F, 2}, 0.6)) {
+  for (const auto& [cell, column] : LastingVoxels(lidar.turns, mount, region, {0.1F, 0.1F, 2}, 0.6)) {
     const Eigen::Vector2f place_m = column.sum_m.head<2>().cast<float>() / column.count;
     if (column.bounds.sizes().z() > kLeastRiseM &&
         (place_m - mount.position_m.head<2>()).norm() > kOwnVehicleM)
@@ -101,7 +101,12 @@ std::optional<Mount> Align(const std::vector<Eigen::Vector2f>& fixed, const Lida
   Mount aligned = mount;
   aligned.position_m.head<2>() = best.move * mount.position_m.head<2>().eval();
   aligned.yaw_rad += Eigen::Rotation2Df(best.move.linear()).angle();
-  return aligned;
+  // A room looks much the same when it is turned round.
+  constexpr float kFarthestShiftM = 0.75F;
+  constexpr float kFarthestTurnRad = Radians(20.0F);
+  const bool is_near = (aligned.position_m - mount.position_m).norm() < kFarthestShiftM &&
+                       std::abs(aligned.yaw_rad - mount.yaw_rad) < kFarthestTurnRad;
+  return is_near ? std::optional(aligned) : std::nullopt;
 }
 
 }  // namespace lookout

@@ -31,14 +31,14 @@ Eigen::AlignedBox3f TakePart(Voxels& voxels) {
   return part;
 }
 
-std::vector<Eigen::AlignedBox3f> LastingParts(const SegmenterOptions& options, const LidarSurvey& lidar,
-                                              float floor_m) {
+std::vector<Eigen::AlignedBox3f> LastingParts(const SegmenterOptions& options,
+                                              std::span<const SampledTurn> turns, float floor_m) {
   constexpr float kMaskMarginM = 0.05F;
   const Eigen::Vector3f& sensor_m = options.mount.position_m;
   Eigen::AlignedBox3f region(sensor_m.array() - kBodyWithinM, sensor_m.array() + kBodyWithinM);
   region.min().z() = floor_m + kLowestPartM;
   Voxels voxels =
-      LastingVoxels(lidar, options.mount, region, Eigen::Array3f::Constant(kBodyVoxelM), kLeastShareOfTurns);
+      LastingVoxels(turns, options.mount, region, Eigen::Array3f::Constant(kBodyVoxelM), kLeastShareOfTurns);
   std::erase_if(voxels, [&](const auto& entry) {
     const Eigen::Vector3f place_m = entry.second.bounds.center();
     return (place_m - sensor_m).norm() < options.min_range_m ||
@@ -65,6 +65,12 @@ std::vector<Eigen::AlignedBox3f> LastingParts(const SegmenterOptions& options, c
   return parts;
 }
 
+// A mast is too thin, and a roof or a rail too flat.
+bool MayBeSomebody(const Eigen::AlignedBox3f& part) {
+  constexpr float kLeastOfSomebodyM = 0.22F;
+  return part.sizes().head<2>().maxCoeff() > kLeastOfSomebodyM && part.sizes().z() > kLeastOfSomebodyM;
+}
+
 // The rings on one surface are parts of their own until they are joined.
 void JoinNeighbours(std::vector<Eigen::AlignedBox3f>& parts) {
   constexpr float kJoinedWithinM = 0.2F;
@@ -85,26 +91,35 @@ void CheckBody(const Config& config, const Survey& survey, float floor_m, Findin
   std::vector<Eigen::AlignedBox3f> parts;
   bool has_enough_turns = false;
   for (std::size_t i = 0; survey.has_driven() && i < survey.lidars().size(); ++i) {
-    if (survey.lidars()[i].turns.size() < kFewestTurns) continue;
+    // While it stands, everything stays put.
+    std::vector<SampledTurn> turns;
+    std::ranges::copy_if(survey.lidars()[i].turns, std::back_inserter(turns), &SampledTurn::is_under_way);
+    if (turns.size() < kFewestTurns) continue;
     has_enough_turns = true;
-    std::ranges::copy(LastingParts(config.perception.lidars[i].segmenter, survey.lidars()[i], floor_m),
+    std::ranges::copy(LastingParts(config.perception.lidars[i].segmenter, turns, floor_m),
                       std::back_inserter(parts));
   }
-  if (!has_enough_turns)
+  if (!has_enough_turns) {
     return findings.Note(
-        "To find the returns that come from the vehicle itself, drive it a few metres all through a check.");
+        "To find the returns that come from the vehicle itself, drive it a few metres all through a check, "
+        "among walls or posts by which its motion can be measured.");
+  }
   if (parts.empty()) return findings.Fine("No unmasked returns travel with it.");
 
   JoinNeighbours(parts);
   std::size_t number = config.perception.lidars.front().segmenter.body.size();
   for (const Eigen::AlignedBox3f& part : parts) {
-    const bool has_room = number < kMaxBodyBoxes;
-    findings.Fault(fmt::format("Returns around x {:.2f}, y {:.2f}, z {:.2f} m travel with it. {}",
-                               part.center().x(), part.center().y(), part.center().z(),
-                               has_room ? "A box below masks them. Nothing inside a box is ever seen, so "
-                                          "make sure that this is a part of the vehicle."
-                                        : "There is no room for another box: join some."));
-    for (int axis = 0; has_room && axis < 3; ++axis) {
+    const std::string found = fmt::format(
+        "Returns in {{x_m: [{:.2f}, {:.2f}], y_m: [{:.2f}, {:.2f}], z_m: [{:.2f}, {:.2f}]}} travel with it.",
+        part.min().x(), part.max().x(), part.min().y(), part.max().y(), part.min().z(), part.max().z());
+    if (number >= kMaxBodyBoxes || MayBeSomebody(part)) {
+      findings.Fault(
+          found +
+          " If that is a part of it, and not somebody who kept pace, cover it with a box in 'vehicle.body'.");
+      continue;
+    }
+    findings.Fault(found + " A box below masks them. Nothing inside a box is ever seen.");
+    for (int axis = 0; axis < 3; ++axis) {
       findings.Set(fmt::format("body.{}.{}_m.0", number, "xyz"[axis]), part.min()[axis]);
       findings.Set(fmt::format("body.{}.{}_m.1", number, "xyz"[axis]), part.max()[axis]);
     }

@@ -40,6 +40,13 @@ FloorFit Refine(FloorFit fit, std::span<const Point> points) {
     fit.height_m = -fit.up.dot(mean_m.cast<float>());
     fit.support = static_cast<float>(count / static_cast<double>(points.size()));
   }
+  const auto is_sunken = [&](const Point& point) {
+    constexpr float kWellBeneathM = 0.3F;
+    const Eigen::Vector3f place_m(point.x_m, point.y_m, point.z_m);
+    return fit.up.dot(place_m) + fit.height_m < -kWellBeneathM && place_m.norm() < FittedRange(fit.height_m);
+  };
+  fit.sunken =
+      static_cast<float>(std::ranges::count_if(points, is_sunken)) / static_cast<float>(points.size());
   return fit;
 }
 
@@ -79,7 +86,8 @@ std::optional<FloorFit> FitFloor(const LidarSurvey& lidar, const Mount& mount) {
   if (2 * fits.size() <= tried) return std::nullopt;
 
   FloorFit median{.height_m = MedianOf(fits, [](const FloorFit& fit) { return fit.height_m; }),
-                  .support = MedianOf(fits, [](const FloorFit& fit) { return fit.support; })};
+                  .support = MedianOf(fits, [](const FloorFit& fit) { return fit.support; }),
+                  .sunken = MedianOf(fits, [](const FloorFit& fit) { return fit.sunken; })};
   for (int axis = 0; axis < 3; ++axis)
     median.up[axis] = MedianOf(fits, [axis](const FloorFit& fit) { return fit.up[axis]; });
   median.up.normalize();
@@ -93,7 +101,8 @@ std::optional<FloorFit> FitFloorUnder(const LidarSurvey& lidar, const FloorFit& 
   FloorFit floor{.up = -ceiling.up};
   const Eigen::AlignedBox3f below(Eigen::Vector3f(-15, -15, -5), Eigen::Vector3f(15, 15, -0.15F));
   std::vector<float> depths_m;
-  for (const auto& [cell, column] : LastingVoxels(lidar, floor.Levelled({}), below, {kPatchM, kPatchM, 5}, 0.3)) {
+  for (const auto& [cell, column] :
+       LastingVoxels(lidar.turns, floor.Levelled({}), below, {kPatchM, kPatchM, 5}, 0.3)) {
     if (column.bounds.sizes().z() < kLevelWithinM) depths_m.push_back(-column.bounds.center().z());
   }
   std::ranges::sort(depths_m);

@@ -12,6 +12,7 @@ struct FloorFit {
   Eigen::Vector3f up = Eigen::Vector3f::UnitZ();
   float height_m = 0;
   float support = 0;  // The share of the returns that lie on it.
+  float sunken = 0;   // And of those that lie well beneath.
 
   // `mount`, rolled and pitched to stand so on a level floor.
   [[nodiscard]] Mount Levelled(Mount mount) const;

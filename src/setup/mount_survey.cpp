@@ -17,33 +17,50 @@ constexpr float kFaultyTiltRad = Radians(2.0F);
 constexpr float kFaultyPlaceM = 0.1F;
 constexpr float kFaultyYawRad = Radians(1.0F);
 
-// A wall or a table's edge can pass for a floor, but with few returns.
+// A wall can pass for a floor, but with few returns; and a table, but with many beneath it.
 constexpr float kLeastFloorSupport = 0.01F;
+constexpr float kMostSunken = 0.02F;
+constexpr float kFarTiltRad = Radians(10.0F);
 
 Mount Turned(const Mount& mount, float roll_rad, float pitch_rad) {
   return {mount.position_m, WrapAngle(mount.roll_rad + roll_rad), mount.pitch_rad + pitch_rad, mount.yaw_rad};
 }
 
-// A ceiling looks like a floor, so the configured side is believed as long as the heights let it be.
+// A fit that began far off is repeated from its own result, and must then stay.
+std::optional<FloorFit> FitNear(const LidarSurvey& lidar, const Mount& guess) {
+  const std::optional<FloorFit> first = FitFloor(lidar, guess);
+  if (!first) return std::nullopt;
+  std::optional<FloorFit> fit = first;
+  if ((first->up - guess.Rotation().row(2).transpose()).norm() > kFarTiltRad)
+    fit = FitFloor(lidar, first->Levelled(guess));
+  const bool is_sound = fit && (fit->up - first->up).norm() < kFaultyTiltRad &&
+                        fit->support > kLeastFloorSupport && fit->sunken < kMostSunken;
+  return is_sound ? fit : std::nullopt;
+}
+
+// A ceiling looks like a floor, so the configured side is believed unless the sky is on it.
 std::optional<FloorFit> FindFloor(const LidarSurvey& lidar, const Mount& mount,
-                                  std::optional<float> expected_m) {
-  const auto fit_near = [&](const Mount& guess) {
-    const std::optional<FloorFit> fit = FitFloor(lidar, guess);
-    return fit && fit->support > kLeastFloorSupport ? fit : std::nullopt;
-  };
+                                  std::optional<float> expected_m, Findings& findings) {
   const auto is_as_expected = [&](const std::optional<FloorFit>& fit) {
     return fit && expected_m && std::abs(fit->height_m - *expected_m) < kFaultyHeightM;
   };
-  std::optional<FloorFit> fit = fit_near(mount);
+  std::optional<FloorFit> fit = FitNear(lidar, mount);
   if (is_as_expected(fit)) return fit;
-  const std::optional<FloorFit> flipped = fit_near(Turned(mount, Radians(180.0F), 0));
-  if (is_as_expected(flipped)) return flipped;
+  if (const std::optional<FloorFit> flipped = FitNear(lidar, Turned(mount, Radians(180.0F), 0))) {
+    if (!fit && FacesTheSky(lidar, *flipped)) return flipped;
+    const std::string doubt = fmt::format(
+        "What is taken for a ceiling lies {:.2f} m off. If that is the floor, the lidar is upside down: add "
+        "180 to 'mount.roll_deg', and check again.",
+        flipped->height_m);
+    is_as_expected(flipped) ? findings.Fault(doubt) : findings.Note(doubt);
+    if (!fit) fit = FitFloorUnder(lidar, *flipped);
+    return fit;
+  }
   if (fit) return fit;
-  if (flipped) return FacesTheSky(lidar, *flipped) ? flipped : FitFloorUnder(lidar, *flipped);
   constexpr float kFurtherRad = Radians(30.0F);
   for (const Mount& guess : {Turned(mount, 0, kFurtherRad), Turned(mount, 0, -kFurtherRad),
                              Turned(mount, kFurtherRad, 0), Turned(mount, -kFurtherRad, 0)}) {
-    const std::optional<FloorFit> other = fit_near(guess);
+    const std::optional<FloorFit> other = FitNear(lidar, guess);
     if (other && (!fit || other->support > fit->support)) fit = other;
   }
   return fit;
@@ -58,9 +75,12 @@ bool IsOriginBound(const Config& config) {
 void TellOfFloor(const Mount& configured, const Mount& found, float height_m, bool has_height,
                  Findings& findings) {
   const float tilt_rad = std::acos(std::min(configured.Rotation().row(2).dot(found.Rotation().row(2)), 1.0F));
+  const auto tenths = [](float angle_rad) {
+    return std::round(10 * Degrees(angle_rad)) / 10 + 0.0F;
+  };  // Never -0.
   const std::string stance =
       fmt::format("It is {:.2f} m above the floor, with a roll of {:.1f} and a pitch of {:.1f} degrees.",
-                  height_m, Degrees(found.roll_rad), Degrees(found.pitch_rad));
+                  height_m, tenths(found.roll_rad), tenths(found.pitch_rad));
   const float too_high_m = configured.position_m.z() - found.position_m.z();
   const bool is_height_wrong = has_height && std::abs(too_high_m) > kFaultyHeightM;
   if (tilt_rad > Radians(90.0F)) {
@@ -112,7 +132,7 @@ std::optional<float> CheckMounts(const Config& config, const Survey& survey, Fin
     Mount mount = lidars[i].segmenter.mount;
     const bool has_height = floor_m.has_value();
     const auto expected_m = has_height ? std::optional(mount.position_m.z() - *floor_m) : std::nullopt;
-    if (const std::optional<FloorFit> fit = FindFloor(survey.lidars()[i], mount, expected_m)) {
+    if (const std::optional<FloorFit> fit = FindFloor(survey.lidars()[i], mount, expected_m, findings)) {
       if (!floor_m) floor_m = IsOriginBound(config) ? mount.position_m.z() - fit->height_m : 0;
       mount = fit->Levelled(mount);
       mount.position_m.z() = *floor_m + fit->height_m;

@@ -62,6 +62,7 @@ void LidarSurvey::Add(const Cloud& cloud) {
 }
 
 void LidarSurvey::Keep(SampledTurn turn) {
+  turn.is_under_way = is_under_way;
   if (turn_count_++ % stride_ == 0) turns.push_back(std::move(turn));
   if (turns.size() < kMostSampledTurns) return;
   std::erase_if(turns, [is_odd = true](const SampledTurn&) mutable { return is_odd = !is_odd; });
@@ -98,6 +99,10 @@ void Survey::OnSnapshot(const Snapshot& snapshot) {
   const PlanarPose& pose = snapshot.ego.pose;
   // A turn on the spot shifts a thing at arm's length about as far as its angle.
   const double way_m = std::max(pose.position_m.norm(), std::abs(pose.heading_rad));
+  constexpr double kUnderWayMps = 0.25;
+  const double speed_mps = std::max(snapshot.ego.velocity_mps.norm(), std::abs(snapshot.ego.yaw_rate_radps));
+  for (LidarSurvey& lidar : lidars_)
+    lidar.is_under_way = snapshot.motion.is_known && speed_mps > kUnderWayMps;
   has_stirred_ |= way_m > kStirredM;
   has_driven_ |= snapshot.motion.is_known && way_m > kDrivenM;
 }

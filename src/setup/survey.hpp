@@ -14,6 +14,7 @@ namespace lookout {
 struct SampledTurn {
   std::vector<Point> points;
   Instant time;
+  bool is_under_way = false;  // The vehicle was known to move.
 };
 
 // What one lidar was heard to send.
@@ -36,6 +37,7 @@ class LidarSurvey {
     return configured_.counts().decoded > 0 || automatic_.counts().decoded == 0;
   }
 
+  bool is_under_way = false;
   std::uint64_t data_packets = 0;
   std::uint64_t position_packets = 0;
   std::uint64_t other_datagrams = 0;

@@ -3,6 +3,8 @@
 #include <Eigen/Geometry>
 #include <array>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "setup/survey.hpp"
 
@@ -20,11 +22,11 @@ struct Voxel {
 using Voxels = std::map<std::array<int, 3>, Voxel>;
 
 // Those within `region` that hold returns in at least that share of the turns.
-inline Voxels LastingVoxels(const LidarSurvey& lidar, const Mount& mount, const Eigen::AlignedBox3f& region,
-                            const Eigen::Array3f& size_m, double share) {
+inline Voxels LastingVoxels(std::span<const SampledTurn> turns, const Mount& mount,
+                            const Eigen::AlignedBox3f& region, const Eigen::Array3f& size_m, double share) {
   Voxels voxels;
   const Eigen::Matrix3f rotation = mount.Rotation();
-  for (const SampledTurn& turn : lidar.turns) {
+  for (const SampledTurn& turn : turns) {
     for (const Point& point : turn.points) {
       const Eigen::Vector3f place_m =
           rotation * Eigen::Vector3f(point.x_m, point.y_m, point.z_m) + mount.position_m;
@@ -38,7 +40,7 @@ inline Voxels LastingVoxels(const LidarSurvey& lidar, const Mount& mount, const 
     }
   }
   std::erase_if(voxels, [&](const auto& entry) {
-    return static_cast<double>(entry.second.turn_count) < share * static_cast<double>(lidar.turns.size());
+    return static_cast<double>(entry.second.turn_count) < share * static_cast<double>(turns.size());
   });
   return voxels;
 }

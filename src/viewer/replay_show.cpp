@@ -115,7 +115,9 @@ void ReplayShow::Obey(const std::string& command, const Board& board) {
 
 FrameBytes ReplayShow::MakeFrame() const {
   const double length_s = length_s_.value_or(std::max(maker_.length_s(), stills_.back().time_s));
-  return ToFrame({.source = (input_.has_filename() ? input_ : input_.parent_path()).filename(),
+  std::string source = (input_.has_filename() ? input_ : input_.parent_path()).filename();
+  for (const std::string& warning : maker_.Warnings()) source += " · " + warning;
+  return ToFrame({.source = source,
                   .trouble = shown_ + 1 == stills_.size() ? trouble_ : "",
                   .play = PlayState{shown().time_s, length_s, is_playing_}},
                  shown().scenery);

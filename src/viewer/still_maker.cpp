@@ -47,6 +47,10 @@ class StillMaker::Run : public SceneryMaker {
     return has_ended_ || fraction <= 0 ? read_s_ : read_s_ / fraction;
   }
 
+  [[nodiscard]] std::vector<std::string> Warnings() const {
+    return has_ended_ ? recording_->Warnings() : std::vector<std::string>();
+  }
+
  private:
   void Advance() {
     const std::optional<Input> input = recording_->Next();
@@ -117,6 +121,7 @@ StillMaker& StillMaker::operator=(StillMaker&&) noexcept = default;
 StillMaker::~StillMaker() = default;
 
 std::optional<StillMaker::Still> StillMaker::Next(double wanted_from_s) { return run_->Next(wanted_from_s); }
+std::vector<std::string> StillMaker::Warnings() const { return run_->Warnings(); }
 double StillMaker::length_s() const { return run_->length_s(); }
 
 }  // namespace lookout

@@ -28,6 +28,9 @@ class StillMaker {
   // An estimate until the end.
   [[nodiscard]] double length_s() const;
 
+  // At the end: of the parts that were not played.
+  [[nodiscard]] std::vector<std::string> Warnings() const;
+
  private:
   class Run;
   std::unique_ptr<Run> run_;

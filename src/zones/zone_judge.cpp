@@ -47,6 +47,7 @@ void ZoneJudge::SetZones(std::span<const Zone> zones) {
   bounds_.setEmpty();
   for (std::size_t i = 0; i < zones.size(); ++i) {
     watched_[i].zone = zones[i];
+    watched_[i].occupied = Instant::min();
     watched_[i].bounds = BoundsOf(watched_[i].corners());
     LayOutProbes(zones[i], watched_[i].probes);
     bounds_.extend(watched_[i].bounds);
@@ -72,7 +73,7 @@ void ZoneJudge::Judge(const Moment& moment, const Evidence& evidence, ZoneReport
 
   const ContactForecast forecast(moment.twist);
   for (std::size_t i = 0; i < watched_.size(); ++i) {
-    const Watched& watched = watched_[i];
+    Watched& watched = watched_[i];
     ZoneReport& report = reports[i];
     for (const Brink& brink : evidence.drops->brinks()) {
       const auto distance_m = watched.DistanceTo(brink);
@@ -80,7 +81,11 @@ void ZoneJudge::Judge(const Moment& moment, const Evidence& evidence, ZoneReport
       report.has_drop |= distance_m.has_value();
     }
     FindTracks(moment, watched, evidence, report);
-    if (report.nearest_m) {
+    if (report.nearest_m)
+      std::tie(watched.occupied, watched.nearest_m) = std::pair(moment.time, *report.nearest_m);
+    // Somebody on its border is inside at one pass of the beam and outside at the next.
+    if (watched.occupied > moment.time - TurnAndAHalf(moment.turn_period)) {
+      report.nearest_m = watched.nearest_m;
       report.state = ZoneState::kOccupied;
       report.time_to_contact_s = 0;
     } else {

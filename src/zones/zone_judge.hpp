@@ -43,6 +43,8 @@ class ZoneJudge {
     Zone zone;
     Eigen::AlignedBox2f bounds;
     std::vector<Eigen::Vector2f> probes;
+    Instant occupied = Instant::min();  // When it last was, and by something how near.
+    float nearest_m = 0;
 
     [[nodiscard]] Corners corners() const { return CornersOf(zone.corners); }
     [[nodiscard]] std::optional<float> DistanceTo(Corners shape) const;

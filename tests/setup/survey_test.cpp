@@ -114,6 +114,30 @@ TEST(Check, NeverMasksWhatStandsBesideAStillVehicle) {
               testing::IsEmpty());
 }
 
+TEST(Check, NeverMasksSomebodyWhomTheVehicleStopsBesideOrWhoFollowsIt) {
+  Scene stopping = Yard({});
+  stopping.vehicle.motion = {.path = {{0, 0}, {2, 0}}, .speed_mps = 2};
+  stopping.objects.push_back({.shape = Shape::kPerson, .motion = {.x_m = 3.4}});
+  Scene followed = Yard({});
+  followed.vehicle.motion.vx_mps = 1.2;
+  followed.objects.push_back({.shape = Shape::kPerson, .motion = {.x_m = -1.9, .vx_mps = 1.2}});
+  EXPECT_THAT(Checked("", {stopping}, 10s).Fixed().perception.lidars[0].segmenter.body, testing::IsEmpty());
+  EXPECT_THAT(Checked("", {followed}, 2500ms).Fixed().perception.lidars[0].segmenter.body,
+              testing::IsEmpty());
+}
+
+TEST(Check, TakesNeitherATableNorACeilingForTheFloor) {
+  Scene table = Yard({.mount = {.position_m = {0, 0, 1.2}}});
+  table.objects.push_back({.length_m = 5, .width_m = 4, .height_m = 0.05, .lift_m = 0.72});
+  EXPECT_NEAR(PrintedMount(Checked("lidars: [{mount: {z_m: 1.2}}]", {table})).position_m.z(), 1.2, 0.02);
+
+  Scene room = Yard({.mount = {.position_m = {0, 0, 1.1}}});
+  room.objects.push_back({.length_m = 40, .width_m = 40, .height_m = 0.1, .lift_m = 2.6});
+  const Mount found = PrintedMount(Checked("lidars: [{mount: {z_m: 1.5}}]", {room}));
+  EXPECT_LT(TiltDeg(found, {}), 0.3);
+  EXPECT_NEAR(found.position_m.z(), 1.1, 0.02);
+}
+
 TEST(Check, TellsOfAZoneInTheBlindCone) {
   const std::string text = Checked(
                                "zones: [{name: near, polygon_m: [[1, -1], [6, -1], [6, 1]]}, {name: far, "

@@ -4,6 +4,7 @@ import { rectangle } from "./sketch.js";
 
 const GRID_M = 0.05;
 const MOST_CORNERS = 32;
+const LEAST_AREA_M2 = 0.02;
 const HINTS = {
   zone: "Click each corner, then the first again. Escape gives up.",
   body: "Click two opposite corners. The box reaches up to just under the lidar. Escape gives up.",
@@ -14,6 +15,9 @@ const snapped = (metres) => Number((Math.round(metres / GRID_M) * GRID_M).toFixe
 
 /** @param {Xy} a @param {Xy} b @param {Xy} c */
 const side = (a, b, c) => (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+
+/** @param {Xy[]} corners */
+const areaOf = (corners) => Math.abs(THREE.ShapeUtils.area(corners.map(([x, y]) => ({ x, y }))));
 
 /** Whether going on from the last corner to `next` would cross a side. @param {Xy[]} corners @param {Xy} next */
 function crosses(corners, next) {
@@ -87,6 +91,8 @@ export class Drawing {
     const closes = this.tool === "zone" && corners.length >= 3 && (isOnFirst || corners.length === MOST_CORNERS);
     if (corners.length && crosses(corners, closes ? corners[0] : place)) {
       find("#hint").textContent = "That side would cross another. Choose another corner.";
+    } else if (closes ? areaOf(corners) < LEAST_AREA_M2 : this.tool === "body" && corners.length && !areaOf(rectangle(corners[0], place))) {
+      find("#hint").textContent = "That would enclose nothing. Choose another corner.";
     } else if (closes) {
       const names = [...this.#zones, ...(snapshot.zones ?? [])].map(({ name }) => name);
       let number = 1;
@@ -95,7 +101,7 @@ export class Drawing {
       this.#take(null);
     } else if (this.tool === "body" && corners.length) {
       const [[x0, y0], [x1, y1]] = [corners[0], place];
-      const top = Math.max(...lidars.map((lidar) => lidar[2])) - GRID_M;
+      const top = Math.min(...lidars.map((lidar) => lidar[2])) - GRID_M;
       this.#boxes.push([[Math.min(x0, x1), Math.min(y0, y1), snapped(floorZ)], [Math.max(x0, x1), Math.max(y0, y1), snapped(top)]]);
       this.#take(null);
     } else if (!corners.some((corner) => String(corner) === String(place))) {

@@ -37,8 +37,8 @@ export class Link {
   /** @param {Frame} frame */
   #take(frame) {
     clearTimeout(this.#silence);
-    // A recording may rest. What is live must not be left standing as if it were the present.
-    if (!frame.play) {
+    // A paused recording may rest. Anything else must not be left standing as if it were the present.
+    if (!frame.play || frame.play.playing) {
       this.#silence = setTimeout(() => this.#onLoss("Nothing new comes from lookout view."), LONGEST_SILENCE_MS);
     }
     this.#onFrame(frame);

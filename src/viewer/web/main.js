@@ -63,7 +63,7 @@ function showSketch() {
 
 /** @param {Frame} frame */
 function showFrame(frame) {
-  find("#source").textContent = frame.source;
+  Object.assign(find("#source"), { textContent: frame.source, title: frame.source });
   player.show(frame.play);
   document.body.classList.remove("lost");
   if (!stage) showAlert("No WebGL", "This browser cannot draw the scene. Turn on its hardware acceleration, or use another.");
@@ -71,8 +71,9 @@ function showFrame(frame) {
     const [before, { snapshot }] = [scenery?.snapshot, frame.scenery];
     scenery = frame.scenery;
     if (snapshot.runId !== before?.runId) selected = null;
-    if (snapshot.monotonicNs !== before?.monotonicNs) plotFigures(frame, snapshot);
+    if (!before || snapshot.monotonicNs !== before.monotonicNs) plotFigures(frame, snapshot);
     trails.add(snapshot);
+    stage?.fitOnce(scenery.points);
     showPoints();
     select(selected);
   }
@@ -126,6 +127,8 @@ offerChoice("#colouring", (value) => {
   }));
   showPoints();
 });
+// Otherwise the space bar would press the last button again.
+addEventListener("click", ({ detail, target }) => detail && /** @type {Element} */ (target).closest("button")?.blur());
 find("#deselect").onclick = () => select(null);
 find("#cameras").onclick = () => find("#cameras").classList.toggle("large");
 find("#tracks ul").onclick = ({ target }) => select(/** @type {Element} */ (target).closest("button")?.value ?? selected);

@@ -38,7 +38,7 @@ function showHealth({ health, ego }) {
     ]),
     ...(health.cameras ?? []).map(({ state }, i) => [`Camera ${i}`, enumInWords(state, "CAMERA_STATE_")]),
     ["Seen", `${(360 * observed.filter(Boolean).length) / Math.max(observed.length, 1)}° of 360°`],
-    ["Own speed", `${lengthOf(ego.velocity).toFixed(1)} m/s`],
+    ["Own speed", observed.includes(true) ? `${lengthOf(ego.velocity).toFixed(1)} m/s` : "unknown"],
   ]);
 }
 
@@ -99,10 +99,8 @@ export function plotFigures({ play, latencyMs }, { health, learning = {} }) {
   // A recording has no latency, so the work that a snapshot took stands in.
   const milliseconds = play ? Object.values(health.stageTimes ?? {}).reduce((sum, us) => sum + us / 1000, 0) : latencyMs;
   find("#timing h2 span").textContent = play ? "Work for a snapshot" : "Latency";
-  if (milliseconds !== null) {
-    latency.add(milliseconds);
-    find("#timing small").textContent = `median ${latency.median().toFixed(1)} ms`;
-  }
+  if (milliseconds !== null) latency.add(milliseconds);
+  find("#timing small").textContent = milliseconds === null ? "unknown" : `median ${latency.median().toFixed(1)} ms`;
 
   const { adoptions = 0, samples = 0, model, state } = learning;
   const isOff = state === "LEARNING_STATE_OFF";

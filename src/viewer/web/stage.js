@@ -23,6 +23,7 @@ export class Stage {
   #lines;
   #faces;
   #isDue = false;
+  #isFitted = false;
   onDraw = () => {};
 
   /** Throws if the browser has no WebGL. */
@@ -80,6 +81,20 @@ export class Stage {
       this.#renderer.render(this.#scene, this.#cameras[this.#view]);
       this.onDraw();
     });
+  }
+
+  /** Moves in if most of the first points lie close by, as in a room. @param {ArrayBuffer} points */
+  fitOnce(points) {
+    const USUAL_REACH_CM = 1200;
+    const places = new Int16Array(points);
+    if (this.#isFitted || places.length === 0) return;
+    this.#isFitted = true;
+    const ranges = new Float32Array(places.length / 4).map((_, i) => Math.hypot(places[4 * i], places[4 * i + 1])).sort();
+    const scale = Math.max(0.35, Math.min(1, ranges[Math.floor(0.95 * ranges.length)] / USUAL_REACH_CM));
+    this.#cameras["3d"].position.multiplyScalar(scale);
+    this.#controls["3d"].target.multiplyScalar(scale);
+    this.#cameras.top.zoom = 1 / scale;
+    this.#cameras.top.updateProjectionMatrix();
   }
 
   /** @param {"3d" | "top"} view */
