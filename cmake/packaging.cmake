@@ -48,6 +48,7 @@ lookout_package(daemon lookout "The daemon, its service and the command-line too
 lookout_package(dev lookout-dev "The C++ client library, and the messages' definitions."
   DEPENDS cppzmq-dev libprotobuf-dev)
 add_dependencies(packaged lookout_client)
+lookout_package(pilot lookout-pilot "A reference controller that steers a robot among people." PROGRAMS lookout-pilot)
 if(TARGET lookout_opencv)
   lookout_package(opencv lookout-opencv "Runs a camera detector as the teacher."
     MODULES lookout_opencv DEPENDS ${this_release})

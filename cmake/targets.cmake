@@ -7,7 +7,7 @@
 
 # No object of these is used by two threads, so the thread sanitizer can do with an ordinary build of them.
 set(LOOKOUT_UNSHARED_FOLDERS
-  baselines capture evaluation motion segmentation simulation smoke tracking training viewer zones)
+  baselines capture evaluation motion navigation pilot segmentation simulation smoke tracking training trials viewer zones)
 
 # Tests spend their time in the libraries; optimising their own code only lengthens the build.
 if(LOOKOUT_SANITIZE MATCHES "address")

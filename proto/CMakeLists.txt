@@ -1,6 +1,6 @@
 set(protos
   lookout/v1/detections.proto lookout/v1/odometry.proto lookout/v1/recording.proto lookout/v1/snapshot.proto
-  lookout/v1/stream.proto)
+  lookout/v1/stream.proto lookout/v1/command.proto)
 
 add_library(lookout_proto STATIC ${protos})
 set_target_properties(lookout_proto PROPERTIES UNITY_BUILD OFF)  # Generated sources repeat their static names.

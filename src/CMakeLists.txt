@@ -11,6 +11,7 @@ add_subdirectory(classification)
 add_subdirectory(tracking)
 add_subdirectory(motion)
 add_subdirectory(zones)
+add_subdirectory(prediction)
 add_subdirectory(learning)
 
 # Composition
@@ -34,7 +35,10 @@ add_subdirectory(evaluation)
 add_subdirectory(training)
 add_subdirectory(viewer)
 add_subdirectory(setup)
+add_subdirectory(navigation)
+add_subdirectory(trials)
 
 # Programs
 add_subdirectory(daemon)
 add_subdirectory(tool)
+add_subdirectory(pilot)

@@ -100,6 +100,11 @@ Pool ReadPool(ModelReader& reader) {
   const auto count = reader.Read<std::uint8_t>();
   RequireIntact(count <= Pool::kMaxExperts, "it has too many experts");
   while (pool.experts.size() < count) pool.experts.push_back(ReadExpert(reader));
+  if (reader.left() > 0) {
+    pool.path_weights.resize(reader.Read<std::uint8_t>());
+    RequireIntact(!pool.path_weights.empty(), "something follows its end");
+    for (float& weight : pool.path_weights) weight = reader.ReadNumber();
+  }
   return pool;
 }
 
@@ -164,6 +169,9 @@ void AppendMethod(std::vector<std::byte>& bytes, const Pool& pool) {
     AppendBytes(bytes, expert.weights);
     AppendBytes(bytes, expert.base_weights);
   }
+  if (pool.path_weights.empty()) return;
+  AppendBytes(bytes, static_cast<std::uint8_t>(pool.path_weights.size()));
+  for (const float weight : pool.path_weights) AppendBytes(bytes, weight);
 }
 
 void AppendModel(std::vector<std::byte>& bytes, const Model& model) {

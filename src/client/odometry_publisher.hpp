@@ -9,6 +9,8 @@
 
 namespace lookout {
 
+class Sender;
+
 // Sends the vehicle's odometry to a daemon, whenever one is there. For one thread at a time.
 class OdometryPublisher {
  public:
@@ -24,9 +26,7 @@ class OdometryPublisher {
   bool Send(const v1::Odometry& odometry);
 
  private:
-  struct Link;
-
-  std::unique_ptr<Link> link_;
+  std::unique_ptr<Sender> sender_;
 };
 
 }  // namespace lookout

@@ -76,6 +76,7 @@ void LearnThread::Learn(Instant now) {
   }
   Drain(glimpses_);
   Drain(lessons_);
+  Drain(walks_);
   if (!learner_ || is_paused_) return;
   if (learner_->Advance(now)) report_.learned = std::make_shared<Learned>(*learner_);
   report_.progress = learner_->progress();

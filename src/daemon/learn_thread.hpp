@@ -35,6 +35,7 @@ class LearnThread {
   // For one thread. These neither allocate nor wake anybody.
   void Add(const Glimpse& glimpse) { glimpses_.Push(glimpse); }
   void Add(const Lesson& lesson) { lessons_.Push(lesson); }
+  void Add(const Walk& walk) { walks_.Push(walk); }
 
   // The rest is for one other thread.
   void StartFrom(Knowledge knowledge);
@@ -59,6 +60,7 @@ class LearnThread {
   const Method method_;
   FreshQueue<Glimpse> glimpses_{kQueuedExperience};
   FreshQueue<Lesson> lessons_{kQueuedExperience};
+  FreshQueue<Walk> walks_{kQueuedExperience / 4};
   FreshQueue<Start> starts_{1};
   FreshQueue<Report> reports_{1};
   std::atomic<bool> is_paused_ = false;

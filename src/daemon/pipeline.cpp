@@ -243,6 +243,10 @@ void Pipeline::OnLesson(const Lesson& lesson) {
   if (links_.learning != nullptr) links_.learning->Add(lesson);
 }
 
+void Pipeline::OnWalk(const Walk& walk) {
+  if (links_.learning != nullptr) links_.learning->Add(walk);
+}
+
 Instant Pipeline::StopwatchTime() { return Now(); }
 
 }  // namespace lookout

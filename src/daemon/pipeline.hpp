@@ -83,6 +83,7 @@ class Pipeline final : private PerceptionObserver {
   void OnSnapshot(const Snapshot& snapshot) override;
   void OnGlimpse(const Glimpse& glimpse) override;
   void OnLesson(const Lesson& lesson) override;
+  void OnWalk(const Walk& walk) override;
   Instant StopwatchTime() override;
 
   FreshQueue<ReceivedDatagram> datagrams_;

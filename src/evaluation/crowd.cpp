@@ -11,7 +11,7 @@ namespace {
 constexpr double kStepS = 0.1;
 constexpr double kShoulderToShoulderM = 0.6;
 
-using Walk = std::vector<Eigen::Vector2d>;  // A place for each step of time.
+using Footsteps = std::vector<Eigen::Vector2d>;  // A place for each step of time.
 
 Motion RandomStroll(Dice& dice) {
   constexpr float kRadiusM = 15;
@@ -26,13 +26,13 @@ Motion RandomStroll(Dice& dice) {
 }
 
 // Up to where it would first run into somebody, or into the robot.
-Walk FreePartOf(const Motion& motion, std::size_t steps, const std::vector<Walk>& others) {
+Footsteps FreePartOf(const Motion& motion, std::size_t steps, const std::vector<Footsteps>& others) {
   constexpr double kRobotRadiusM = 1;
   const Trajectory trajectory(motion);
-  Walk walk;
+  Footsteps walk;
   for (std::size_t step = 0; step < steps; ++step) {
     const Eigen::Vector2d place_m = trajectory.At(static_cast<double>(step) * kStepS).pose.position_m;
-    const auto is_met = [&](const Walk& other) {
+    const auto is_met = [&](const Footsteps& other) {
       return step < other.size() && (other[step] - place_m).norm() < kShoulderToShoulderM;
     };
     if (place_m.norm() < kRobotRadiusM || std::ranges::any_of(others, is_met)) break;
@@ -49,13 +49,13 @@ Scene CrowdScene(int people, Duration length, std::uint64_t seed) {
   const auto steps = static_cast<std::size_t>(Seconds(length) / kStepS) + 1;
   Dice dice(seed, 0);
   Scene scene{.seed = seed};
-  std::vector<Walk> walks;
+  std::vector<Footsteps> walks;
   for (int person = 0; person < people; ++person) {
     SceneObject walker{.shape = Shape::kPerson, .height_m = dice.Uniform(1.5F, 1.95F)};
-    Walk longest;
+    Footsteps longest;
     for (int tries = 0; tries < kMostTries && longest.size() < steps; ++tries) {
       Motion motion = RandomStroll(dice);
-      if (Walk walk = FreePartOf(motion, steps, walks); walk.size() >= longest.size()) {
+      if (Footsteps walk = FreePartOf(motion, steps, walks); walk.size() >= longest.size()) {
         longest = std::move(walk);
         walker.motion = std::move(motion);
       }

@@ -98,7 +98,7 @@ Report EvaluateGround(const FrameSource& frames, const SegmenterOptions& options
       .charted = "f1"};
   for (std::size_t band = 0; band < kBands.size(); ++band)
     table.rows.push_back(by_range[band].Row(kBands[band]));
-  return {.title = "Ground", .tables = {table}, .worst_cases = worst.Pictures()};
+  return {.title = "Ground", .tables = {table}, .pictures = worst.Pictures()};
 }
 
 }  // namespace lookout

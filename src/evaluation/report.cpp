@@ -43,6 +43,9 @@ std::string ReportText(const Report& report) {
 
 std::string ReportJson(const Report& report) {
   std::vector<std::string> tables;
+  tables.reserve(report.headlines.size() + report.tables.size());
+  for (const auto& [key, value] : report.headlines)
+    tables.push_back(fmt::format(R"("{}":{})", key, ScoreText(value, 4, "null")));
   for (const ScoreTable& table : report.tables) {
     std::vector<std::string> rows;
     for (const ScoreTable::Row& row : table.rows) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace lookout {
@@ -60,7 +61,9 @@ struct Report {
   std::string title;
   std::vector<ScoreTable> tables{};
   std::vector<Plot> plots{};
-  std::vector<Picture> worst_cases{};
+  std::vector<Picture> pictures{};
+  std::string pictures_title = "The worst cases";
+  std::vector<std::pair<std::string, double>> headlines{};  // Only JSON repeats these, beside the tables.
 };
 
 // NaN of nothing.

@@ -148,9 +148,9 @@ std::string ReportHtml(const Report& report) {
   for (const ScoreTable& table : report.tables) AddTable(body, table);
   if (!report.plots.empty()) AddElement(body, "h2", {}, "Curves");
   for (const Plot& plot : report.plots) AddPlot(body, plot);
-  if (!report.worst_cases.empty())
-    AddElement(body, "h2", {}, "The worst cases, from above, with x up the page");
-  for (const Picture& picture : report.worst_cases) AddPicture(body, picture);
+  if (!report.pictures.empty())
+    AddElement(body, "h2", {}, report.pictures_title + ", from above, with x up the page");
+  for (const Picture& picture : report.pictures) AddPicture(body, picture);
 
   std::ostringstream page;
   page << R"(<!DOCTYPE html><meta charset="utf-8"><meta name="viewport" content="width=device-width">)";

@@ -1,2 +1,2 @@
-lookout_library(learning USES lookout::classification HIDES ${LIBSVM_LIBRARY})
+lookout_library(learning USES lookout::prediction HIDES ${LIBSVM_LIBRARY})
 lookout_embed(reference.samples IN reference_set.cpp)

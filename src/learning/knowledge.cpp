@@ -12,6 +12,13 @@ constexpr ModelFormat kKnowledgeFormat{"LKTLEARN", 1, ""};
 
 std::shared_ptr<const Model> BlankModel() { return std::make_shared<Model>(Pool{}); }
 
+PathWeights PathWeightsOf(const Model* model) {
+  const Pool* const pool = model != nullptr ? std::get_if<Pool>(&model->method()) : nullptr;
+  if (pool == nullptr || pool->path_weights.size() != PathWeights::SizeAtCompileTime)
+    return BuiltInPathWeights();
+  return PathWeights::Map(pool->path_weights.data());
+}
+
 std::vector<std::byte> SerialiseKnowledge(const Knowledge& knowledge) {
   std::vector<std::byte> bytes;
   const std::vector<std::byte> model =

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "classification/sample.hpp"
+#include "prediction/path_model.hpp"
 
 namespace lookout {
 
@@ -26,6 +27,9 @@ struct Knowledge {
 
 // A model that knows nothing and calls everything unknown, to learn from.
 std::shared_ptr<const Model> BlankModel();
+
+// Those that a model has learned, or else the built-in ones. It may be null.
+PathWeights PathWeightsOf(const Model* model);
 
 // The file format of docs/learning.md.
 std::vector<std::byte> SerialiseKnowledge(const Knowledge& knowledge);

@@ -8,6 +8,7 @@
 #include "learning/convergence.hpp"
 #include "learning/gate_controller.hpp"
 #include "learning/guard.hpp"
+#include "learning/path_learner.hpp"
 #include "learning/reference_set.hpp"
 
 namespace lookout {
@@ -80,12 +81,14 @@ class Learner::State {
   }
 
   void Add(const Lesson& lesson) { labeller_.Add(lesson); }
+  void Add(const Walk& walk) { path_learner_.Add(walk, IsHeldOut(walk.track)); }
 
   bool Advance(Instant now) {
     if (now < judged_ + kJudgingPeriod) return false;
     if (judged_ == Instant::min() || convergence_.is_resting()) woken_ = now;
     judged_ = now;
     labeller_.Judge(now, [this](const Labeller::Verdict& verdict) { File(verdict); });
+    if (LearnPaths()) return true;
     if (now < trained_ + kShortestRound || batch_.size() < kFewestInBatch) return false;
     return TakeBatch();
   }
@@ -93,7 +96,8 @@ class Learner::State {
   bool Finish() {
     labeller_.Judge(std::max(judged_, Instant{}) + 1h,
                     [this](const Labeller::Verdict& verdict) { File(verdict); });
-    return TakeBatch();
+    const bool has_new_paths = LearnPaths();
+    return TakeBatch() || has_new_paths;
   }
 
   [[nodiscard]] const std::shared_ptr<const Model>& model() const { return model_; }
@@ -132,6 +136,19 @@ class Learner::State {
         store.Add({glimpse.features, verdict.kind}, random_);
     }
     if (is_labelled) progress_.samples += verdict.glimpses.size();
+  }
+
+  bool LearnPaths() {
+    const std::optional<PathWeights> weights = path_learner_.Propose(PathWeightsOf(model_.get()));
+    if (!weights) return false;
+    pool_.path_weights.assign(weights->data(), weights->data() + weights->size());
+    Adopt();
+    return true;
+  }
+
+  void Adopt() {
+    model_ = std::make_shared<Model>(pool_);
+    ++progress_.adoptions;
   }
 
   bool TakeBatch() {
@@ -219,8 +236,7 @@ class Learner::State {
         guard_->Admit(pool_, *site.expert(), site.held_out().All(), elsewhere);
     if (!admitted) return false;
     pool_ = *admitted;
-    model_ = std::make_shared<Model>(pool_);
-    ++progress_.adoptions;
+    Adopt();
     return true;
   }
 
@@ -228,6 +244,7 @@ class Learner::State {
   std::shared_ptr<const Model> model_;
   Pool pool_;  // What the model in use consists of.
   Labeller labeller_;
+  PathLearner path_learner_;
   std::optional<Guard> guard_;
   Convergence convergence_;
   std::vector<Site> sites_;
@@ -254,6 +271,7 @@ Learner::~Learner() = default;
 
 void Learner::Add(const Glimpse& glimpse) { state_->Add(glimpse); }
 void Learner::Add(const Lesson& lesson) { state_->Add(lesson); }
+void Learner::Add(const Walk& walk) { state_->Add(walk); }
 bool Learner::Advance(Instant now) { return state_->Advance(now); }
 bool Learner::Finish() { return state_->Finish(); }
 const std::shared_ptr<const Model>& Learner::model() const { return state_->model(); }

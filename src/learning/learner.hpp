@@ -8,6 +8,7 @@
 #include "learning/labeller.hpp"
 #include "learning/method.hpp"
 #include "learning/progress.hpp"
+#include "prediction/path_fit.hpp"
 
 namespace lookout {
 
@@ -31,6 +32,7 @@ class Learner {
   // Quick.
   void Add(const Glimpse& glimpse);
   void Add(const Lesson& lesson);
+  void Add(const Walk& walk);
 
   // Does what has fallen due by `now`, on the glimpses' clock: at most one round of training. Returns whether
   // `model()` has changed.

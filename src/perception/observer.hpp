@@ -6,6 +6,7 @@
 #include "learning/experience.hpp"
 #include "lidar/decoded_packet.hpp"
 #include "perception/snapshot.hpp"
+#include "prediction/path_fit.hpp"
 #include "segmentation/point_label.hpp"
 #include "tracking/sweep.hpp"
 
@@ -26,6 +27,7 @@ class PerceptionObserver {
   // Only with `PerceptionOptions::learns`.
   virtual void OnGlimpse(const Glimpse& /*glimpse*/) {}
   virtual void OnLesson(const Lesson& /*lesson*/) {}
+  virtual void OnWalk(const Walk& /*walk*/) {}
 
   // Asked once for each lidar. Labelling single returns costs time, so only those who want it get it.
   virtual PointLabelSink* LabelSink(std::size_t /*lidar*/) { return nullptr; }

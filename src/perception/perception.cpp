@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "learning/knowledge.hpp"
 #include "perception/ego_effects.hpp"
 #include "perception/glimpses.hpp"
 #include "perception/lidar_channel.hpp"
@@ -34,6 +35,7 @@ Perception::Perception(const PerceptionOptions& options, PerceptionObserver& obs
       motion_(options.motion_source),
       tracker_(options.lidars.size(), options.association),
       box_inboxes_(options.camera_count),
+      path_weights_(PathWeightsOf(options.model.get())),
       surroundings_(std::make_unique<Surroundings>(options.zones)) {
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
     lidars_.push_back(std::make_unique<LidarChannel>(index, options, observer, stopwatch_));
@@ -69,6 +71,7 @@ void Perception::Process(const CameraReport& report) {
 
 void Perception::Process(const LearningUpdate& update) {
   classifier_.Swap(update.model);
+  path_weights_ = PathWeightsOf(update.model.get());
   snapshot_.learning = update.status;
 }
 
@@ -153,6 +156,7 @@ void Perception::GiveGlimpses() {
 
 void Perception::TakeLessons() {
   const bool is_fit = learns_ && motion_.is_known() && IsFitToLearnFrom(snapshot_.health);
+  for (const Walk& walk : is_fit ? predictor_.walks() : std::span<const Walk>()) observer_.OnWalk(walk);
   for (std::size_t camera = 0; camera < cameras_.size(); ++camera) {
     const ImageBoxes* const found = box_inboxes_[camera].Take(snapshot_.time);
     if (found == nullptr) continue;
@@ -167,7 +171,10 @@ void Perception::TakeLessons() {
 void Perception::FitMotion(Instant time) {
   stopwatch_.Start();
   motion_fitted_ = time;
-  if (motion_.Update(time, SlowestTurn(lidars_))) tracker_.ForgetMotion();
+  if (motion_.Update(time, SlowestTurn(lidars_))) {
+    tracker_.ForgetMotion();
+    predictor_.Forget();
+  }
   stopwatch_.Lap(Stage::kOdometry);
 }
 
@@ -190,6 +197,7 @@ void Perception::Describe(std::span<const LidarSight> sights) {
   }
   AddEgoDoubt(snapshot_);
   if (snapshot_.learning.progress.trusts_teacher) taught_kinds_.Sharpen(snapshot_);
+  predictor_.Predict(path_weights_, snapshot_.time, steady_pose, snapshot_.tracks);
   surroundings_->Describe({snapshot_.time, SlowestTurn(lidars_), steady_pose, motion.twist, sights},
                           snapshot_);
 }

@@ -15,6 +15,7 @@
 #include "perception/recent_count.hpp"
 #include "perception/stopwatch.hpp"
 #include "perception/taught_kinds.hpp"
+#include "prediction/path_predictor.hpp"
 #include "tracking/tracker.hpp"
 
 namespace lookout {
@@ -92,6 +93,8 @@ class Perception {
   std::vector<BoxInbox> box_inboxes_;  // By camera.
   BoxMatcher box_matcher_;
   TaughtKinds taught_kinds_;
+  PathPredictor predictor_;
+  PathWeights path_weights_;
   std::unique_ptr<Surroundings> surroundings_;
 
   Snapshot snapshot_;

@@ -16,6 +16,15 @@ constexpr std::size_t kMostFittedTurns = 9;
 // Far ground tells of the terrain, and not of the mount.
 float FittedRange(float height_m) { return std::max(10.0F, 6 * height_m); }
 
+float SunkenShare(const FloorFit& fit, std::span<const Point> points) {
+  constexpr float kWellBeneathM = 0.3F;
+  const auto is_sunken = [&](const Point& point) {
+    const Eigen::Vector3f place_m(point.x_m, point.y_m, point.z_m);
+    return fit.up.dot(place_m) + fit.height_m < -kWellBeneathM && place_m.norm() < FittedRange(fit.height_m);
+  };
+  return static_cast<float>(std::ranges::count_if(points, is_sunken)) / static_cast<float>(points.size());
+}
+
 // The segmenter's own floor is made to be quick. This settles it on every return.
 FloorFit Refine(FloorFit fit, std::span<const Point> points) {
   constexpr int kFewest = 100;
@@ -40,13 +49,7 @@ FloorFit Refine(FloorFit fit, std::span<const Point> points) {
     fit.height_m = -fit.up.dot(mean_m.cast<float>());
     fit.support = static_cast<float>(count / static_cast<double>(points.size()));
   }
-  const auto is_sunken = [&](const Point& point) {
-    constexpr float kWellBeneathM = 0.3F;
-    const Eigen::Vector3f place_m(point.x_m, point.y_m, point.z_m);
-    return fit.up.dot(place_m) + fit.height_m < -kWellBeneathM && place_m.norm() < FittedRange(fit.height_m);
-  };
-  fit.sunken =
-      static_cast<float>(std::ranges::count_if(points, is_sunken)) / static_cast<float>(points.size());
+  fit.sunken = SunkenShare(fit, points);
   return fit;
 }
 
@@ -114,6 +117,7 @@ std::optional<FloorFit> FitFloorUnder(const LidarSurvey& lidar, const FloorFit& 
     most = support;
     floor.height_m = from[(to - from) / 2];
   }
+  floor.sunken = SunkenShare(floor, lidar.turns.front().points);
   return most > kFewestPatches ? std::optional(floor) : std::nullopt;
 }
 

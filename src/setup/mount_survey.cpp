@@ -19,7 +19,7 @@ constexpr float kFaultyYawRad = Radians(1.0F);
 
 // A wall can pass for a floor, but with few returns; and a table, but with many beneath it.
 constexpr float kLeastFloorSupport = 0.01F;
-constexpr float kMostSunken = 0.02F;
+constexpr float kMostSunken = 0.01F;
 constexpr float kFarTiltRad = Radians(10.0F);
 
 Mount Turned(const Mount& mount, float roll_rad, float pitch_rad) {
@@ -54,7 +54,7 @@ std::optional<FloorFit> FindFloor(const LidarSurvey& lidar, const Mount& mount,
         flipped->height_m);
     is_as_expected(flipped) ? findings.Fault(doubt) : findings.Note(doubt);
     if (!fit) fit = FitFloorUnder(lidar, *flipped);
-    return fit;
+    return fit && fit->sunken < kMostSunken ? fit : std::nullopt;
   }
   if (fit) return fit;
   constexpr float kFurtherRad = Radians(30.0F);

@@ -40,6 +40,7 @@ class RayCaster {
   Sight Look(const Eigen::Vector3f& direction, double time_s);
 
   [[nodiscard]] const World& world() const { return world_; }
+  World& world() { return world_; }
 
  private:
   static constexpr double kNever = -std::numeric_limits<double>::infinity();

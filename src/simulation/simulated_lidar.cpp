@@ -64,7 +64,7 @@ class SimulatedLidar::Head {
     return packet_;
   }
 
-  [[nodiscard]] const World& world() const { return caster_.world(); }
+  World& world() { return caster_.world(); }
 
  private:
   [[nodiscard]] double StepStartS() const { return steps_fired_ * model_.step_period_us * 1e-6; }
@@ -120,6 +120,10 @@ SimulatedLidar& SimulatedLidar::operator=(SimulatedLidar&&) noexcept = default;
 SimulatedLidar::~SimulatedLidar() = default;
 
 const SimulatedPacket& SimulatedLidar::NextPacket() { return head_->NextPacket(); }
+
+void SimulatedLidar::Drive(Instant time, const Eigen::Vector2d& velocity_mps) {
+  head_->world().carrier_trajectory().Redirect(Seconds(time.time_since_epoch()), velocity_mps);
+}
 
 Truth SimulatedLidar::TruthAt(Instant time) const {
   return head_->world().TruthAt(Seconds(time.time_since_epoch()));

@@ -31,6 +31,9 @@ class SimulatedLidar {
   // Valid until the next call. The first begins at time 0, with the head pointing along the sensor's x.
   const SimulatedPacket& NextPacket();
 
+  // From `time` on, the vehicle moves so along its own axes, and no longer as its scene says.
+  void Drive(Instant time, const Eigen::Vector2d& velocity_mps);
+
   [[nodiscard]] Truth TruthAt(Instant time) const;
 
  private:

@@ -39,6 +39,14 @@ MotionState Trajectory::At(double time_s) const {
   return legs_.empty() ? OnArc(time_s) : OnPath(time_s + head_start_s_);
 }
 
+void Trajectory::Redirect(double time_s, const Eigen::Vector2d& velocity_mps) {
+  start_ = At(time_s).pose;
+  velocity_mps_ = Eigen::Rotation2Dd(start_.heading_rad) * velocity_mps;
+  start_.position_m -= time_s * velocity_mps_;
+  yaw_rate_radps_ = 0;
+  legs_.clear();
+}
+
 void Trajectory::LayLegs(const std::vector<Waypoint>& path) {
   const auto add = [&](const Eigen::Vector2d& from, const Eigen::Vector2d& step, double duration_s) {
     if (duration_s <= 0) return;

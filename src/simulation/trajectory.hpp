@@ -19,6 +19,10 @@ class Trajectory {
   explicit Trajectory(const Motion& motion);
 
   [[nodiscard]] MotionState At(double time_s) const;
+
+  // From then on it keeps this velocity, along its own axes, and its heading.
+  void Redirect(double time_s, const Eigen::Vector2d& velocity_mps);
+
   [[nodiscard]] double top_speed_mps() const { return legs_.empty() ? velocity_mps_.norm() : speed_mps_; }
   [[nodiscard]] bool is_still() const { return top_speed_mps() == 0 && yaw_rate_radps_ == 0; }
 

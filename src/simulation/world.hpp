@@ -48,6 +48,7 @@ class World {
   explicit World(const Scene& scene);
 
   [[nodiscard]] const std::vector<Actor>& actors() const { return actors_; }
+  Trajectory& carrier_trajectory() { return carrier_trajectory_; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
 
   // Of the ground's plane, without the patches.

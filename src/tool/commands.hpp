@@ -19,6 +19,9 @@ void AddModelCommand(CLI::App& app);
 void AddEvalCommand(CLI::App& app);
 void AddEvalLearningCommand(CLI::App& eval);
 void AddEvalSmokeCommand(CLI::App& eval);
+void AddEvalPredictionCommand(CLI::App& eval);
+void AddEvalNavigationCommand(CLI::App& eval);
+void AddHeatMapCommand(CLI::App& app);
 void AddBenchCommand(CLI::App& app);
 
 }  // namespace lookout

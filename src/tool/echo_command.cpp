@@ -15,8 +15,8 @@
 
 #include "config/config.hpp"
 #include "lookout/client/client.hpp"
+#include "lookout/client/key_arguments.hpp"
 #include "tool/commands.hpp"
-#include "tool/daemon_arguments.hpp"
 #include "tool/snapshot_table.hpp"
 #include "tool/standard_output.hpp"
 #include "wire/snapshot_encoder.hpp"

@@ -177,6 +177,8 @@ void AddEvalCommand(CLI::App& app) {
       });
   AddEvalSmokeCommand(eval);
   AddEvalLearningCommand(eval);
+  AddEvalPredictionCommand(eval);
+  AddEvalNavigationCommand(eval);
 }
 
 }  // namespace lookout

@@ -1,6 +1,6 @@
 #include <CLI/CLI.hpp>
 
-#include "config/run_program.hpp"
+#include "base/run_program.hpp"
 #include "tool/commands.hpp"
 
 int main(int argc, char** argv) {
@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
                       app.require_subcommand(1);
                       AddReplayCommand(app);
                       AddPointsCommand(app);
+                      AddHeatMapCommand(app);
                       AddEchoCommand(app);
                       AddViewCommand(app);
                       AddCheckCommand(app);

@@ -91,6 +91,10 @@ void Playback::OnLesson(const Lesson& lesson) {
   if (learning_ != nullptr) learning_->Add(lesson);
 }
 
+void Playback::OnWalk(const Walk& walk) {
+  if (learning_ != nullptr) learning_->Add(walk);
+}
+
 void PrintWarnings(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) fmt::print(stderr, "lookout: warning: {}\n", warning);
 }

@@ -24,6 +24,7 @@ class Playback : public PerceptionObserver {
   void OnSnapshot(const Snapshot& snapshot) final;
   void OnGlimpse(const Glimpse& glimpse) final;
   void OnLesson(const Lesson& lesson) final;
+  void OnWalk(const Walk& walk) final;
 
   // In the newest snapshot.
   [[nodiscard]] std::span<const LidarHealth> lidars() const { return lidars_; }

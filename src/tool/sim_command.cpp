@@ -15,12 +15,15 @@
 #include "capture/draft_file.hpp"
 #include "capture/pcap_writer.hpp"
 #include "capture/udp_sender.hpp"
+#include "lookout/v1/command.pb.h"
 #include "simulation/scene_file.hpp"
 #include "simulation/simulated_camera.hpp"
 #include "simulation/simulated_lidar.hpp"
+#include "simulation/wheels.hpp"
 #include "tool/commands.hpp"
 #include "tool/progress_bar.hpp"
 #include "video/image_file.hpp"
+#include "wire/inlet.hpp"
 
 namespace lookout {
 namespace {
@@ -29,6 +32,7 @@ constexpr double kUsualCaptureS = 10;
 constexpr double kLongestSimulationS = 1e6;
 
 struct SimArguments {
+  std::optional<std::string> commands;
   std::optional<std::string> scene;
   std::optional<std::string> output;
   std::optional<std::string> destination;
@@ -122,6 +126,29 @@ class SimulatedImageFolder {
   std::int64_t frame_ = 0;
 };
 
+// Drives the scene's vehicle by the commands that come.
+class RemoteControl {
+ public:
+  explicit RemoteControl(const std::string& endpoint)
+      : inlet_(endpoint, {}, "take commands", kMostCommandBytes) {
+    fmt::print(stderr, "lookout: taking commands on {}\n", inlet_.endpoint());
+  }
+
+  void Drive(Instant now, SimulatedLidar& lidar) {
+    constexpr std::uint32_t kLongestValidMs = 1000;
+    if (const auto command = inlet_.Receive<v1::VelocityCommand>({}))
+      wheels_.Command({command->x(), command->y()},
+                      now + std::chrono::milliseconds(std::min(command->valid_for_ms(), kLongestValidMs)));
+    wheels_.Turn(now, lidar);
+  }
+
+ private:
+  static constexpr std::int64_t kMostCommandBytes = 1024;
+
+  Inlet inlet_;
+  Wheels wheels_;
+};
+
 void RefuseOneFileForTwoJobs(const std::optional<std::string>& a, const std::optional<std::string>& b) {
   namespace fs = std::filesystem;
   if (!a || !b) return;
@@ -163,6 +190,8 @@ void Simulate(const SimArguments& arguments) {
   if (arguments.destination) sender.emplace(*arguments.destination);
   if (arguments.truth) truth.emplace(*arguments.truth, scene);
   if (arguments.images) images.emplace(*arguments.images, scene);
+  std::optional<RemoteControl> control;
+  if (arguments.commands) control.emplace(*arguments.commands);
   if (truth && sender) truth->Commit();  // It is read while it grows.
 
   const bool is_endless = sender && !arguments.seconds;
@@ -178,6 +207,7 @@ void Simulate(const SimArguments& arguments) {
     if (sender) sender->Send(packet.bytes, packet.time);
     if (truth) truth->WriteUpTo(packet.time, lidar);
     if (images) images->WriteUpTo(packet.time);
+    if (control) control->Drive(packet.time, lidar);
   }
   if (capture) capture->Close();
   if (truth) truth->Commit();
@@ -209,6 +239,11 @@ void AddSimCommand(CLI::App& app) {
                    "Write the scene's camera to this new folder, with its calibration")
       ->type_name("FOLDER")
       ->needs(output);
+  command
+      ->add_option("--commands", arguments->commands,
+                   "Let lookout-pilot drive the vehicle, by connecting here")
+      ->type_name("ENDPOINT")
+      ->excludes(output);
   command->footer(
       "Examples:\n"
       "  lookout sim --to 127.0.0.1:2368\n"

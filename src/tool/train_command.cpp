@@ -101,6 +101,14 @@ void WriteModel(DraftFile& draft, std::span<const std::byte> bytes) {
   draft.Commit();
 }
 
+CLI::App& AddTrainSubcommand(CLI::App& train, const char* name, const char* purpose,
+                             std::filesystem::path& output) {
+  CLI::App& command = *train.add_subcommand(name, purpose);
+  for (CLI::Option* const option : train.get_options()) command.excludes(option);
+  command.add_option("-o,--output", output, "Where to write the model")->required()->type_name("FILE");
+  return command;
+}
+
 CLI::Option* AddSeedOption(CLI::App& command, std::uint64_t& seed) {
   return command.add_option("--seed", seed, "Decides the scenes and the learning")
       ->capture_default_str()
@@ -146,6 +154,8 @@ void AddTrainCommand(CLI::App& app) {
           ->capture_default_str()
           ->check(CLI::Range(0, kMostScenes));
   AddTrainSmokeCommand(train);
+  AddTrainPredictionCommand(train);
+  AddTrainPilotCommand(train);
   train.callback([arguments, scenes, &train] {
     if (!train.get_subcommands().empty()) return;
     if (train.count("--output") == 0) throw InputError("--output is required");

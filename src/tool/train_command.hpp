@@ -9,6 +9,12 @@
 namespace lookout {
 
 void AddTrainSmokeCommand(CLI::App& train);
+void AddTrainPredictionCommand(CLI::App& train);
+void AddTrainPilotCommand(CLI::App& train);
+
+// It takes none of the classifier's options.
+CLI::App& AddTrainSubcommand(CLI::App& train, const char* name, const char* purpose,
+                             std::filesystem::path& output);
 
 CLI::Option* AddSeedOption(CLI::App& command, std::uint64_t& seed);
 

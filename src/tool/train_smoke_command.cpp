@@ -35,11 +35,8 @@ void RunTrainSmoke(const TrainSmokeArguments& arguments) {
 
 void AddTrainSmokeCommand(CLI::App& train) {
   const auto arguments = std::make_shared<TrainSmokeArguments>();
-  CLI::App& command = *train.add_subcommand("smoke", "Train the camera's smoke model instead");
-  for (CLI::Option* const option : train.get_options()) command.excludes(option);
-  command.add_option("-o,--output", arguments->output, "Where to write the model")
-      ->required()
-      ->type_name("FILE");
+  CLI::App& command =
+      AddTrainSubcommand(train, "smoke", "Train the camera's smoke model instead", arguments->output);
   CLI::Option* const clear =
       command.add_option("--clear", arguments->clear_folders, "Your camera's images in clear air")
           ->check(CLI::ExistingDirectory)

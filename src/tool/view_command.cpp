@@ -8,8 +8,8 @@
 
 #include "base/address.hpp"
 #include "base/input_error.hpp"
+#include "lookout/client/key_arguments.hpp"
 #include "tool/commands.hpp"
-#include "tool/daemon_arguments.hpp"
 #include "tool/playback_arguments.hpp"
 #include "viewer/live_show.hpp"
 #include "viewer/replay_show.hpp"
@@ -24,6 +24,12 @@ struct ViewArguments {
   KeyArguments keys;
   std::string listen = "127.0.0.1:7480";
 };
+
+// Where this computer reaches a daemon that is configured to publish on `endpoint`.
+std::string LocalEndpoint(const std::string& endpoint) {
+  const bool is_any = endpoint.starts_with("tcp://*:") || endpoint.starts_with("tcp://0.0.0.0:");
+  return is_any ? "tcp://127.0.0.1" + endpoint.substr(endpoint.rfind(':')) : endpoint;
+}
 
 void View(const ViewArguments& arguments) {
   const std::optional<HostAndPort> address = SplitHostAndPort(arguments.listen);

@@ -153,6 +153,15 @@ void Fill(const boost::container::static_vector<Eigen::Vector2f, kMostCorners>& 
   }
 }
 
+void Fill(const PredictedPath& path, v1::Track::Path& out) {
+  const auto fill = [](const Eigen::Array<float, 1, kPathSteps>& values, auto& field) {
+    field.Add(values.data(), values.data() + kPathSteps);
+  };
+  fill(path.places_m.row(0), *out.mutable_x());
+  fill(path.places_m.row(1), *out.mutable_y());
+  fill(path.sigmas_m, *out.mutable_sigma());
+}
+
 void Fill(const TrackReport& track, v1::Track& out) {
   out.set_id(track.id);
   out.set_kind(static_cast<v1::Kind>(track.kind));
@@ -173,6 +182,7 @@ void Fill(const TrackReport& track, v1::Track& out) {
   out.set_moving(track.moving);
   out.set_carried(track.carried);
   out.set_remembered(track.remembered);
+  if (track.path) Fill(*track.path, *out.mutable_path());
   // It is symmetric, so Eigen's columns serve as rows.
   out.mutable_covariance()->Add(track.covariance.data(), track.covariance.data() + track.covariance.size());
 
@@ -196,8 +206,8 @@ void Fill(const ZoneReport& report, v1::Zone& out) {
 
 // Room for the largest snapshot. It is left uninitialised, so only the part in use takes up memory.
 struct SnapshotEncoder::Memory {
-  alignas(std::max_align_t) std::array<char, 1024 * kMaxTracks> objects;
-  std::array<std::byte, 512 * kMaxTracks> bytes;
+  alignas(std::max_align_t) std::array<char, 1536 * kMaxTracks> objects;
+  std::array<std::byte, 768 * kMaxTracks> bytes;
   google::protobuf::Arena arena{objects.data(), objects.size()};
 };
 

@@ -130,6 +130,7 @@ void BlindMemory::TakeIn(const Moment& moment, const TrackReport& track,
                 .newest_id = newest_id_};
   memory.track.remembered = true;
   memory.track.moving = false;
+  memory.track.path.reset();
   memory.track.velocity_mps.setZero();
   if (memories_.size() < memories_.capacity()) return memories_.push_back(memory);
   const auto distance = [&](const Memory& one) { return AsSeenAt(moment, one).box.centre_m.norm(); };

@@ -13,15 +13,22 @@ ContactForecast::ContactForecast(const Twist& vehicle_twist) : twist_(vehicle_tw
 }
 
 std::optional<float> ContactForecast::Time(Corners zone, const Eigen::AlignedBox2f& zone_bounds,
-                                           Corners shape, const Eigen::Vector2f& velocity_mps,
-                                           float before_s) const {
+                                           Corners shape, const Ways& ways_m, float before_s) const {
   const float zone_reach_m = zone_bounds.min().cwiseAbs().cwiseMax(zone_bounds.max().cwiseAbs()).norm();
+  const float speed_mps = std::sqrt((ways_m.rightCols<kPathSteps>() - ways_m.leftCols<kPathSteps>())
+                                        .colwise()
+                                        .squaredNorm()
+                                        .maxCoeff()) /
+                          kPathStepS;
   const float most_per_step_m =
-      kStepS * (velocity_mps.norm() + twist_.head<2>().norm() + std::abs(twist_.z()) * zone_reach_m);
+      kStepS * (speed_mps + twist_.head<2>().norm() + std::abs(twist_.z()) * zone_reach_m);
   if (shape.empty() || !(most_per_step_m > 0)) return std::nullopt;
 
   const auto place = [&](int step, const Eigen::Vector2f& corner_m) -> Eigen::Vector2f {
-    return into_vehicle_[step] * (corner_m + velocity_mps * (kStepS * static_cast<float>(step)));
+    const int passed = std::min(step / kStepsPerPathStep, kPathSteps - 1);
+    const float share = static_cast<float>(step - passed * kStepsPerPathStep) / kStepsPerPathStep;
+    return into_vehicle_[step] *
+           (corner_m + (1 - share) * ways_m.col(passed) + share * ways_m.col(passed + 1));
   };
   Footprint moved;
   for (int step = 0; step < kSteps && kStepS * static_cast<float>(step) < before_s;) {

@@ -141,22 +141,24 @@ bool ZoneJudge::IsAllSeen(const Moment& moment, const Watched& watched, const Ev
 std::optional<float> ZoneJudge::TimeToContact(const Moment& moment, const Watched& watched,
                                               const Evidence& evidence, const ContactForecast& forecast) {
   std::optional<float> soonest_s;
-  const auto time_of = [&](Corners shape, const Eigen::Vector2f& velocity_mps) {
-    return forecast.Time(watched.corners(), watched.bounds, shape, velocity_mps,
+  const ContactForecast::Ways still = ContactForecast::Ways::Zero();
+  const auto time_of = [&](Corners shape, const ContactForecast::Ways& ways_m) {
+    return forecast.Time(watched.corners(), watched.bounds, shape, ways_m,
                          soonest_s.value_or(ContactForecast::kHorizonS));
   };
   for (const TrackReport& track : evidence.tracks) {
     if (track.carried) continue;
-    const auto time_s =
-        time_of(CornersOf(track.footprint), track.moving ? track.velocity_mps : Eigen::Vector2f::Zero());
+    ContactForecast::Ways ways_m = still;
+    if (track.path) ways_m.rightCols<kPathSteps>() = track.path->places_m.colwise() - track.box.centre_m;
+    const auto time_s = time_of(CornersOf(track.footprint), ways_m);
     if (time_s && ReachesInto(watched.zone, moment, track)) soonest_s = time_s;
   }
   for (const Brink& brink : evidence.drops->brinks()) {
-    if (const auto time_s = time_of(brink, Eigen::Vector2f::Zero())) soonest_s = time_s;
+    if (const auto time_s = time_of(brink, still)) soonest_s = time_s;
   }
   for (const HiddenReturns::Hidden& hidden : evidence.hidden) {
     if (!ReachesInto(watched.zone, hidden.bottom_m, hidden.top_m)) continue;
-    if (const auto time_s = time_of({&hidden.place_m, 1}, Eigen::Vector2f::Zero())) soonest_s = time_s;
+    if (const auto time_s = time_of({&hidden.place_m, 1}, still)) soonest_s = time_s;
   }
   return soonest_s;
 }

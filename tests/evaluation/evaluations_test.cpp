@@ -117,7 +117,7 @@ TEST(Report, HasOneFormForPeopleOneForProgramsAndKeepsNamesAsText) {
   const Report report{
       .title = "<script>&",
       .tables = {{"t", "Title", {{"n", 0}, {"f1"}}, {{"all", {12, 50.26}}, {"no", {0, NAN}}}}},
-      .worst_cases = {{.caption = "\"><img src=x>", .side_m = 1}}};
+      .pictures = {{.caption = "\"><img src=x>", .side_m = 1}}};
   EXPECT_EQ(ReportText(report), "<script>&\n\nTitle\n      n    f1\nall  12  50.3\nno    0     -\n");
   EXPECT_EQ(ReportJson(report), R"({"t":{"all":{"n":12,"f1":50.260},"no":{"n":0,"f1":null}}})"
                                 "\n");

@@ -131,6 +131,15 @@ TEST(Check, TakesNeitherATableNorACeilingForTheFloor) {
   table.objects.push_back({.length_m = 5, .width_m = 4, .height_m = 0.05, .lift_m = 0.72});
   EXPECT_NEAR(PrintedMount(Checked("lidars: [{mount: {z_m: 1.2}}]", {table})).position_m.z(), 1.2, 0.02);
 
+  const Scene small_room{.objects = {Wall({-6, -4}, {6, -4}),
+                                     Wall({-6, 4}, {6, 4}),
+                                     Wall({-6, -4}, {-6, 4}),
+                                     Wall({6, -4}, {6, 4}),
+                                     table.objects.back(),
+                                     {.length_m = 12, .width_m = 8, .height_m = 0.1, .lift_m = 2.6}},
+                         .sensor = table.sensor};
+  EXPECT_NEAR(PrintedMount(Checked("lidars: [{mount: {z_m: 1.2}}]", {small_room})).position_m.z(), 1.2, 0.02);
+
   Scene room = Yard({.mount = {.position_m = {0, 0, 1.1}}});
   room.objects.push_back({.length_m = 40, .width_m = 40, .height_m = 0.1, .lift_m = 2.6});
   const Mount found = PrintedMount(Checked("lidars: [{mount: {z_m: 1.5}}]", {room}));

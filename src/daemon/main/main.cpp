@@ -1,7 +1,7 @@
 #include <CLI/CLI.hpp>
 
+#include "base/run_program.hpp"
 #include "config/config_arguments.hpp"
-#include "config/run_program.hpp"
 #include "daemon/service.hpp"
 
 int main(int argc, char** argv) {

@@ -24,6 +24,7 @@ interface Track {
   pointCount?: number;
   carried?: boolean;
   remembered?: boolean;
+  path?: Polygon;
 }
 
 interface Zone {

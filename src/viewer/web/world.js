@@ -66,6 +66,8 @@ function drawTrack(sketch, track, trail, isSelected) {
   if (!track.moving) return;
   const [x, y] = xy(track.position);
   const [vx, vy] = xy(track.velocity);
+  const path = cornersOf(track.path ?? {});
+  path.forEach(([aheadX, aheadY], i) => sketch.ink(colour, 0.8 - (0.6 * i) / path.length).fill(rectangle([aheadX - 0.05, aheadY - 0.05], [aheadX + 0.05, aheadY + 0.05]), bottom));
   /** @param {number} back @param {number} aside @returns {Xy} */
   const nearTip = (back, aside) => {
     const [dx, dy] = turned([-back, aside], Math.atan2(vy, vx));

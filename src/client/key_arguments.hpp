@@ -2,8 +2,6 @@
 
 #include <CLI/CLI.hpp>
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include "lookout/client/keys.hpp"
 
@@ -27,11 +25,5 @@ class KeyArguments {
  private:
   ClientKeys keys_;
 };
-
-// Where this computer reaches a daemon that is configured to publish on `endpoint`.
-inline std::string LocalEndpoint(const std::string& endpoint) {
-  const bool is_any = endpoint.starts_with("tcp://*:") || endpoint.starts_with("tcp://0.0.0.0:");
-  return is_any ? "tcp://127.0.0.1" + endpoint.substr(endpoint.rfind(':')) : endpoint;
-}
 
 }  // namespace lookout

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <optional>
+#include <vector>
+
+#include "geometry/directions.hpp"
+#include "geometry/shapes.hpp"
+#include "lookout/v1/snapshot.pb.h"
+#include "navigation/situation.hpp"
+
+namespace lookout {
+
+// What a snapshot means for driving. All is along the odometry frame's axes, from the vehicle.
+class Outlook {
+ public:
+  // Nothing if the snapshot is blind, in doubt of the vehicle's motion, or holds what this release cannot
+  // read.
+  static std::optional<Outlook> Of(const v1::Snapshot& snapshot);
+
+  // Whether a round vehicle may drive so: it could stop short of everything that is there or is not seen, and
+  // keeps clear of where everything that moves is going.
+  [[nodiscard]] bool Allows(const Eigen::Vector2f& wish_mps, float radius_m) const;
+
+  // Whether some direction near that way is not seen at all.
+  [[nodiscard]] bool IsUnknownTowards(const Eigen::Vector2f& way) const;
+
+  [[nodiscard]] float FreeRangeTowards(const Eigen::Vector2f& way) const;
+
+  Eigen::Vector2d position_m;  // In the odometry frame.
+  float heading_rad = 0;
+  Eigen::Vector2f velocity_mps;
+  std::vector<Disc> people;                 // And all else that is small and moves; the nearest first.
+  std::vector<Eigen::Vector2f> fixtures_m;  // Where the free space ends at something that does not move.
+
+ private:
+  struct Mover {
+    OrientedBox box;
+    Eigen::Vector2f velocity_mps;
+  };
+
+  void AddTrack(const v1::Track& track);
+  void AddFreeSpace(const v1::Snapshot& snapshot);
+  [[nodiscard]] bool IsOfMover(const Eigen::Vector2f& place_m) const;
+
+  std::array<float, kDirectionCount> free_m_{};  // From the vehicle's own x.
+  std::vector<Eigen::Vector2f> limits_m_;        // Of the free space, all round.
+  std::vector<Mover> movers_;
+};
+
+}  // namespace lookout

@@ -1,0 +1,84 @@
+#include <fmt/format.h>
+
+#include <cmath>
+#include <random>
+
+#include "geometry/pose.hpp"
+#include "navigation/social_module.hpp"
+#include "trials/navigation_trials.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr int kStepsPerMinute = static_cast<int>(60 / kStepS);
+constexpr std::size_t kExamSize = 500;
+
+// People in no hurry, as at a market: they are slow, and half of them meander.
+class Strollers {
+ public:
+  explicit Strollers(std::uint64_t seed) : random_(seed) {
+    for (std::uint64_t id = 1; id <= 10; ++id)
+      situation_.people.push_back({.velocity_mps = {0.15F + 0.03F * static_cast<float>(id), 0}, .id = id});
+  }
+
+  const Situation& Next() {
+    for (Disc& person : situation_.people) {
+      const float turn_rad = (person.id % 2 == 0 ? 0.6F : 0.1F) * normal_(random_);
+      person.velocity_mps = Eigen::Rotation2Df(turn_rad) * person.velocity_mps;
+    }
+    situation_.Advance(Eigen::Vector2f::Zero());
+    return situation_;
+  }
+
+ private:
+  std::mt19937_64 random_;
+  std::normal_distribution<float> normal_;
+  Situation situation_;
+};
+
+TrackletStore ExamOfCrossings(std::uint32_t seed) {
+  TrackletStore exam(kExamSize);
+  for (std::uint64_t number = 0; number < kExamSize; ++number) {
+    Crossing crossing({}, seed + number);
+    TrackletCutter cutter;
+    while (cutter.steps() < 3 * kTrackletSteps) {
+      for (const Tracklet& tracklet : cutter.Add(crossing.situation())) exam.Add(tracklet);
+      crossing.Step(Eigen::Vector2f::Zero());
+    }
+  }
+  return exam;
+}
+
+TrackletStore ExamOfStrollers(std::uint64_t seed) {
+  TrackletStore exam(kExamSize);
+  Strollers strollers(seed);
+  for (TrackletCutter cutter; cutter.steps() < 10 * kStepsPerMinute;) {
+    for (const Tracklet& tracklet : cutter.Add(strollers.Next())) exam.Add(tracklet);
+  }
+  return exam;
+}
+
+}  // namespace
+
+ScoreTable EvaluateAdaptation(const Policy& policy, std::uint32_t seed, int minutes) {
+  const TrackletStore of_crossings = ExamOfCrossings(seed);
+  const TrackletStore of_strollers = ExamOfStrollers(std::uint64_t{seed} + 1);
+  ScoreTable table{.key = "adaptation",
+                   .title =
+                       "The social module's balanced accuracy on other tracklets of each crowd, as it "
+                       "watches ten strollers",
+                   .columns = {{"strollers", 3}, {"crossing", 3}}};
+  SocialModule social(policy.social);
+  Strollers strollers(seed);
+  for (int minute = 0; minute <= minutes; ++minute) {
+    table.rows.push_back({fmt::format("minute_{}", minute),
+                          {social.BalancedAccuracy(of_strollers), social.BalancedAccuracy(of_crossings)}});
+    for (int step = 0; minute < minutes && step < kStepsPerMinute; ++step) {
+      social.Watch(strollers.Next());
+      social.Learn();
+    }
+  }
+  return table;
+}
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_tests(navigation USES lookout::trials)

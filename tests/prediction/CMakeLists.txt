@@ -1,0 +1,1 @@
+lookout_tests(prediction USES lookout::evaluation)
