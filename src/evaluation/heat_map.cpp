@@ -75,8 +75,11 @@ void HeatMap::Add(const Snapshot& snapshot) {
   for (int x = own[0] - kHeatReachCells; x <= own[0] + kHeatReachCells; ++x) {
     for (int y = own[1] - kHeatReachCells; y <= own[1] + kHeatReachCells; ++y) {
       const Eigen::Vector2f place_m = (into_vehicle * Eigen::Vector2d(MiddleM(x), MiddleM(y))).cast<float>();
-      const float free_m = snapshot.free_range_m[DirectionOf(std::atan2(place_m.y(), place_m.x()))];
-      if (place_m.norm() < std::min<double>(free_m, kHeatReachCells * kCellM) && !taken.contains({x, y}))
+      const std::size_t direction = DirectionOf(std::atan2(place_m.y(), place_m.x()));
+      // The free range ends at a crate, over which people are seen.
+      const float sight_m =
+          std::max(snapshot.free_range_m[direction], snapshot.health.visibility[direction].range_m);
+      if (place_m.norm() < std::min<double>(sight_m, kHeatReachCells * kCellM) && !taken.contains({x, y}))
         tally_of({x, y}).seen_s += seconds;
     }
   }
@@ -94,6 +97,8 @@ std::string HeatMap::Csv() const {
 }
 
 std::string HeatMap::Svg(std::optional<int> hour) const {
+  if (hour && hours_.at(*hour).seen_s == 0)
+    throw InputError(fmt::format("nothing was recorded in hour {} of local time", *hour));
   std::map<CellIndex, Tally> sums;
   Eigen::AlignedBox2i bounds(Eigen::Vector2i::Zero());
   for (const auto& [key, tally] : cells_) {

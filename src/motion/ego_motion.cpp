@@ -74,8 +74,10 @@ bool EgoMotion::Adopt(MotionSource source, const MotionEstimate& estimate, bool 
     if (!switched) steady_frame_ = steady_frame_ * source_frame_ * estimate.pose * expected.Inverse();
     source_frame_ = expected * estimate.pose.Inverse();
   }
-  if (is_known && last_known_ && (surprised || estimate.time - *last_known_ > kLongestBridged))
-    ++reset_count_;
+  if (is_known && last_known_ && (surprised || estimate.time - *last_known_ > kLongestBridged)) {
+    ++steady_reset_count_;
+    if (switched || source != MotionSource::kLidar || !lidar_->has_relocated()) ++reset_count_;
+  }
   if (is_known) last_known_ = estimate.time;
   heading_doubt_rad_ *= std::exp(-std::abs(Seconds(estimate.time - steady_.time)) / kDoubtLastsS);
   steady_ = estimate;

@@ -43,6 +43,9 @@ class EgoMotion {
   // How often the motion was lost and found again, which leaves the odometry frame somewhere else.
   [[nodiscard]] std::uint32_t reset_count() const { return reset_count_; }
 
+  // The same of the steady frame, which does not even take part in finding the old place again.
+  [[nodiscard]] std::uint32_t steady_reset_count() const { return steady_reset_count_; }
+
   // How far the heading that was guessed ahead has lately turned out to be off.
   [[nodiscard]] float heading_doubt_rad() const { return static_cast<float>(heading_doubt_rad_); }
 
@@ -71,6 +74,7 @@ class EgoMotion {
   bool is_known_;
   std::optional<Instant> last_known_;
   std::uint32_t reset_count_ = 0;
+  std::uint32_t steady_reset_count_ = 0;
 };
 
 }  // namespace lookout

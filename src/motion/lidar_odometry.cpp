@@ -28,6 +28,9 @@ constexpr float kHindsightS = 0.02F;
 constexpr Duration kFixHoldsFor = 300ms;
 constexpr double kLostBelowShare = 0.15;
 
+// After longer, the vehicle could be in another place that looks the same.
+constexpr Duration kLongestRelocatedOutage = 2s;
+
 // A search takes some milliseconds, so they are rationed.
 constexpr double kSearchesInHand = 4;
 constexpr double kSearchesPerSecond = 1;
@@ -57,8 +60,10 @@ bool LidarOdometry::Update(Instant now, Duration turn_period) {
 
   // At speed, walls and the traffic around can fit standing still, so the first fit is always a search.
   const MotionEstimate predicted = estimate_;
-  bool lost = !has_searched_;
-  if (has_searched_) {
+  has_relocated_ = false;
+  is_stranded_ |= last_fixed_ && !is_fixed() && last_turn().empty();
+  bool lost = !has_searched_ || is_stranded_;
+  if (!lost) {
     const Alignment alignment = Correct(novelty);
     lost = alignment.is_fixable && alignment.least_share < kLostBelowShare;
     // A fit that comes out of the blue may be one of several, which only a search can tell.
@@ -88,7 +93,7 @@ void LidarOdometry::MapWhatIsOlderThan(Instant time) {
   past_.push_back(placement());
   for (const Landmark& landmark : std::span(unmapped, newer)) {
     const auto is_later = [&](const Placement& then) { return then.SecondsAfter(landmark) < -kHindsightS; };
-    map_.Add(*std::find_if(past_.begin(), past_.end() - 1, is_later), landmark);
+    if (!is_stranded_) map_.Add(*std::find_if(past_.begin(), past_.end() - 1, is_later), landmark);
   }
   mapped_count_ = newer - landmarks_.begin();
 }
@@ -144,7 +149,14 @@ bool LidarOdometry::Search(const MotionEstimate& expected, Duration turn_period)
   const FoundShift found =
       SearchMotion(search_map_, last_turn(), expected.pose, expected.twist, expected.time);
   const bool first = !std::exchange(has_searched_, true);
-  if (!first && !found.alignment.is_fixed) return false;
+  const bool may_relocate =
+      is_stranded_ && last_fixed_ && estimate_.time - *last_fixed_ < kLongestRelocatedOutage;
+  if (may_relocate && (!found.alignment.is_fixed || found.is_ambiguous)) return false;
+  const bool was_stranded = std::exchange(is_stranded_, false);
+  if (!first && !found.alignment.is_fixed) {
+    if (was_stranded) map_turn_before(map_, expected);
+    return false;
+  }
   is_ambiguous_ = found.is_ambiguous;
 
   const double period_s = Seconds(turn_period);
@@ -154,6 +166,7 @@ bool LidarOdometry::Search(const MotionEstimate& expected, Duration turn_period)
   const bool since_start = !last_fixed_ && estimate_.time - *start_ < 5 * turn_period;
   estimate_.pose =
       since_start ? Travel(estimate_.twist, Seconds(estimate_.time - *start_)) : expected.pose * found.shift;
+  has_relocated_ = may_relocate && Relocate();
   map_turn_before(map_, estimate_);
   past_.clear();
   if (found.alignment.is_fixed && !is_ambiguous_) {
@@ -161,7 +174,18 @@ bool LidarOdometry::Search(const MotionEstimate& expected, Duration turn_period)
     last_fixed_ = estimate_.time;
   }
   const double jump_m = first ? 0.05 : 0.2;
-  return found.shift.position_m.norm() > jump_m || std::abs(found.shift.heading_rad) > jump_m / 10;
+  return was_stranded || found.shift.position_m.norm() > jump_m ||
+         std::abs(found.shift.heading_rad) > jump_m / 10;
+}
+
+// A vehicle whose lidar fails is likely to brake, so it is not where it has coasted to.
+bool LidarOdometry::Relocate() {
+  constexpr double kLeastShare = 0.5;
+  const FoundShift found = SearchMotion(map_, last_turn(), estimate_.pose, estimate_.twist, estimate_.time);
+  if (!found.alignment.is_fixed || found.is_ambiguous || found.alignment.least_share < kLeastShare)
+    return false;
+  estimate_.pose = estimate_.pose * found.shift;
+  return true;
 }
 
 }  // namespace lookout

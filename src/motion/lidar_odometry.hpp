@@ -35,11 +35,16 @@ class LidarOdometry {
   // Whether the landmarks have fixed all of the motion lately.
   [[nodiscard]] bool is_fixed() const;
 
+  // Whether the last update has found the pose in the map from before an outage, so that poses from before
+  // fit.
+  [[nodiscard]] bool has_relocated() const { return has_relocated_; }
+
  private:
   void Predict(Instant now);
   void MapWhatIsOlderThan(Instant time);
   Alignment Correct(double novelty);
   bool Search(const MotionEstimate& expected, Duration turn_period);
+  bool Relocate();
   [[nodiscard]] bool MaySearch() const;
   [[nodiscard]] Placement placement() const { return {estimate_.pose, estimate_.twist, estimate_.time}; }
   [[nodiscard]] std::span<const Landmark> turn_before() const {
@@ -61,6 +66,9 @@ class LidarOdometry {
   std::optional<Instant> last_fixed_;
   bool has_searched_ = false;
   bool is_ambiguous_ = false;  // The fit may be good and yet be a whole post off in each turn.
+  // After an outage the pose is a guess, so the map is neither fitted to nor added to until the next search.
+  bool is_stranded_ = false;
+  bool has_relocated_ = false;
   double searches_left_ = 0;
 };
 

@@ -40,8 +40,10 @@ void Crossing::AddPerson(const CrossingOptions& options, std::mt19937_64& random
   Eigen::Vector2f goal_m;
   if (is_circle) {
     const float angle_rad = between(0, kFullTurn<float>);
-    start_m = {room * kCircleRadiusM * std::cos(angle_rad) + between(-0.5F, 0.5F),
-               room * kCircleRadiusM * std::sin(angle_rad) + between(-0.5F, 0.5F)};
+    // A crowd that is too large for the circle spreads outwards from it.
+    const float radius_m = kCircleRadiusM * (room > 1 ? between(1, 2 * std::sqrt(room) - 1) : 1);
+    start_m = {radius_m * std::cos(angle_rad) + between(-0.5F, 0.5F),
+               radius_m * std::sin(angle_rad) + between(-0.5F, 0.5F)};
     goal_m = -start_m;
   } else {
     const float half_m = std::sqrt(room) * kSquareSideM / 2;

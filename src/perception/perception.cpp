@@ -150,7 +150,7 @@ void Perception::Track() {
 void Perception::GiveGlimpses() {
   for (const CleanMatch& match : tracker_.clean_matches()) {
     if (!IsDueAGlimpse(match)) continue;
-    observer_.OnGlimpse(GlimpseOf(match, tracker_, motion_.reset_count()));
+    observer_.OnGlimpse(GlimpseOf(match, tracker_, motion_.steady_reset_count()));
   }
 }
 

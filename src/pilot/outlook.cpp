@@ -2,19 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace lookout {
 namespace {
 
 constexpr float kClearanceM = 0.12F;
+constexpr float kTrafficClearanceM = 0.4F;
 
 // To notice, and to brake.
 constexpr float kStoppingS = 0.6F;
 
-// A person can step aside, and is the policy's business after this. Anything larger cannot.
-constexpr float kSmallHorizonS = 0.5F;
-constexpr float kLargeHorizonS = 3;
+// A person can step aside, and is the policy's business after this. Traffic cannot.
+constexpr float kPersonHorizonS = 0.5F;
+constexpr float kTrafficHorizonS = 4.8F;
 constexpr float kLongestPersonM = 1.2F;
+constexpr float kFastestPersonMps = 2.5F;
 
 constexpr float kPeopleWithinM = 9;
 constexpr std::size_t kMostPeople = 10;
@@ -69,12 +72,14 @@ std::optional<Outlook> Outlook::Of(const v1::Snapshot& snapshot) {
 
 void Outlook::AddTrack(const v1::Track& track) {
   const Eigen::Rotation2Df turn(heading_rad);
-  const Mover mover{{turn * Vector(track.position()), track.size().length(), track.size().width(),
-                     track.heading() + heading_rad},
-                    track.moving() ? turn * Vector(track.velocity()) : Eigen::Vector2f::Zero().eval()};
+  Mover mover{{turn * Vector(track.position()), track.size().length(), track.size().width(),
+               track.heading() + heading_rad},
+              track.moving() ? turn * Vector(track.velocity()) : Eigen::Vector2f::Zero().eval()};
+  // From ahead, a cyclist is no longer than a walker.
+  mover.is_traffic = mover.box.length_m >= kLongestPersonM || mover.velocity_mps.norm() > kFastestPersonMps ||
+                     track.kind() == v1::KIND_CYCLIST || track.kind() == v1::KIND_VEHICLE;
   if (track.moving()) movers_.push_back(mover);
-  const bool is_person =
-      (track.moving() || track.kind() == v1::KIND_PEDESTRIAN) && mover.box.length_m < kLongestPersonM;
+  const bool is_person = (track.moving() || track.kind() == v1::KIND_PEDESTRIAN) && !mover.is_traffic;
   if (is_person && mover.box.centre_m.norm() < kPeopleWithinM)
     people.push_back({mover.box.centre_m, mover.velocity_mps,
                       std::max(Disc().radius_m, mover.box.length_m / 2), track.id()});
@@ -113,8 +118,37 @@ bool Outlook::IsUnknownTowards(const Eigen::Vector2f& way) const {
   return false;
 }
 
-bool Outlook::Allows(const Eigen::Vector2f& wish_mps, float radius_m) const {
-  if (wish_mps.isZero()) return true;
+bool Outlook::Mover::Meets(const Eigen::Vector2f& wish_mps, float radius_m) const {
+  constexpr float kCheckEveryM = 0.1F;
+  constexpr float kMostChecks = 1000;
+  const float room_m = radius_m + (is_traffic ? kTrafficClearanceM : kClearanceM);
+  const Eigen::Vector2f closing_m =
+      (wish_mps - velocity_mps) * (is_traffic ? kTrafficHorizonS : kPersonHorizonS);
+  if (box.centre_m.norm() > closing_m.norm() + box.length_m + room_m) return false;
+  const float now_m = DistanceToBox(box, Eigen::Vector2f::Zero());
+  // Whoever touches it is hardly seen, so no way is known to lead away from them.
+  if (!is_traffic && now_m < radius_m) return true;
+  const float least_m = std::min(room_m, now_m);
+  const int checks = 1 + static_cast<int>(std::min(closing_m.norm() / kCheckEveryM, kMostChecks));
+  const Eigen::Matrix2f into_box = Eigen::Rotation2Df(-box.heading_rad).matrix();
+  const Eigen::Vector2f half_m(box.length_m / 2, box.width_m / 2);
+  for (int i = 1; i <= checks; ++i) {
+    const Eigen::Vector2f own_m = into_box * (closing_m * i / checks - box.centre_m);
+    if ((own_m.cwiseAbs() - half_m).cwiseMax(0).norm() < least_m - kCheckEveryM / 100) return true;
+  }
+  return false;
+}
+
+float Outlook::Mover::MissM(const Eigen::Vector2f& wish_mps) const {
+  const Eigen::Vector2f closing_mps = wish_mps - velocity_mps;
+  if (closing_mps.dot(box.centre_m) <= 0) return DistanceToBox(box, Eigen::Vector2f::Zero());
+  const Eigen::Vector2f across = closing_mps.unitOrthogonal();
+  const Eigen::Vector2f own_across = Eigen::Rotation2Df(-box.heading_rad) * across;
+  return std::abs(across.dot(box.centre_m)) -
+         own_across.cwiseAbs().dot(Eigen::Vector2f(box.length_m, box.width_m)) / 2;
+}
+
+bool Outlook::HasRoomFor(const Eigen::Vector2f& wish_mps, float radius_m) const {
   const float room_m = radius_m + kClearanceM;
   const Eigen::Vector2f way_m = kStoppingS * wish_mps;
   // From what is too near already, it may only move away.
@@ -122,20 +156,37 @@ bool Outlook::Allows(const Eigen::Vector2f& wish_mps, float radius_m) const {
     const float share = limit_m.dot(way_m) / way_m.squaredNorm();
     return share > 0 && (limit_m - std::min(share, 1.0F) * way_m).squaredNorm() < room_m * room_m;
   };
-  const auto will_be_met = [&](const Mover& mover) {
-    constexpr int kChecks = 12;
-    const Eigen::Vector2f closing_m =
-        (wish_mps - mover.velocity_mps) *
-        (mover.box.length_m < kLongestPersonM ? kSmallHorizonS : kLargeHorizonS);
-    if (mover.box.centre_m.norm() > closing_m.norm() + mover.box.length_m + room_m) return false;
-    const float least_m = std::min(room_m, DistanceToBox(mover.box, Eigen::Vector2f::Zero()));
-    for (int i = 1; i <= kChecks; ++i) {
-      if (DistanceToBox(mover.box, closing_m * i / kChecks) < least_m) return true;
-    }
-    return false;
+  return !IsUnknownTowards(wish_mps) && std::ranges::none_of(limits_m_, is_in_the_way);
+}
+
+bool Outlook::Allows(const Eigen::Vector2f& wish_mps, float radius_m) const {
+  return wish_mps.isZero() ||
+         (HasRoomFor(wish_mps, radius_m) &&
+          std::ranges::none_of(movers_, [&](const Mover& mover) { return mover.Meets(wish_mps, radius_m); }));
+}
+
+std::optional<Eigen::Vector2f> Outlook::Escape(std::span<const Eigen::Vector2f> wishes_mps,
+                                               float radius_m) const {
+  const auto threatens = [&](const Mover& mover) {
+    return mover.is_traffic && mover.Meets(Eigen::Vector2f::Zero(), radius_m);
   };
-  return !IsUnknownTowards(wish_mps) && std::ranges::none_of(limits_m_, is_in_the_way) &&
-         std::ranges::none_of(movers_, will_be_met);
+  std::vector<Mover> threats;
+  std::vector<Mover> others;
+  std::ranges::partition_copy(movers_, std::back_inserter(threats), std::back_inserter(others), threatens);
+  if (threats.empty()) return std::nullopt;
+  Eigen::Vector2f best_mps = Eigen::Vector2f::Zero();
+  float best_m = std::numeric_limits<float>::lowest();
+  for (const Eigen::Vector2f& wish_mps : wishes_mps) {
+    float miss_m = std::numeric_limits<float>::max();
+    for (const Mover& threat : threats) miss_m = std::min(miss_m, threat.MissM(wish_mps));
+    const auto is_met = [&](const Mover& mover) { return mover.Meets(wish_mps, radius_m); };
+    if (miss_m <= best_m ||
+        (!wish_mps.isZero() && (!HasRoomFor(wish_mps, radius_m) || std::ranges::any_of(others, is_met))))
+      continue;
+    best_mps = wish_mps;
+    best_m = miss_m;
+  }
+  return best_mps;
 }
 
 }  // namespace lookout

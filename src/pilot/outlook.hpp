@@ -2,6 +2,7 @@
 
 #include <Eigen/Geometry>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "geometry/directions.hpp"
@@ -22,6 +23,10 @@ class Outlook {
   // keeps clear of where everything that moves is going.
   [[nodiscard]] bool Allows(const Eigen::Vector2f& wish_mps, float radius_m) const;
 
+  // If standing still would be in the way of traffic: that of these wishes which gets farthest out of it.
+  [[nodiscard]] std::optional<Eigen::Vector2f> Escape(std::span<const Eigen::Vector2f> wishes_mps,
+                                                      float radius_m) const;
+
   // Whether some direction near that way is not seen at all.
   [[nodiscard]] bool IsUnknownTowards(const Eigen::Vector2f& way) const;
 
@@ -37,8 +42,14 @@ class Outlook {
   struct Mover {
     OrientedBox box;
     Eigen::Vector2f velocity_mps;
+    bool is_traffic = false;  // It is large or fast, and cannot step aside.
+
+    [[nodiscard]] bool Meets(const Eigen::Vector2f& wish_mps, float radius_m) const;
+    // How far beside it the vehicle's centre would pass.
+    [[nodiscard]] float MissM(const Eigen::Vector2f& wish_mps) const;
   };
 
+  [[nodiscard]] bool HasRoomFor(const Eigen::Vector2f& wish_mps, float radius_m) const;
   void AddTrack(const v1::Track& track);
   void AddFreeSpace(const v1::Snapshot& snapshot);
   [[nodiscard]] bool IsOfMover(const Eigen::Vector2f& place_m) const;

@@ -12,6 +12,9 @@ constexpr std::uint32_t kCommandValidMs = 200;
 // A lidar has nothing newer sooner.
 constexpr Duration kDecisionPeriod = std::chrono::milliseconds(100);
 
+// There may always seem to be a way just beyond the map.
+constexpr Duration kLongestStall = std::chrono::seconds(60);
+
 // The policy was trained on goals no farther than the second. A bend in the route must not pass for the goal.
 constexpr float kNearestBendM = 2;
 constexpr float kFarthestGoalM = 8;
@@ -66,7 +69,8 @@ Command::State Pilot::Drive(const v1::Snapshot& snapshot) {
   if (!outlook) return Command::STATE_UNSAFE;
   if (!mission_) {
     mission_ = {snapshot.run_id(), snapshot.ego().reset_count(), outlook->position_m,
-                outlook->position_m + Eigen::Rotation2Dd(outlook->heading_rad) * options_.goal_m};
+                outlook->position_m + Eigen::Rotation2Dd(outlook->heading_rad) * options_.goal_m,
+                static_cast<float>(options_.goal_m.norm())};
   }
   if (snapshot.run_id() != mission_->run_id || snapshot.ego().reset_count() != mission_->reset_count)
     return Command::STATE_GOAL_LOST;
@@ -74,6 +78,13 @@ Command::State Pilot::Drive(const v1::Snapshot& snapshot) {
   if (distance_m < kArrivedWithinM) return Command::STATE_ARRIVED;
 
   const Instant now{Duration(snapshot.monotonic_ns())};
+  mission_->stalled += std::min(now - std::exchange(driven_, now), 2 * kDecisionPeriod);
+  if (distance_m < mission_->least_distance_m - kArrivedWithinM) {
+    mission_->least_distance_m = distance_m;
+    mission_->stalled = {};
+  }
+  if (mission_->stalled > kLongestStall) return Command::STATE_NO_ROUTE;
+
   WatchPeople(SituationIn(*outlook, Eigen::Vector2f::UnitX()), now);
   // Between decisions, each snapshot can still stop it.
   if (now < decision_due_ && !velocity_mps_.isZero() && outlook->Allows(velocity_mps_, options_.radius_m))
@@ -87,10 +98,14 @@ Command::State Pilot::Drive(const v1::Snapshot& snapshot) {
 
   const float aim_m = std::clamp(way_m->norm(), std::min(kNearestBendM, distance_m), kFarthestGoalM);
   const Situation situation = SituationIn(*outlook, way_m->normalized() * aim_m);
-  const Actions actions = ActionsIn(situation);
+  Actions actions = ActionsIn(situation);
+  for (Eigen::Vector2f& action : actions) action *= options_.top_speed_mps;
+  if (const auto escape_mps = outlook->Escape(actions, options_.radius_m)) {
+    velocity_mps_ = *escape_mps;
+    return Command::STATE_DRIVING;
+  }
   ActionSet allowed;
-  for (std::size_t i = 0; i < kActionCount; ++i)
-    allowed[i] = outlook->Allows(actions[i] * options_.top_speed_mps, options_.radius_m);
+  for (std::size_t i = 0; i < kActionCount; ++i) allowed[i] = outlook->Allows(actions[i], options_.radius_m);
   velocity_mps_ = options_.top_speed_mps *
                   sarl_.Decide(situation, options_.is_social ? &social_ : nullptr, allowed).velocity_mps;
   return Command::STATE_DRIVING;

@@ -15,7 +15,7 @@ struct PilotOptions {
       Eigen::Vector2d::Zero();  // In the vehicle frame of the first snapshot that it drives by.
   float radius_m = 0.3F;
   float top_speed_mps = 1;
-  bool is_social = true;
+  bool is_social = false;  // It makes collisions a little likelier.
 };
 
 // Turns snapshots into commands. It knows no socket and no clock but the snapshots'.
@@ -36,6 +36,8 @@ class Pilot {
     std::uint32_t reset_count = 0;
     Eigen::Vector2d start_m;
     Eigen::Vector2d goal_m;
+    float least_distance_m = 0;
+    Duration stalled{};  // Since it last came nearer.
   };
 
   v1::VelocityCommand::State Drive(const v1::Snapshot& snapshot);
@@ -48,6 +50,7 @@ class Pilot {
   RouteFinder route_finder_;
   std::optional<Mission> mission_;
   Eigen::Vector2f velocity_mps_ = Eigen::Vector2f::Zero();  // Along the odometry frame's axes.
+  Instant driven_;
   Instant decision_due_;
   Instant step_due_;
 };

@@ -13,17 +13,17 @@ namespace {
 constexpr int kStepsPerMinute = static_cast<int>(60 / kStepS);
 constexpr std::size_t kExamSize = 500;
 
-// People in no hurry, as at a market: they are slow, and half of them meander.
-class Strollers {
+// People who run, as in a playground, half of them dodging about.
+class Runners {
  public:
-  explicit Strollers(std::uint64_t seed) : random_(seed) {
+  explicit Runners(std::uint64_t seed) : random_(seed) {
     for (std::uint64_t id = 1; id <= 10; ++id)
-      situation_.people.push_back({.velocity_mps = {0.15F + 0.03F * static_cast<float>(id), 0}, .id = id});
+      situation_.people.push_back({.velocity_mps = {2.5F + 0.15F * static_cast<float>(id), 0}, .id = id});
   }
 
   const Situation& Next() {
     for (Disc& person : situation_.people) {
-      const float turn_rad = (person.id % 2 == 0 ? 0.6F : 0.1F) * normal_(random_);
+      const float turn_rad = (person.id % 2 == 0 ? 0.35F : 0.1F) * normal_(random_);
       person.velocity_mps = Eigen::Rotation2Df(turn_rad) * person.velocity_mps;
     }
     situation_.Advance(Eigen::Vector2f::Zero());
@@ -49,11 +49,11 @@ TrackletStore ExamOfCrossings(std::uint32_t seed) {
   return exam;
 }
 
-TrackletStore ExamOfStrollers(std::uint64_t seed) {
+TrackletStore ExamOfRunners(std::uint64_t seed) {
   TrackletStore exam(kExamSize);
-  Strollers strollers(seed);
+  Runners runners(seed);
   for (TrackletCutter cutter; cutter.steps() < 10 * kStepsPerMinute;) {
-    for (const Tracklet& tracklet : cutter.Add(strollers.Next())) exam.Add(tracklet);
+    for (const Tracklet& tracklet : cutter.Add(runners.Next())) exam.Add(tracklet);
   }
   return exam;
 }
@@ -62,19 +62,19 @@ TrackletStore ExamOfStrollers(std::uint64_t seed) {
 
 ScoreTable EvaluateAdaptation(const Policy& policy, std::uint32_t seed, int minutes) {
   const TrackletStore of_crossings = ExamOfCrossings(seed);
-  const TrackletStore of_strollers = ExamOfStrollers(std::uint64_t{seed} + 1);
+  const TrackletStore of_runners = ExamOfRunners(std::uint64_t{seed} + 1);
   ScoreTable table{.key = "adaptation",
                    .title =
                        "The social module's balanced accuracy on other tracklets of each crowd, as it "
-                       "watches ten strollers",
-                   .columns = {{"strollers", 3}, {"crossing", 3}}};
+                       "watches ten runners",
+                   .columns = {{"runners", 3}, {"crossing", 3}}};
   SocialModule social(policy.social);
-  Strollers strollers(seed);
+  Runners runners(seed);
   for (int minute = 0; minute <= minutes; ++minute) {
     table.rows.push_back({fmt::format("minute_{}", minute),
-                          {social.BalancedAccuracy(of_strollers), social.BalancedAccuracy(of_crossings)}});
+                          {social.BalancedAccuracy(of_runners), social.BalancedAccuracy(of_crossings)}});
     for (int step = 0; minute < minutes && step < kStepsPerMinute; ++step) {
-      social.Watch(strollers.Next());
+      social.Watch(runners.Next());
       social.Learn();
     }
   }

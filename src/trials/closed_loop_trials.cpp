@@ -173,7 +173,7 @@ Report EvaluateClosedLoop(const NavigationTrial& trial, const Policy& policy, co
     on_progress(static_cast<double>(number) / trial.cases);
     const Errand errand =
         ClosedLoop(HallScene(std::uint64_t{trial.seed} + number, trial.crossing.people), options, policy)
-            .Run(Instant(1s + 37ms * (number % 100)));
+            .Run(Instant(1s + 37ms * ((trial.seed + number) % 100)));
     arrived += errand.time ? 1 : 0;
     drove_into += errand.drove_into ? 1 : 0;
     walked_into += errand.was_walked_into ? 1 : 0;

@@ -166,6 +166,18 @@ TEST(LidarOdometry, FindsItselfAgainAfterAnOutageAndCountsTheReset) {
   EXPECT_EQ(robot.latest().motion.reset_count, 1);
 }
 
+TEST(LidarOdometry, FindsItsPlaceAgainIfItBrakedDuringAShortOutage) {
+  SimulatedRobot robot(
+      {.objects = Street(), .vehicle = {.motion = {.path = {{0, 0}, {1.5, 0, 9}}, .speed_mps = 1}}}, {});
+  robot.RunFor(1500ms);
+  robot.UnplugLidar();
+  robot.RunFor(1200ms);
+  robot.PlugLidar();
+  robot.RunFor(1s);
+  EXPECT_NEAR(robot.latest().ego.pose.position_m.x(), 1.5, 0.1);
+  EXPECT_EQ(robot.latest().motion.reset_count, 0);
+}
+
 TEST(LidarOdometry, WallsStayStraightAtSpeed) {
   Scene scene{.objects = Street(), .vehicle = {.motion = {.vx_mps = 20}}};
   scene.objects.insert(scene.objects.begin(),

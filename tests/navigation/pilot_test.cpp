@@ -92,7 +92,7 @@ TEST_F(Errands, StopsShortOfAGoalThatIsWalledIn) {
     AddWall({5, side}, {7, side});
     AddWall({6 + side, -1}, {6 + side, 1});
   }
-  EXPECT_EQ(DriveFor(25), Command::STATE_NO_ROUTE);
+  EXPECT_EQ(DriveFor(80), Command::STATE_NO_ROUTE);
   EXPECT_GT(nearest_m, 0.38);
 }
 
@@ -122,6 +122,43 @@ TEST_F(Errands, DoesNotDriveIntoTheWayOfACar) {
   v1::Snapshot snapshot = Look();
   AddMover(snapshot, {2.2, -8}, {0, 4}, 4);
   EXPECT_LT(pilot.Steer(&snapshot).x(), 0.4);
+}
+
+// A cyclist's box is short when it is seen from ahead.
+TEST_F(Errands, GetsOutOfTheWayOfOncomingTraffic) {
+  for (const float length_m : {0.8F, 4.0F}) {
+    Pilot driver({.goal_m = {10, 0}}, BuiltInPolicy());
+    place_m.setZero();
+    for (int step = 0; step < 80; ++step) {
+      const Eigen::Vector2f way_m = Eigen::Vector2f(22 - 0.4F * static_cast<float>(step), 0) - place_m;
+      if (std::abs(way_m.x()) < length_m / 2) {
+        EXPECT_GT(std::abs(way_m.y()), length_m / 4 + 0.55);
+      }
+      v1::Snapshot snapshot = Look();
+      AddMover(snapshot, way_m, {-4, 0}, length_m);
+      const Command command = driver.Steer(&snapshot);
+      place_m += Eigen::Vector2f(command.x(), command.y()) / 10;
+    }
+  }
+}
+
+TEST_F(Errands, StandsWhileSomebodyTouchesIt) {
+  v1::Snapshot snapshot = Look();
+  AddMover(snapshot, {-0.3, 0.2}, {0, 1}, 0.4);
+  const Command command = pilot.Steer(&snapshot);
+  EXPECT_EQ(std::hypot(command.x(), command.y()), 0);
+}
+
+TEST_F(Errands, GivesUpWhenItComesNoNearer) {
+  Command::State state = Command::STATE_UNKNOWN;
+  for (int step = 0; step < 620; ++step) {
+    const v1::Snapshot snapshot = Look();
+    state = pilot.Steer(&snapshot).state();
+    if (step == 550) {
+      EXPECT_EQ(state, Command::STATE_DRIVING);
+    }
+  }
+  EXPECT_EQ(state, Command::STATE_NO_ROUTE);
 }
 
 TEST_F(Errands, StandsInACrushOfAHundred) {

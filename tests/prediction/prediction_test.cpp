@@ -23,7 +23,7 @@ TEST(Paths, MoversGetOneThatGrowsLessSureAndStillThingsNone) {
   SimulatedRobot robot({.objects = {{.shape = Shape::kPerson, .motion = {.x_m = 5, .y_m = -5, .vy_mps = 1.2}},
                                     {.shape = Shape::kPerson, .motion = {.x_m = -4}}}});
   robot.RunFor(3s);
-  EXPECT_FALSE(TrackNear(robot.latest(), {-4, 0}).value_or(TrackReport{.path = PredictedPath{}}).path);
+  EXPECT_FALSE(TrackNear(robot.latest(), {-4, 0}).value().path);
   const PredictedPath path =
       TrackNear(robot.latest(), {5, -1.4}).value_or(TrackReport{}).path.value_or(PredictedPath{});
   for (int step = 0; step < kPathSteps; ++step) {
@@ -65,7 +65,8 @@ void WatchArcs(float curvature_per_m, Duration length, Learner& learner) {
       const double radius_m =
           (i % 2 == 0 ? 1 : -1) / (curvature_per_m * (1 + 0.1 * static_cast<double>(lap % 5)));
       const PlanarPose walker = pose.Inverse() *
-                                PlanarPose{{30.0 * static_cast<double>(i), 0}, 1.2 * seconds / radius_m} *
+                                PlanarPose{{30.0 * static_cast<double>(i), 30.0 * static_cast<double>(lap)},
+                                           1.2 * seconds / radius_m} *
                                 PlanarPose{{0, -radius_m}, 0};
       tracks[i].id = 1 + i + 12 * lap;
       tracks[i].moving = true;
@@ -87,7 +88,7 @@ TEST(Paths, AreLearnedFromTheTracksOwnPastsAndKeptWithTheModel) {
   Walker turning;
   for (int i = 0; i < kPastStrides; ++i)
     turning.strides_m.col(i) =
-        Eigen::Rotation2Df(0.085F * (static_cast<float>(i) + (i == kPastStrides - 1 ? -6 : -5.5F))) *
+        Eigen::Rotation2Df(0.085F * (static_cast<float>(i) + (i == kPastStrides - 1 ? -6 : -6.5F))) *
         Eigen::Vector2f(0.48F, 0);
   const PathWeights stored =
       PathWeightsOf(ParseKnowledge(SerialiseKnowledge(learner.knowledge())).model.get());
@@ -186,13 +187,16 @@ TEST(HeatMap, DividesPeoplesTimeByTheTimeThatACellWasSeen) {
   SimulatedRobot robot(
       {.objects = {
            {.shape = Shape::kPerson, .motion = {.x_m = 6.25, .y_m = 0.25, .heading_rad = 3}, .vanish_s = 2.5},
-           Wall({-3, -2}, {-3, 2})}});
+           Wall({-3, -2}, {-3, 2}),
+           {.motion = {.y_m = 3}, .length_m = 2, .width_m = 0.5F, .height_m = 0.4F},
+           Wall({-3, 9}, {3, 9})}});
   HeatMap map;
   robot.RunFor(5s, [&](const Snapshot& snapshot) { map.Add(snapshot); });
   const std::string csv = map.Csv();
   EXPECT_THAT(csv, testing::ContainsRegex(",6.25,0.25,2\\.[0-9]+,4\\.[0-9]+\n"));
   EXPECT_THAT(csv, HasSubstr(",-2.25,0.25,0.00,"));
   EXPECT_THAT(csv, testing::Not(HasSubstr(",-4.25,0.25,")));
+  EXPECT_THAT(csv, HasSubstr(",0.25,5.25,0.00,4."));  // Behind the crate.
   EXPECT_THAT(map.Svg(std::nullopt), HasSubstr("hsl("));
 }
 

@@ -72,9 +72,11 @@ void Run(Arguments& arguments) {
   Sender vehicle(Destination(arguments.vehicle, std::nullopt));
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { is_interrupted = 1; });
 
+  fmt::print(stderr,
+             "lookout-pilot: the floor in the lidar's blind cone is taken to be clear at the start\n");
   const Command::State state = Fly(pilot, client, vehicle);
-  vehicle.Send(pilot.Steer(nullptr));
-  std::this_thread::sleep_for(50ms);  // For that stop to leave.
+  if (state == Command::STATE_DRIVING) vehicle.Send(pilot.Steer(nullptr));
+  std::this_thread::sleep_for(50ms);  // For the last command to leave.
   if (state != Command::STATE_ARRIVED) throw std::runtime_error("the goal was not reached");
 }
 
@@ -100,8 +102,7 @@ int main(int argc, char** argv) {
         app.add_option("--speed", arguments.options.top_speed_mps, "Its top speed, in m/s")
             ->capture_default_str()
             ->check(CLI::Range(0.3, 1.5));
-        app.add_flag("--social,!--no-social", arguments.options.is_social,
-                     "Whether to prefer ways like those of the people around");
+        app.add_flag("--social", arguments.options.is_social, "Prefer ways like those of the people around");
         app.add_option("--policy", arguments.policy,
                        "One from lookout train pilot, in place of the built-in one")
             ->type_name("FILE");
