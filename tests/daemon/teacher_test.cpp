@@ -145,7 +145,7 @@ TEST(Teaching, AllocatesNothingWithTheMostTracksAndBoxes) {
   Snapshot snapshot;
   for (std::uint64_t id = 1; id <= kMaxTracks; ++id)
     snapshot.tracks.push_back(
-        {.id = id, .box = {}, .bottom_m = -0.8F, .top_m = 1, .footprint = {{5, -1}, {5, 1}}});
+        {.id = id, .box = {}, .bottom_m = -0.8F, .top_m = 1, .footprint = {{5, -1}, {5, 1}}, .path = {}});
   ImageBoxes found{.intrinsics = Intrinsics::Ideal(640, 480, Radians(90.0F))};
   found.boxes.assign(ImageBoxes::kMost,
                      {{Eigen::Vector2f(256, 176), Eigen::Vector2f(384, 304)}, BoxLabel::kVehicle, 1});

@@ -38,7 +38,8 @@ TrackReport FigureAt(std::uint64_t id, float x_m, float y_m) {
           .box = {{x_m, y_m}, 0.5F, 0.3F},
           .bottom_m = 0.2F,
           .top_m = 1.75F,
-          .footprint = {{x_m, y_m - 0.25F}, {x_m + 0.2F, y_m}, {x_m, y_m + 0.25F}}};
+          .footprint = {{x_m, y_m - 0.25F}, {x_m + 0.2F, y_m}, {x_m, y_m + 0.25F}},
+          .path = {}};
 }
 
 class BoxMatching : public testing::Test {
