@@ -6,8 +6,10 @@
 # A target sees the headers of the folders that it names and of no other, so the build enforces the layers.
 
 # No object of these is used by two threads, so the thread sanitizer can do with an ordinary build of them.
+# `capture` cannot be one: the layout of a recording's messages differs between the two builds.
 set(LOOKOUT_UNSHARED_FOLDERS
-  baselines capture evaluation motion navigation pilot segmentation simulation smoke tracking training trials viewer zones)
+  baselines evaluation motion navigation pilot segmentation simulation smoke tracking training trials
+  viewer zones)
 
 # Tests spend their time in the libraries; optimising their own code only lengthens the build.
 if(LOOKOUT_SANITIZE MATCHES "address")

@@ -125,7 +125,7 @@ std::optional<Eigen::Vector2f> RouteFinder::NextPlace(const Eigen::Vector2d& pos
                                                       const Eigen::Vector2d& goal_m) const {
   RoomMap map;
   for (const auto& cell : fixtures_) map.Add((MiddleOfCell(cell) - position_m).cast<float>(), radius_m_);
-  const Eigen::Vector2f way_m = (goal_m - position_m).cast<float>();
+  Eigen::Vector2f way_m = (goal_m - position_m).cast<float>();
   const Eigen::Vector2f within_map_m = way_m * std::min(1.0F, kReachCells * kRouteCellM / way_m.norm());
   if (map.IsStraightTo(within_map_m)) return way_m;
   const std::vector<int> route = FindRoute(map, way_m);

@@ -46,7 +46,7 @@ std::optional<FloorFit> FindFloor(const LidarSurvey& lidar, const Mount& mount,
   };
   std::optional<FloorFit> fit = FitNear(lidar, mount);
   if (is_as_expected(fit)) return fit;
-  if (const std::optional<FloorFit> flipped = FitNear(lidar, Turned(mount, Radians(180.0F), 0))) {
+  if (std::optional<FloorFit> flipped = FitNear(lidar, Turned(mount, Radians(180.0F), 0))) {
     if (!fit && FacesTheSky(lidar, *flipped)) return flipped;
     const std::string doubt = fmt::format(
         "What is taken for a ceiling lies {:.2f} m off. If that is the floor, the lidar is upside down: add "

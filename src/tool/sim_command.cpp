@@ -175,11 +175,15 @@ void RefuseNonsense(const SimArguments& arguments) {
   RefuseOneFileForTwoJobs(arguments.truth, arguments.images);
 }
 
-void Simulate(const SimArguments& arguments) {
-  RefuseNonsense(arguments);
-  const double seconds = arguments.seconds.value_or(kUsualCaptureS);
+Scene SceneOf(const SimArguments& arguments) {
   Scene scene = arguments.scene ? LoadScene(*arguments.scene) : BuiltInScene();
   if (arguments.seed) scene.seed = *arguments.seed;
+  return scene;
+}
+
+void Simulate(const SimArguments& arguments) {
+  RefuseNonsense(arguments);
+  const Scene scene = SceneOf(arguments);
   SimulatedLidar lidar(scene);
 
   std::optional<PcapWriter> capture;
@@ -194,15 +198,13 @@ void Simulate(const SimArguments& arguments) {
   if (arguments.commands) control.emplace(*arguments.commands);
   if (truth && sender) truth->Commit();  // It is read while it grows.
 
-  const bool is_endless = sender && !arguments.seconds;
+  const double seconds = arguments.seconds.value_or(sender ? INFINITY : kUsualCaptureS);
   ProgressBar progress("Simulating");
   while (true) {
     const SimulatedPacket& packet = lidar.NextPacket();
-    if (!is_endless) {
-      const double done = Seconds(packet.time.time_since_epoch()) / seconds;
-      if (done >= 1) break;
-      progress.Show(done);
-    }
+    const double done = Seconds(packet.time.time_since_epoch()) / seconds;
+    if (done >= 1) break;
+    if (std::isfinite(seconds)) progress.Show(done);
     if (capture) capture->Write(packet.bytes, packet.time);
     if (sender) sender->Send(packet.bytes, packet.time);
     if (truth) truth->WriteUpTo(packet.time, lidar);

@@ -63,7 +63,7 @@ void ZoneJudge::Judge(const Moment& moment, const Evidence& evidence, ZoneReport
     for (std::size_t i = 0; i < watched_.size(); ++i) {
       const Watched& watched = watched_[i];
       if (watched.bounds.contains(place_m) && ReachesInto(watched.zone, stalk.bottom_m, stalk.top_m) &&
-          !(reports[i].nearest_m && place_m.norm() >= *reports[i].nearest_m) &&
+          (!reports[i].nearest_m || place_m.norm() < *reports[i].nearest_m) &&
           Contains(watched.corners(), place_m))
         Occupy(reports[i], place_m.norm());
     }

@@ -86,7 +86,7 @@ TEST(ZoneSettings, EachMistakeIsNamed) {
            {"{name: a, polygon_m: [[0, 0], [0, 0], [0, 0]]}", "enclose nothing"},
            {"{name: a b, " + good + "}", "name"},
            {"{name: a, height_m: [2, 1], " + good + "}", "lowest height"},
-           {"{name: a, " + good + "}, {name: a, " + good + "}", "already"}}) {
+           {std::string("{name: a, ").append(good).append("}, {name: a, ").append(good) + "}", "already"}}) {
     EXPECT_THAT([&] { ZonesFrom("[" + mistake.first + "]"); },
                 testing::ThrowsMessage<InputError>(testing::HasSubstr(mistake.second)));
   }
