@@ -11,6 +11,7 @@ option(LOOKOUT_TESTS "Build the tests" ON)
 set(LOOKOUT_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 set(LOOKOUT_PREBUILT "" CACHE PATH "A finished build from which to take the folders that share nothing between threads")
 option(LOOKOUT_FUZZ "Build the fuzzer; needs Clang and the address sanitizer" OFF)
+option(LOOKOUT_PEERS "Offer the benchmark against PCL, LIBSVM and OpenCV; see docs/peers.md" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)

@@ -1,0 +1,2 @@
+lookout_program(peer_benchmark USES lookout::peers)
+add_dependencies(peer_benchmark camera_benchmark)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "base/time.hpp"
+#include "evaluation/labelled_boxes.hpp"
+#include "evaluation/point_labels.hpp"
+
+namespace lookout::peers {
+
+// Held in memory, so that nobody is charged for reading. It has returns only: not every peer bears a NaN.
+struct Scan {
+  std::vector<Point> points{};
+  Instant time{};
+  LabelledFrame labels{};
+  std::vector<PointTruth> point_truth{};  // Empty if it is not known.
+};
+
+using Scans = std::vector<Scan>;
+
+// The first sequence of a folder of scans with boxes.
+Scans ReadDrive(const std::filesystem::path& folder);
+
+// With SemanticKITTI's class for each point.
+Scans ReadGroundScans(const std::filesystem::path& folder);
+
+}  // namespace lookout::peers
