@@ -21,6 +21,7 @@
 #include "daemon/real_time.hpp"
 #include "daemon/receiver.hpp"
 #include "daemon/recorder.hpp"
+#include "daemon/reload_request.hpp"
 #include "daemon/reloader.hpp"
 #include "daemon/sensor_stream.hpp"
 #include "daemon/service_manager.hpp"
@@ -130,12 +131,14 @@ class Service {
 
  private:
   // False if it says to stop.
-  bool Obey(int signal) {
+  bool Obey(const siginfo_t& received) {
+    const int signal = received.si_signo;
     if (signal == SIGHUP) {
       NotifyReloading();
       reloader_->Reload(log_);
       ShowStatus();
       NotifyReady();
+      AnswerReload(received, reloader_->trouble().empty());
     }
     if (signal == SIGUSR1 && black_box_) black_box_->RequestFile();
     if (signal == SIGUSR1 && !black_box_)

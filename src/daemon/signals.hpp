@@ -19,10 +19,13 @@ class Signals {
     pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
   }
 
-  // Its number, or -1 if none came in that time, which is under a second.
-  [[nodiscard]] int Wait(Duration patience) const {
-    const timespec timeout{.tv_sec = 0, .tv_nsec = std::max(patience, Duration()).count()};
-    return sigtimedwait(&signals_, nullptr, &timeout);
+  // All zeros if none came in that time.
+  [[nodiscard]] siginfo_t Wait(Duration patience) const {
+    const Duration left = std::max(patience, Duration());
+    const auto seconds = std::chrono::floor<std::chrono::seconds>(left);
+    const timespec timeout{.tv_sec = seconds.count(), .tv_nsec = (left - seconds).count()};
+    siginfo_t signal{};
+    return sigtimedwait(&signals_, &signal, &timeout) > 0 ? signal : siginfo_t{};
   }
 
  private:

@@ -67,5 +67,17 @@ TEST_F(Reload, ABadFileLeavesTheOldSettingsAndShowsUntilItIsMended) {
   AwaitZone("third");
 }
 
+TEST(ReloadRequest, SucceedsOnlyIfAllOfTheFileIsInForce) {
+  const ScratchFolder folder;
+  const RunningDaemon daemon({}, {LOOKOUT_DAEMON, "--config", folder.Write("robot.yaml", "")});
+  const auto status_with = [&](const std::string& text) {
+    folder.Write("robot.yaml", text);
+    return RunningProgram({LOOKOUT_DAEMON, "--reload", std::to_string(daemon.program.pid())}).ExitStatus();
+  };
+  EXPECT_EQ(status_with("zone: []"), 2);
+  EXPECT_EQ(status_with("vehicle: {headroom_m: 3}"), 2);
+  EXPECT_EQ(status_with("zones: []"), 0);
+}
+
 }  // namespace
 }  // namespace lookout
