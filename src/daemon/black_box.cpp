@@ -143,11 +143,9 @@ std::filesystem::path BlackBox::Write(const RecentEntries& recent, const char* c
   if (recent.entries().empty()) throw std::runtime_error("it holds nothing yet");
   v1::RecordingSetup setup = SetupFor(config_, run_id_, UnixOffset());
   setup.set_black_box_cause(cause);
-  if (recent.outlines_before()) *setup.mutable_outlines() = InputOf(*recent.outlines_before()).outlines();
   PerceptionOptions before = config_.perception;
-  if (recent.learning_before()) {
-    before.model = recent.learning_before()->learning->model;
-    before.learning = recent.learning_before()->learning->status;
+  for (const RecentEntries::Shared& forgotten : {recent.outlines_before(), recent.learning_before()}) {
+    if (forgotten) CarryOver(*forgotten, setup, before);
   }
   RecordingWriter writer({.path = FolderOf(config_), .max_bytes = config_.service.black_box.max_bytes},
                          std::move(setup), recent.entries().front()->time, before);

@@ -69,7 +69,7 @@ void AddHealthMetrics(MetricsPage& page, const Health& health) {
                [&](int number) { return health.reasons.Has(static_cast<Reason>(number - 1)); });
   page.Single("lookout_observed_ratio", "The share of all directions that is seen.",
               static_cast<double>(health.observed.count()) / kDirectionCount);
-  page.Single("lookout_recording_failed", "1 if the recording has stopped or has a gap.",
+  page.Single("lookout_recording_failed", "1 if the recording has stopped or has just lost some input.",
               health.recording == RecordingState::kFailed);
 }
 

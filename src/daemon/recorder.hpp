@@ -3,9 +3,10 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 #include <memory>
+#include <mutex>
 #include <span>
+#include <string>
 #include <thread>
 
 #include "config/config.hpp"
@@ -14,9 +15,8 @@
 
 namespace lookout {
 
-class RecordingWriter;
-
 // Records on a thread of its own. Nobody waits for it, and none of its failures reaches those who feed it.
+// After one, a recording to a folder is tried again in a new file.
 class Recorder : public RecordingQueue {
  public:
   // Nine seconds of an HDL-32E, or two and a half of a VLS-128, for a disk that stalls.
@@ -31,20 +31,31 @@ class Recorder : public RecordingQueue {
   // Writes what is queued and closes the file. Nothing may be added after it.
   void Finish();
 
-  // What stopped the recording, or null.
-  [[nodiscard]] std::exception_ptr failure() const { return has_stopped_ ? failure_ : nullptr; }
+  // Failed while it has stopped, and for some seconds after it fell behind. Takes no lock.
   [[nodiscard]] RecordingState state() const;
+  [[nodiscard]] bool has_stopped() const { return has_stopped_; }
+
+  // What last stopped it. Empty if nothing ever has.
+  [[nodiscard]] std::string failure() const;
 
  private:
+  class Files;
+
   void WriteUntilFinished();
-  void Stop(std::exception_ptr failure);
+  void Write(const RecordEntry& entry);
+  void Attempt(const auto& writing);
 
   FreshQueue<RecordEntry> snapshots_;
   RecordEntry next_snapshot_{RecordEntry::Type::kSnapshot, {}, {}};
 
-  std::unique_ptr<RecordingWriter> writer_;
-  std::exception_ptr failure_;  // Set once, before `has_stopped_`.
+  // The recording thread's.
+  std::unique_ptr<Files> files_;
+  std::uint64_t known_missed_ = 0;
+
+  mutable std::mutex failure_mutex_;
+  std::string failure_;
   std::atomic<bool> has_stopped_ = false;
+  std::atomic<Instant> gap_shown_until_{};
   std::atomic<bool> finishing_ = false;
   std::jthread thread_;
 };

@@ -21,8 +21,7 @@ RecordingQueue::RecordingQueue(std::uint16_t input_count, std::size_t camera_cou
     : inputs_(input_count),
       boxes_(input_count / kInputsPerSideItem),
       learning_(input_count / kInputsPerSideItem),
-      outlines_(input_count / kInputsPerSideItem),
-      wants_frames_(camera_count > 0) {
+      outlines_(input_count / kInputsPerSideItem) {
   while (frames_.size() < camera_count) frames_.emplace_back(kQueuedFrames);
   next_input_.time = Now();
 }

@@ -31,7 +31,7 @@ class RecordingQueue {
   void AddTick(Instant now);
 
   // For that camera's thread.
-  [[nodiscard]] bool wants_frames() const { return wants_frames_ && !is_paused_; }
+  [[nodiscard]] bool wants_frames() const { return !frames_.empty() && !is_paused_; }
   void AddFrame(std::size_t camera, std::vector<std::uint8_t> jpeg, Instant captured);
 
   // Inputs that were lost so far. Their numbers are missing from those that follow.
@@ -49,7 +49,6 @@ class RecordingQueue {
   std::optional<RecordEntry> NextInput();
   std::vector<RecordEntry> OneFrameOfEachCamera();
   void Pause(bool is_paused) { is_paused_ = is_paused; }  // Of datagrams and frames.
-  void RefuseFrames() { wants_frames_ = false; }
 
  private:
   struct QueuedInput {
@@ -112,7 +111,6 @@ class RecordingQueue {
   QueuedInput next_input_;
   std::uint64_t taken_ = 0;
   std::atomic<std::uint64_t> missed_ = 0;
-  std::atomic<bool> wants_frames_;
   std::atomic<bool> is_paused_ = false;
 };
 

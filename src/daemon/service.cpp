@@ -48,16 +48,9 @@ void RefuseUnlessLive(const CameraOptions& camera) {
   }
 }
 
-// Empty while the recording is whole.
-std::string TroubleOf(const Recorder& recorder) {
-  try {
-    if (recorder.failure()) std::rethrow_exception(recorder.failure());
-  } catch (const std::exception& error) {
-    return std::string("the recording has stopped: ") + error.what();
-  }
-  return recorder.missed() > 0 ? "the recording has a gap, because the disk or this computer fell behind"
-                               : "";
-}
+constexpr const char* kRecordingStopped = "the recording has stopped: ";
+constexpr const char* kRecordingGap =
+    "the recording has a gap, because the disk or this computer fell behind";
 
 // Only the thread that owns this logs, so a log that blocks holds up no snapshot.
 class Service {
@@ -110,7 +103,7 @@ class Service {
     NotifyReady();
     LogStart(real_time);
     while (Now() < end && Obey(signals_.Wait(std::min(kLogPeriod, end - Now())))) {
-      if (!publisher_ && recorder_->failure()) return;
+      if (!publisher_ && !recorder_->failure().empty()) return;
       if (const Health* health = pipeline.NewHealth()) Tell(*health);
       real_time.TellOfDemotion(log_);
       TendLinks();
@@ -147,7 +140,7 @@ class Service {
   }
 
   void TendLinks() {
-    LogRecordingTrouble();
+    LogRecording();
     LogBlackBox();
     if (metrics_) metrics_->Listen(log_);
     if (learning_) learning_->Tend(Now());
@@ -207,10 +200,13 @@ class Service {
     told_generation_ = model.generation;
   }
 
-  void LogRecordingTrouble() {
+  void LogRecording() {
     if (!recorder_) return;
-    const std::string trouble = TroubleOf(*recorder_);
-    if (std::exchange(told_trouble_, trouble) != trouble) log_.Warn(trouble);
+    const bool has_stopped = recorder_->has_stopped();
+    if (std::exchange(told_recording_stopped_, has_stopped) != has_stopped)
+      has_stopped ? log_.Warn(kRecordingStopped + recorder_->failure()) : log_.Info("the recording goes on");
+    const std::uint64_t missed = recorder_->missed();
+    if (std::exchange(told_missed_, missed) != missed) log_.WarnRarely(kRecordingGap, Now());
   }
 
   const Config& config_;
@@ -231,7 +227,8 @@ class Service {
   HealthLog health_log_{receiver_.ports(), Now(), config_.cameras};
   std::string health_in_words_ = "starting";
   std::string told_status_;
-  std::string told_trouble_;
+  bool told_recording_stopped_ = false;
+  std::uint64_t told_missed_ = 0;
   std::optional<std::uint32_t> told_generation_;
 };
 
@@ -257,14 +254,12 @@ void RecordOnly(const Config& config, std::optional<Duration> length) {
   std::ranges::for_each(config.cameras, RefuseUnlessLive);
   Service service(config, /*load=*/nullptr);
   Recorder& recorder = service.recorder();
-  try {
-    if (recorder.failure()) std::rethrow_exception(recorder.failure());
-  } catch (const std::exception& error) {
-    throw InputError(error.what());  // It could not even begin where the user asked.
-  }
+  // It could not even begin where the user asked.
+  if (recorder.has_stopped()) throw InputError(recorder.failure());
   service.Run(length ? Now() + *length : Instant::max());
   recorder.Finish();
-  if (recorder.state() == RecordingState::kFailed) throw std::runtime_error(TroubleOf(recorder));
+  if (!recorder.failure().empty()) throw std::runtime_error(kRecordingStopped + recorder.failure());
+  if (recorder.missed() > 0) throw std::runtime_error(kRecordingGap);
 }
 
 }  // namespace lookout

@@ -2,6 +2,8 @@
 
 #include <google/protobuf/descriptor.pb.h>
 
+#include <system_error>
+
 #include "base/input_error.hpp"
 #include "classification/model.hpp"
 #include "lookout/v1/snapshot.pb.h"
@@ -26,6 +28,12 @@ std::uint16_t AddTopic(McapWriter& file, std::string_view topic, const google::p
                          "protobuf");
 }
 
+v1::RecordedInput InputOf(const RecordEntry& entry) {
+  v1::RecordedInput input;
+  input.ParseFromString(entry.message);
+  return input;
+}
+
 }  // namespace
 
 v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id, Duration unix_offset) {
@@ -40,10 +48,12 @@ v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id, Duration
   return setup;
 }
 
-v1::RecordedInput InputOf(const RecordEntry& entry) {
-  v1::RecordedInput input;
-  input.ParseFromString(entry.message);
-  return input;
+void CarryOver(const RecordEntry& entry, v1::RecordingSetup& setup, PerceptionOptions& perception) {
+  if (entry.type == RecordEntry::Type::kOutlines) *setup.mutable_outlines() = InputOf(entry).outlines();
+  if (entry.type == RecordEntry::Type::kLearning) {
+    perception.model = entry.learning->model;
+    perception.learning = entry.learning->status;
+  }
 }
 
 RecordingWriter::RecordingWriter(const RecordingOptions& options, v1::RecordingSetup setup, Instant start,
@@ -103,8 +113,14 @@ void RecordingWriter::Open(const std::filesystem::path& path, Instant time) {
   input_channel_ = AddTopic(file, kInputTopic, *v1::RecordedInput::descriptor());
   snapshot_channel_ = AddTopic(file, kSnapshotTopic, *v1::Snapshot::descriptor());
   frame_channel_ = AddTopic(file, kFrameTopic, *v1::RecordedFrame::descriptor());
-  file.Write(setup_channel, UnixNs(time), setup_.SerializeAsString());
-  file.Flush();
+  try {
+    file.Write(setup_channel, UnixNs(time), setup_.SerializeAsString());
+    file.Flush();
+  } catch (const std::system_error&) {
+    std::error_code ignored;
+    std::filesystem::remove(path, ignored);  // Or each try on a full disk would leave an empty file.
+    throw;
+  }
   flushed_ = time;
 }
 

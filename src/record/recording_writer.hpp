@@ -17,7 +17,8 @@ namespace lookout {
 
 v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id, Duration unix_offset);
 
-v1::RecordedInput InputOf(const RecordEntry& entry);
+// For a writer that begins after `entry`: takes over the model or the outlines that it changes, if any.
+void CarryOver(const RecordEntry& entry, v1::RecordingSetup& setup, PerceptionOptions& perception);
 
 // Writes one run to a file, or to the rotated files of a folder. It waits for the disk once for each second
 // of messages. Any call may throw, and none may follow one that did.

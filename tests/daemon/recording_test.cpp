@@ -124,7 +124,7 @@ TEST(Recorder, FallingBehindLeavesAMarkedGapAndHoldsUpNobody) {
     recorder.AddTick(Instant());
   recorder.Finish();
   EXPECT_EQ(recorder.state(), RecordingState::kFailed);
-  EXPECT_FALSE(recorder.failure());
+  EXPECT_EQ(recorder.failure(), "");
 
   const auto recording = OpenRecording(folder.path());
   while (recording->Next()) {
@@ -132,10 +132,40 @@ TEST(Recorder, FallingBehindLeavesAMarkedGapAndHoldsUpNobody) {
   EXPECT_THAT(recording->Warnings(), testing::Contains(HasSubstr("published")));
 }
 
+TEST(Recorder, GoesOnOnceItCanWithTheModelAndZonesOfThatMoment) {
+  const ScratchFolder folder;
+  const std::filesystem::path obstacle = folder.Write("disk", "");
+  Config config;
+  config.recording.path = obstacle / "recordings";
+  Recorder recorder(config, 1);
+  const auto outlines = std::make_shared<Outlines>();
+  outlines->body.emplace_back(Eigen::Vector3f::Zero(), Eigen::Vector3f::Ones());
+  recorder.Add(OutlinesUpdate{outlines});
+  recorder.Add(LearningUpdate{ModelThatSays(Kind::kCyclist), {.model = {7, 1}}, Now()});
+  EXPECT_EQ(recorder.state(), RecordingState::kFailed);
+  std::filesystem::remove(obstacle);
+  ASSERT_TRUE(Eventually([&] { return recorder.state() == RecordingState::kRunning; }));
+  recorder.AddTick(Now());
+  recorder.Finish();
+
+  config.uses_recorded_models = true;
+  const auto recording = OpenRecording(config.recording.path, config);
+  std::uint32_t generation = 0;
+  std::size_t body_boxes = 0;
+  while (const auto input = recording->Next()) {
+    if (const auto* update = std::get_if<LearningUpdate>(&*input))
+      generation = update->status.model.generation;
+    if (const auto* update = std::get_if<OutlinesUpdate>(&*input)) body_boxes = update->outlines->body.size();
+  }
+  EXPECT_EQ(generation, 7);
+  EXPECT_EQ(body_boxes, 1);
+}
+
 TEST(Recorder, TakesInputsWithoutAllocating) {
   const ScratchFolder folder;
   Config config;
-  config.recording.path = folder.Write("file", "");  // With no thread of its own, all allocations are ours.
+  // It cannot begin, and with no thread of its own, all allocations are ours.
+  config.recording = {.path = folder.Write("file", ""), .is_one_file = true};
   Recorder recorder(config, 1);
   const std::array<std::byte, kPacketBytes> payload{};
   const std::uint64_t before = AllocationCount();

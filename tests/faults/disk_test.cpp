@@ -16,6 +16,8 @@ class SmallDisk {
     return {.settings = {"state_dir=" + path_ + "/state", "recording.folder=" + path_ + "/recordings"}};
   }
 
+  void Enlarge() const { RunShell("mount -o remount,size=200m " + path_); }
+
  private:
   ScratchFolder folder_;
   std::string path_ = folder_.path();
@@ -34,11 +36,15 @@ void ExpectOnlyTheRecordingToFail(LiveRig& rig) {
   rig.AwaitRecovery();
 }
 
-TEST(Disk, ThatFillsUpCostsOnlyTheRecording) {
+TEST(Disk, ThatFillsUpCostsOnlyTheRecordingUntilThereIsRoom) {
   InOwnNamespaces([] {
     const SmallDisk disk("size=64k");
     FaultCase rig(disk.ForEverything());
     ExpectOnlyTheRecordingToFail(rig);
+    disk.Enlarge();
+    rig.Await("the recording to go on", [](const v1::Snapshot& snapshot) {
+      return snapshot.health().recording() == v1::RECORDING_STATE_RUNNING;
+    });
   });
 }
 
