@@ -8,10 +8,12 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdlib>
 #include <memory>
 #include <span>
 #include <stdexcept>
+#include <string_view>
 
 namespace lookout {
 namespace {
@@ -74,10 +76,30 @@ void Stretch(std::span<std::uint8_t> levels, int lowest, int highest) {
   for (std::uint8_t& level : levels) level = std::clamp(((level - lowest) * gain + 128) >> 8, 0, 255);
 }
 
-// A truncated or damaged frame is only a warning to the library.
+// Whether its last scan is followed by the end marker. Neither marker can occur within a scan.
+bool HasItsEnd(const Bytes& jpeg) {
+  constexpr std::array<std::uint8_t, 2> kStartOfScan{0xFF, 0xDA};
+  constexpr std::array<std::uint8_t, 2> kEndOfImage{0xFF, 0xD9};
+  const auto last_scan = std::ranges::find_end(jpeg, kStartOfScan);
+  return !std::ranges::search(std::span(last_scan.end(), jpeg.end()), kEndOfImage).empty();
+}
+
+// A truncated or damaged frame is only a warning to the library. So are the few stray bytes that many webcams
+// put before a marker of a sound frame, and only the words of the first warning tell them apart.
 bool DecodeJpeg(const Bytes& jpeg, TJPF format, Bytes& pixels) {
-  return tjDecompress2(JpegCodec(tjInitDecompress(), tjDestroy).get(), jpeg.data(), jpeg.size(),
-                       pixels.data(), 0, 0, 0, format, TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS) == 0;
+  constexpr int kMostStrayBytes = 32;
+  constexpr std::string_view kBeforeCount = "Corrupt JPEG data: ";
+  const JpegCodec codec(tjInitDecompress(), tjDestroy);
+  if (tjDecompress2(codec.get(), jpeg.data(), jpeg.size(), pixels.data(), 0, 0, 0, format,
+                    TJFLAG_LIMITSCANS) == 0)
+    return true;
+  const bool is_warning = tjGetErrorCode(codec.get()) == TJERR_WARNING;
+  const std::string_view words = tjGetErrorStr2(codec.get());
+  if (!is_warning || !words.starts_with(kBeforeCount)) return false;
+  int count = 0;
+  const char* const rest = std::from_chars(words.begin() + kBeforeCount.size(), words.end(), count).ptr;
+  return std::string_view(rest).starts_with(" extraneous bytes") && count <= kMostStrayBytes &&
+         HasItsEnd(jpeg);
 }
 
 bool DecodePng(const VideoFrame& frame, GreyImage& image) {

@@ -92,6 +92,19 @@ TEST(ImageCodec, AWebcamsJpegMayLackItsHuffmanTablesAndBePadded) {
   EXPECT_LE(LargestDifference(decoded, Ramp(64, 48)), 4);
 }
 
+TEST(ImageCodec, StrayBytesBeforeAMarkerAreNoDamageAndHideNoCut) {
+  const std::vector<std::uint8_t> sound = Compress(GreyFrame(Ramp(64, 48)));
+  for (const std::uint8_t marker : {0xDA, 0xD9}) {
+    std::vector<std::uint8_t> bytes = sound;
+    bytes.insert(std::ranges::search(bytes, std::array<std::uint8_t, 2>{0xFF, marker}).begin(), 16, 0);
+    GreyImage decoded;
+    ASSERT_TRUE(DecodeGrey(CompressedFrame(bytes).value(), decoded));
+    EXPECT_LE(LargestDifference(decoded, Ramp(64, 48)), 4);
+    bytes.resize(bytes.size() - 40);
+    EXPECT_FALSE(DecodeGrey(CompressedFrame(bytes).value(), decoded));
+  }
+}
+
 TEST(ImageFile, WhatIsWrittenIsReadAndWhatIsNoImageIsNamed) {
   const ScratchFolder folder;
   WriteImage(folder.path() / "a.png", Ramp(33, 7));
