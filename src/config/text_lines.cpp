@@ -10,6 +10,18 @@
 #include "config/read_file.hpp"
 
 namespace lookout {
+namespace {
+
+// What a spreadsheet saves for a cell that failed, such as #N/A, #DIV/0! or #NAME?, is a value, to be
+// refused.
+bool StartsComment(std::string_view word) {
+  if (!word.starts_with('#')) return false;
+  const bool is_shouted =
+      word.size() > 3 && std::ranges::none_of(word, [](char each) { return each >= 'a' && each <= 'z'; });
+  return !is_shouted || !(word.starts_with("#N/") || word.ends_with('!') || word.ends_with('?'));
+}
+
+}  // namespace
 
 TextLines::TextLines(const std::filesystem::path& path, std::size_t max_bytes, char separator)
     : TextLines(path, ReadFile(path, max_bytes), separator) {}
@@ -35,9 +47,9 @@ bool TextLines::Next() {
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
     for (const char* at = line.begin();;) {
       const char* const start = std::find_if_not(at, line.end(), is_space);
-      if (start == line.end() || *start == '#') break;
-      if (words_.size() == kMaxWords) Refuse(fmt::format("more than {} values", kMaxWords));
       at = std::find_if(start, line.end(), is_space);
+      if (start == at || StartsComment({start, at})) break;
+      if (words_.size() == kMaxWords) Refuse(fmt::format("more than {} values", kMaxWords));
       words_.emplace_back(start, at);
     }
   }
