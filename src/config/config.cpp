@@ -251,7 +251,9 @@ std::vector<std::string> UseStoredModel(Config& config) {
 }
 
 std::filesystem::path DefaultStateDir() {
-  if (auto systemd = FolderFromEnvironment("STATE_DIRECTORY"); !systemd.empty()) return systemd;
+  // It lists several, with colons between them, once a drop-in adds a StateDirectory=.
+  const std::string systemd = FolderFromEnvironment("STATE_DIRECTORY");
+  if (!systemd.empty()) return systemd.substr(0, systemd.find(':'));
   if (const auto xdg = FolderFromEnvironment("XDG_STATE_HOME"); !xdg.empty()) return xdg / "lookout";
   if (const auto home = FolderFromEnvironment("HOME"); !home.empty()) return home / ".local/state/lookout";
   return {};

@@ -55,7 +55,7 @@ TEST_F(DaemonLearning, ASecondDaemonIsRefusedANamedFolderAndOnlyReadsTheDefaultO
   EXPECT_THAT(named.Errors(), HasSubstr("another Lookout has the state folder"));
 
   const RunningProgram guest(
-      OnLoopback({"env", "STATE_DIRECTORY=" + state.path().string(), LOOKOUT_DAEMON}, {}));
+      OnLoopback({"env", "STATE_DIRECTORY=" + state.path().string() + ":/another", LOOKOUT_DAEMON}, {}));
   Client client(guest.LoggedAfter("publishing on "));
   EXPECT_THAT(guest.Errors(), HasSubstr("saves nothing"));
   ASSERT_TRUE(Eventually([&] { return client.Next().last_heard() != nullptr; }));
