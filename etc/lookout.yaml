@@ -61,5 +61,5 @@ learning:
 
 # See docs/service.md for these.
 # real_time: {priority: 10, cpus: [2, 3]}
-# black_box: {seconds: 10, max_mb: 200, frames: false}
+# black_box: {seconds: 10, max_mb: 200, images: false}
 # metrics: {listen: 127.0.0.1:9740}

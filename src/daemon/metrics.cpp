@@ -91,7 +91,7 @@ void AddLidarMetrics(MetricsPage& page, const Health& health) {
           std::pair("wrong_model", lidar.packets.wrong_model), std::pair("lost", lidar.packets.lost),
           std::pair("repeated", lidar.packets.repeated), std::pair("dropped_by_socket", lidar.drops.socket),
           std::pair("dropped_by_queue", lidar.drops.queue),
-          std::pair("other_sender", lidar.strangers.packets)}) {
+          std::pair("from_strangers", lidar.strangers.packets)}) {
       page.Add(fmt::format(R"({},fate="{}")", label, fate), count);
     }
   });

@@ -40,7 +40,7 @@ TEST(Config, ReadsTheServicesSettings) {
   EXPECT_FALSE(Load("").service.metrics);
   const ServiceOptions service = Load(
                                      "real_time: {priority: 0, cpus: [2, 3]}\n"
-                                     "black_box: {seconds: 2.5, max_mb: 50, frames: true}\n"
+                                     "black_box: {seconds: 2.5, max_mb: 50, images: true}\n"
                                      "metrics: {listen: '127.0.0.1:9740'}")
                                      .service;
   EXPECT_EQ(service.real_time.priority, 0);
