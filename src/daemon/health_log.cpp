@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/address.hpp"
 #include "lidar/lidar_model.hpp"
 
 namespace lookout {
@@ -16,10 +17,6 @@ constexpr Duration kStartUpGrace = std::chrono::seconds(1);
 
 std::string_view InWords(Status status) {
   return status == Status::kOk ? "OK" : status == Status::kDegraded ? "DEGRADED" : "BLIND";
-}
-
-std::string Dotted(std::uint32_t address) {
-  return fmt::format("{}.{}.{}.{}", address >> 24, address >> 16 & 0xFF, address >> 8 & 0xFF, address & 0xFF);
 }
 
 std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress& address) {
@@ -132,7 +129,7 @@ std::string HealthLog::Describe(const Health& health) const {
     const LidarHealth& lidar = health.lidars[i];
     const ListenAddress& address = ports_[i].address;
     line += fmt::format(". Lidar {} on {}:{}", i, address.host, address.port);
-    if (const auto& sender = ports_[i].sender) line += " from " + Dotted(*sender);
+    if (const auto& sender = ports_[i].sender) line += " from " + Ipv4Text(*sender);
     if (lidar.model != nullptr) line += fmt::format(", {}", lidar.model->name);
     if (lidar.status != Status::kBlind) line += fmt::format(" at {:.1f} Hz", lidar.turn_rate_hz);
     for (std::size_t number = 0; number < kReasonCount; ++number) {
@@ -144,7 +141,7 @@ std::string HealthLog::Describe(const Health& health) const {
     if (lidar.strangers.packets > 0) {
       line += fmt::format(
           "; packets from another sender, {}, were left out ({} so far): check the 'sender' setting",
-          Dotted(lidar.strangers.last_address), lidar.strangers.packets);
+          Ipv4Text(lidar.strangers.last_address), lidar.strangers.packets);
     }
   }
   for (std::size_t i = 0; i < health.cameras.size(); ++i) {

@@ -2,9 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <span>
-#include <string>
 #include <string_view>
 
 // The MCAP container, as specified at https://mcap.dev/spec.
@@ -26,13 +24,9 @@ enum class McapOpcode : std::uint8_t {
   kMessageIndex = 0x07,
   kChunkIndex = 0x08,
   kStatistics = 0x0B,
-  kMetadata = 0x0C,
-  kMetadataIndex = 0x0D,
   kSummaryOffset = 0x0E,
   kDataEnd = 0x0F,
 };
-
-using McapMetadata = std::map<std::string, std::string>;
 
 std::uint32_t McapCrc(std::span<const std::byte> bytes);
 

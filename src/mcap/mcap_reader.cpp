@@ -185,14 +185,6 @@ void McapReader::Note(Record record) {
       channels_.try_emplace(id, std::move(channel));
       break;
     }
-    case McapOpcode::kMetadata: {
-      McapMetadata& metadata = metadata_[ReadName(fields)];
-      for (ByteReader entries(fields.Bytes(fields.Read<std::uint32_t>())); !entries.rest().empty();) {
-        const std::string key = ReadName(entries);
-        metadata[key] = entries.Text();
-      }
-      break;
-    }
     case McapOpcode::kChunk:
       OpenChunk(fields);
       break;

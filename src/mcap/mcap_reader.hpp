@@ -42,9 +42,8 @@ class McapReader {
   [[nodiscard]] const std::string& profile() const { return profile_; }
   [[nodiscard]] const std::string& library() const { return library_; }
 
-  // Those met so far, by id and by name.
+  // Those met so far, by id.
   [[nodiscard]] const std::map<std::uint16_t, McapChannel>& channels() const { return channels_; }
-  [[nodiscard]] const std::map<std::string, McapMetadata>& metadata() const { return metadata_; }
 
   // Instead of reading messages: meets every channel, by the summary if there is one.
   void SkipToEnd();
@@ -87,7 +86,6 @@ class McapReader {
   std::string library_;
   std::map<std::uint16_t, std::string> schema_names_;
   std::map<std::uint16_t, McapChannel> channels_;
-  std::map<std::string, McapMetadata> metadata_;
   std::uint64_t message_count_ = 0;
   std::optional<std::string> warning_;
 };

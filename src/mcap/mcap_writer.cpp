@@ -83,22 +83,13 @@ std::uint16_t McapWriter::AddChannel(std::uint16_t schema, std::string_view topi
   const auto id = static_cast<std::uint16_t>(message_counts_.size() + 1);
   message_counts_[id] = 0;
   Define(McapOpcode::kChannel,
-         Record(McapOpcode::kChannel, id, schema, topic, message_encoding, McapMetadata()));
+         Record(McapOpcode::kChannel, id, schema, topic, message_encoding, /*metadata=*/std::string_view()));
   return id;
 }
 
 void McapWriter::Define(McapOpcode opcode, const std::string& record) {
   Append(record);
   summary_[opcode] += record;
-}
-
-void McapWriter::WriteMetadata(std::string_view name, const McapMetadata& metadata) {
-  EndChunk();
-  const std::string record = Record(McapOpcode::kMetadata, name, metadata);
-  summary_[McapOpcode::kMetadataIndex] +=
-      Record(McapOpcode::kMetadataIndex, file_bytes_, std::uint64_t{record.size()}, name);
-  ++metadata_count_;
-  Append(record);
 }
 
 void McapWriter::Write(std::uint16_t channel, std::uint64_t time_ns, std::string_view data) {
@@ -149,10 +140,11 @@ void McapWriter::Close() {
 
   std::uint64_t message_count = 0;
   for (const auto& [channel, count] : message_counts_) message_count += count;
-  summary_[McapOpcode::kStatistics] = Record(
-      McapOpcode::kStatistics, message_count, schema_count_,
-      static_cast<std::uint32_t>(message_counts_.size()), /*attachments=*/std::uint32_t{0}, metadata_count_,
-      chunk_count_, std::min(times_.first_ns, times_.last_ns), times_.last_ns, message_counts_);
+  summary_[McapOpcode::kStatistics] =
+      Record(McapOpcode::kStatistics, message_count, schema_count_,
+             static_cast<std::uint32_t>(message_counts_.size()), /*attachments=*/std::uint32_t{0},
+             /*metadata=*/std::uint32_t{0}, chunk_count_, std::min(times_.first_ns, times_.last_ns),
+             times_.last_ns, message_counts_);
 
   std::string tail;
   std::string offsets;

@@ -25,9 +25,6 @@ class McapWriter {
   std::uint16_t AddSchema(std::string_view name, std::string_view encoding, std::string_view data);
   std::uint16_t AddChannel(std::uint16_t schema, std::string_view topic, std::string_view message_encoding);
 
-  // Comes after the messages written so far.
-  void WriteMetadata(std::string_view name, const McapMetadata& metadata);
-
   void Write(std::uint16_t channel, std::uint64_t time_ns, std::string_view data);
 
   // Ends the chunk and waits until it is on the disk. A chunk also ends, unwaited for, when it is full.
@@ -62,7 +59,6 @@ class McapWriter {
   std::map<std::uint16_t, std::uint64_t> message_counts_;  // Has every channel.
   TimeRange times_;
   std::uint16_t schema_count_ = 0;
-  std::uint32_t metadata_count_ = 0;
   std::uint32_t chunk_count_ = 0;
 };
 

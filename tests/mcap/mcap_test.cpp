@@ -24,7 +24,6 @@ class Mcap : public testing::Test {
     McapWriter writer(path_, "test");
     const std::uint16_t schema = writer.AddSchema("Word", "text", "any");
     const std::uint16_t left = writer.AddChannel(schema, "/left", "text");
-    writer.WriteMetadata("origin", {{"place", "yard"}});
     writer.Write(left, 5, "one");
     writer.Write(writer.AddChannel(schema, "/right", "text"), 4, "two");
     writer.Flush();
@@ -56,7 +55,6 @@ class Mcap : public testing::Test {
 TEST_F(Mcap, WhatIsWrittenIsReadInThatOrder) {
   EXPECT_THAT(Read(bytes_), ElementsAre("/left 5 one", "/right 4 two", "/left 6 three"));
   EXPECT_EQ(reader_->library(), "test");
-  EXPECT_EQ(reader_->metadata().at("origin").at("place"), "yard");
   EXPECT_EQ(reader_->channels().at(2).schema_name, "Word");
   EXPECT_EQ(reader_->warning(), std::nullopt);
   EXPECT_LE(bytes_.size(), size_bound_);

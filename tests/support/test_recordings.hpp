@@ -74,7 +74,7 @@ inline void WriteMcapBag(const std::filesystem::path& path, const std::vector<Ba
   for (const BagMessage& message : messages) {
     const std::uint16_t schema = writer.AddSchema(message.type, "ros2msg", "");
     writer.Write(writer.AddChannel(schema, message.topic, "cdr"), message.logged.count(), message.data);
-    writer.WriteMetadata("ends the chunk", {});
+    writer.Flush();
   }
   writer.Close();
 }
