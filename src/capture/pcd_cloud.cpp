@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <map>
 #include <optional>
 
@@ -20,12 +21,23 @@ constexpr std::size_t kMaxPcdBytes = std::size_t{512} << 20;
 struct PcdType {
   std::string_view letter;
   std::size_t bytes;
-  float (*read)(ByteReader);
+  // Of one field of all the points, whose values lie `stride` bytes apart.
+  void (*read)(const std::byte* first, std::size_t stride, float Point::* member, std::span<Point> points);
 };
 
 template <typename Number>
+void ReadPcdField(const std::byte* first, std::size_t stride, float Point::* member,
+                  std::span<Point> points) {
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    Number value;
+    std::memcpy(&value, first + i * stride, sizeof value);
+    points[i].*member = static_cast<float>(value);
+  }
+}
+
+template <typename Number>
 constexpr PcdType PcdTypeOf(std::string_view letter) {
-  return {letter, sizeof(Number), [](ByteReader value) { return static_cast<float>(value.Read<Number>()); }};
+  return {letter, sizeof(Number), ReadPcdField<Number>};
 }
 
 constexpr std::array kPcdTypes{PcdTypeOf<float>("F"),         PcdTypeOf<double>("F"),
@@ -155,9 +167,7 @@ void ReadPcdBinary(std::span<const std::byte> data, const PcdLayout& layout, boo
   for (const PcdField& field : layout.fields) {
     const std::size_t start = by_field ? field.offset * layout.points : field.offset;
     const std::size_t stride = by_field ? field.bytes : layout.row_bytes;
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      points[i].*field.member = field.type->read(ByteReader(data.subspan(start + i * stride)));
-    }
+    if (!points.empty()) field.type->read(&data[start], stride, field.member, points);
   }
 }
 

@@ -2,29 +2,31 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
-#include <fstream>
 #include <system_error>
 
 #include "base/input_error.hpp"
+#include "base/input_file.hpp"
 
 namespace lookout {
 
 std::string ReadFile(const std::filesystem::path& file, std::size_t max_bytes) {
-  std::ifstream stream(file, std::ios::binary);
+  constexpr std::size_t kLeastStep = 1 << 12;
+  const InputFile stream = OpenInputFile(file);
+  std::error_code pipe_has_no_size;
+  const std::uintmax_t file_bytes = std::filesystem::file_size(file, pipe_has_no_size);
   std::string content;
-  std::array<char, 1 << 16> chunk{};
-  while (stream) {
-    stream.read(chunk.data(), chunk.size());
-    content.append(chunk.data(), stream.gcount());
+  // One byte more than there should be, so that the first read meets the end.
+  std::size_t wanted = pipe_has_no_size ? kLeastStep : std::min<std::uintmax_t>(file_bytes, max_bytes) + 1;
+  for (; std::feof(stream.get()) == 0; wanted = std::min(2 * wanted + kLeastStep, max_bytes + 1)) {
+    const std::size_t had = content.size();
+    content.resize(wanted);
+    content.resize(had + std::fread(&content[had], 1, wanted - had, stream.get()));
+    if (std::ferror(stream.get()) != 0) ThrowCannotRead(file, {errno, std::generic_category()});
     if (content.size() > max_bytes) {
       throw InputError(fmt::format("{}: larger than the limit of {} bytes", file.string(), max_bytes));
     }
-  }
-  if (!stream.eof()) {
-    throw InputError(
-        fmt::format("cannot read {}: {}", file.string(), std::generic_category().message(errno)));
   }
   return content;
 }
