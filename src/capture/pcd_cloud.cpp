@@ -144,13 +144,12 @@ PcdLayout FindPcdLayout(const TextLines& lines, PcdHeader& header) {
 }
 
 void ReadPcdText(TextLines& lines, const PcdLayout& layout, std::vector<Point>& points) {
-  while (lines.Next()) {
+  for (std::vector<double> row; lines.NextNumbers(layout.row_words, row);) {
     if (points.size() == layout.points)
       lines.Refuse(fmt::format("more points than the header's {}", layout.points));
-    lines.ExpectWords(layout.row_words);
     Point& point = points.emplace_back();
     for (const PcdField& field : layout.fields) {
-      point.*field.member = static_cast<float>(lines.Number(lines.words()[field.word]));
+      point.*field.member = static_cast<float>(row[field.word]);
     }
   }
   if (points.size() < layout.points) {

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
-#include <cstring>
 #include <utility>
 
 #include "base/input_error.hpp"
@@ -21,13 +19,6 @@ bool StartsComment(std::string_view word) {
   const bool is_shouted =
       word.size() > 3 && std::ranges::none_of(word, [](char each) { return each >= 'a' && each <= 'z'; });
   return !is_shouted || !(word.starts_with("#N/") || word.ends_with('!') || word.ends_with('?'));
-}
-
-// `text` must be the end of a std::string. strcspn looks at many letters at once, but also stops at a zero.
-std::string_view FirstWord(std::string_view text, const char* ends) {
-  std::size_t size = std::strcspn(text.begin(), ends);
-  while (size < text.size() && text[size] == '\0') size += 1 + std::strcspn(text.begin() + size + 1, ends);
-  return text.substr(0, size);
 }
 
 }  // namespace
@@ -46,25 +37,44 @@ TextLines::TextLines(std::filesystem::path path, std::string content, char separ
 
 bool TextLines::Next() {
   constexpr std::size_t kMaxWords = 1 << 16;
-  const std::array<char, 6> word_ends{' ', '\t', '\r', '\n', separator_, '\0'};
+  const auto ends_line = [](char each) { return each == '\n' || each == '\r'; };
+  const auto is_space = [&](char each) { return each == ' ' || each == '\t' || each == separator_; };
   words_.clear();
   while (words_.empty() && !rest_.empty()) {
     ++line_number_;
-    while (!rest_.empty() && rest_.front() != '\n' && rest_.front() != '\r') {
-      const std::string_view word = FirstWord(rest_, word_ends.data());
-      if (StartsComment(word)) {
-        rest_.remove_prefix(std::min(rest_.size(), rest_.find_first_of("\r\n")));
-        break;
-      }
-      if (!word.empty()) words_.push_back(word);
-      if (words_.size() > kMaxWords) Refuse(fmt::format("more than {} values", kMaxWords));
-      rest_.remove_prefix(word.size());
-      if (rest_.starts_with(' ') || rest_.starts_with('\t') || rest_.starts_with(separator_))
-        rest_.remove_prefix(1);
-    }
+    const std::string_view line(rest_.begin(), std::ranges::find_if(rest_, ends_line));
+    rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+    for (const char* at = line.begin();;) {
+      const char* const start = std::find_if_not(at, line.end(), is_space);
+      at = std::find_if(start, line.end(), is_space);
+      if (start == at || StartsComment({start, at})) break;
+      if (words_.size() == kMaxWords) Refuse(fmt::format("more than {} values", kMaxWords));
+      words_.emplace_back(start, at);
+    }
   }
   return !words_.empty();
+}
+
+// A plain line is parsed in one pass, which halves the time for a cloud. Any other is split into words first.
+bool TextLines::NextNumbers(std::size_t count, std::vector<double>& numbers) {
+  numbers.clear();
+  for (const char* at = rest_.begin(); numbers.size() < count;) {
+    const auto [end, error] = std::from_chars(at, rest_.end(), numbers.emplace_back());
+    if (error != std::errc() || end == rest_.end()) break;
+    at = end + 1;
+    if (*end == ' ') continue;
+    if (*end == '\r' && at != rest_.end() && *at == '\n') ++at;
+    if (at[-1] != '\n' || numbers.size() < count) break;
+    ++line_number_;
+    rest_ = {at, rest_.end()};
+    return true;
+  }
+  if (!Next()) return false;
+  ExpectWords(count);
+  numbers.resize(count);
+  std::ranges::transform(words_, numbers.begin(), [this](std::string_view word) { return Number(word); });
+  return true;
 }
 
 double TextLines::Number(std::string_view word) const {

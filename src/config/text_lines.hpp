@@ -22,6 +22,9 @@ class TextLines {
   // False at the end.
   bool Next();
 
+  // In place of Next() and words(), for a line that must be `count` numbers.
+  bool NextNumbers(std::size_t count, std::vector<double>& numbers);
+
   // Never empty.
   [[nodiscard]] std::span<const std::string_view> words() const { return words_; }
   [[nodiscard]] std::size_t line_number() const { return line_number_; }

@@ -35,7 +35,8 @@ TEST_F(PcdTest, FaultsAreNamed) {
            {plain + "POINTS 1\nDATA ascii\n1 2 3\n4 5 6\n", "a.pcd:7: more points"},
            {plain + "POINTS 1\nDATA ascii\n#N/A 2 3\n4 5 6\n", "a.pcd:6: \"#N/A\" is not a number"},
            {plain + "POINTS 1\nDATA ascii\n#TODO\n#done!\n#DIV/0! 2 3\n", "a.pcd:8: \"#DIV/0!\" is not"},
-           {plain + "POINTS 1\nDATA ascii\n1 2 3" + '\0' + "4" + '\0', "is not a number"},
+           {plain + "POINTS 2\nDATA ascii\n1 2 3\r\n4 5\n6\n", "a.pcd:7: expected 3 values"},
+           {plain + "POINTS 2\nDATA ascii\n1 2 3 4 5 6\n", "a.pcd:6: expected 3 values"},
            {plain + "POINTS 1\nDATA zip\n", "DATA must be"},
            {"FIELDS x y\nSIZE 4 4\nTYPE F F\nPOINTS 0\nDATA ascii\n", "must include x, y and z"},
            {"", "no DATA line"}}) {
