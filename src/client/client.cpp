@@ -1,5 +1,7 @@
 #include "lookout/client/client.hpp"
 
+#include <google/protobuf/arena.h>
+
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -32,6 +34,19 @@ std::optional<zmq::message_t> TakeNewest(zmq::socket_t& socket) {
   for (int i = 0; i < kMostSkipped && socket.recv(next, zmq::recv_flags::dontwait); ++i)
     newest.emplace().swap(next);
   return newest;
+}
+
+// Null if it is no snapshot. Its many small parts share one allocation.
+std::shared_ptr<const v1::Snapshot> ParseSnapshot(const zmq::message_t& bytes) {
+  constexpr std::size_t kParsedBytesPerByte = 4;
+  google::protobuf::ArenaOptions options;
+  options.start_block_size += kParsedBytesPerByte * bytes.size();
+  options.max_block_size = options.start_block_size;
+  const auto arena = std::make_shared<google::protobuf::Arena>(options);
+  v1::Snapshot* const snapshot = v1::Snapshot::default_instance().New(arena.get());
+  if (!snapshot->ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) || !snapshot->has_health())
+    return nullptr;
+  return {arena, snapshot};
 }
 
 }  // namespace
@@ -97,10 +112,8 @@ class Client::Listener {
       // After a loss ZeroMQ joins again by itself, and the gauge does not hold for what comes then.
       if (connection.Check() != Connection::State::kUp) return kNoDaemon;
       if (!bytes) continue;
-      auto snapshot = std::make_shared<v1::Snapshot>();
-      if (!snapshot->ParseFromArray(bytes->data(), static_cast<int>(bytes->size())) ||
-          !snapshot->has_health())
-        return kNoSnapshots;
+      auto snapshot = ParseSnapshot(*bytes);
+      if (!snapshot) return kNoSnapshots;
       const auto expiry = gauge.Expiry(*snapshot, arrival);
       Offer(std::move(snapshot), expiry.value_or(arrival));
       if (!expiry) break;
