@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <google/protobuf/struct.pb.h>
-#include <google/protobuf/util/json_util.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,8 +9,8 @@
 
 #include "lookout/v1/snapshot.pb.h"
 #include "video/image_codec.hpp"
+#include "viewer/message_json.hpp"
 #include "viewer/overlay.hpp"
-#include "wire/snapshot_encoder.hpp"
 
 namespace lookout {
 namespace {
@@ -32,14 +30,6 @@ std::string AppendBlock(std::string& blocks, const std::vector<Item>& items) {
   blocks.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
   Pad(blocks, '\0');
   return fmt::format("[{},{}]", offset, items.size() * sizeof(Item));
-}
-
-std::string JsonText(const std::string& text) {
-  google::protobuf::Value value;
-  value.set_string_value(
-      google::protobuf::internal::IsStructurallyValidUTF8(text) ? text : "(a name that is not UTF-8)");
-  std::string json;
-  return google::protobuf::util::MessageToJsonString(value, &json).ok() ? json : "\"\"";
 }
 
 std::string JsonOf(const Eigen::Vector3f& place_m) {
@@ -65,7 +55,7 @@ FrameBytes ToFrame(const Caption& caption, const Scenery& scenery) {
   const auto& play = caption.play;
   std::string header =
       fmt::format(R"({{"source":{},"trouble":{},"play":{},"latencyMs":{},"scenery":{}}})",
-                  JsonText(caption.source), JsonText(caption.trouble),
+                  TextJson(caption.source), TextJson(caption.trouble),
                   play ? fmt::format(R"({{"timeS":{},"lengthS":{},"playing":{}}})", play->time_s,
                                      play->length_s, play->is_playing)
                        : "null",
@@ -155,8 +145,8 @@ Scenery SceneryMaker::Make(const v1::Snapshot& snapshot) const {
   for (const Eigen::AlignedBox3f& box : body_)
     body.push_back(fmt::format("[{},{}]", JsonOf(box.min()), JsonOf(box.max())));
   scenery.json = fmt::format(R"({{"snapshot":{},"points":{},"cameras":[{}],"lidars":[{}],"body":[{}]}})",
-                             ToJson(snapshot), points_block, fmt::join(cameras, ","), fmt::join(lidars, ","),
-                             fmt::join(body, ","));
+                             MessageJson(snapshot), points_block, fmt::join(cameras, ","),
+                             fmt::join(lidars, ","), fmt::join(body, ","));
   return scenery;
 }
 
