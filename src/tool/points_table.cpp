@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <string_view>
 
 #include "tool/standard_output.hpp"
@@ -13,13 +14,43 @@ namespace {
 using Batch = LabelledReturns::Batch;
 using Row = LabelledReturns::Row;
 
-// Floats get the fewest digits that read back as the same value.
+constexpr std::size_t kMostCellBytes = 24;
+constexpr std::size_t kMostRowBytes = 10 * kMostCellBytes;
+constexpr int kStepsPerUnit = 10'000;
+
+// A twentieth of the finest step in a Velodyne's ranges.
+float ToTenthMillimetre(float metres) {
+  const auto steps = static_cast<int>(metres * kStepsPerUnit + std::copysign(0.5F, metres));
+  return static_cast<float>(steps * (1.0 / kStepsPerUnit));
+}
+
+// Both return the end of the cell, after its comma.
 template <typename Number>
-void AppendNumber(std::string& text, Number number, char separator = ',') {
-  std::array<char, 32> digits;
-  char* const end = std::to_chars(digits.data(), &digits.back(), number).ptr;
-  *end = separator;
-  text.append(digits.data(), end - digits.data() + 1);
+char* WriteCell(char* at, Number number) {
+  at = std::to_chars(at, at + kMostCellBytes - 1, number).ptr;
+  *at = ',';
+  return at + 1;
+}
+
+// With the fewest digits that read back as the same value. Most have four decimals or fewer, and those take a
+// fraction of the general method's time.
+char* WriteFloatCell(char* at, float value) {
+  constexpr float kFinerThanAStepBelow = 512;
+  const float size = std::abs(value);
+  const auto steps =
+      static_cast<unsigned>(size < kFinerThanAStepBelow ? size * double{kStepsPerUnit} + 0.5 : 0);
+  if (static_cast<float>(steps * (1.0 / kStepsPerUnit)) != size) return WriteCell(at, value);
+
+  *at = '-';
+  at += value < 0 ? 1 : 0;
+  at = WriteCell(at, steps / kStepsPerUnit);
+  const unsigned decimals = steps % kStepsPerUnit;
+  if (decimals == 0) return at;
+  at[-1] = '.';
+  for (const unsigned place : {1000U, 100U, 10U, 1U}) *at++ = static_cast<char>('0' + decimals / place % 10);
+  while (at[-1] == '0') --at;
+  *at = ',';
+  return at + 1;
 }
 
 std::string_view LabelWord(PointLabel label) {
@@ -68,6 +99,11 @@ void PointsTable::OnPacket(std::size_t lidar, const DecodedPacket& packet) {
     PrintOldest(lidar);
   }
   waiting_[lidar].Add(packet);
+  for (Row& row : batches.back().rows) {
+    if (!IsReturn(row.point)) continue;
+    for (float* const metres : {&row.point.x_m, &row.point.y_m, &row.point.z_m})
+      *metres = ToTenthMillimetre(*metres);
+  }
 }
 
 void PointsTable::PrintOldest(std::size_t lidar) {
@@ -77,20 +113,22 @@ void PointsTable::PrintOldest(std::size_t lidar) {
   for (std::size_t position = 0; position < batch.rows.size(); ++position) {
     const Row& row = batch.rows[position];
     if (!IsReturn(row.point)) continue;
-    AppendNumber(text_, row.scan);
-    AppendNumber(text_, batch.first_index + position);
-    for (const float value : {row.point.x_m, row.point.y_m, row.point.z_m, row.point.intensity}) {
-      AppendNumber(text_, value);
-    }
-    AppendNumber(text_, row.ring);
-    text_ += LabelWord(row.label.value_or(PointLabel::kIgnored));
-    text_ += ',';
+    std::array<char, kMostRowBytes> line;
+    char* at = WriteCell(line.data(), row.scan);
+    at = WriteCell(at, batch.first_index + position);
+    for (const float value : {row.point.x_m, row.point.y_m, row.point.z_m, row.point.intensity})
+      at = WriteFloatCell(at, value);
+    at = WriteCell(at, row.ring);
+    at = std::ranges::copy(LabelWord(row.label.value_or(PointLabel::kIgnored)), at).out;
+    *at++ = ',';
     if (row.cluster) {
-      AppendNumber(text_, *row.cluster);
+      at = WriteCell(at, *row.cluster);
     } else {
-      text_ += ',';
+      *at++ = ',';
     }
-    AppendNumber(text_, lidar, '\n');
+    at = WriteCell(at, lidar);
+    at[-1] = '\n';
+    text_.append(line.data(), at - line.data());
     if (text_.size() >= kChunkBytes) {
       WriteOutput(text_);
       text_.clear();

@@ -80,6 +80,13 @@ TEST_F(PlaybackTest, PointsOfCloudsKeepTheirPositionsAndSkipNaN) {
   EXPECT_EQ(std::ranges::count(Lookout("replay . --json").out, '\n'), 2);
 }
 
+TEST_F(PlaybackTest, PointsOfCloudsLoseNoDigit) {
+  const std::vector<Point> cloud{{-0.001F, 10.0205F, 1.0F / 3, 255}, {-511.9999F, 2000.1F, 1e-7F, 0}};
+  folder.Write("0.bin", {reinterpret_cast<const char*>(cloud.data()), cloud.size() * sizeof(Point)});
+  EXPECT_THAT(Lookout("points 0.bin").out, AllOf(HasSubstr("\n0,0,-0.001,10.0205,0.33333334,255,"),
+                                                 HasSubstr("\n0,1,-511.9999,2000.1,1e-07,0,")));
+}
+
 TEST_F(PlaybackTest, BenchCountsWhatItTimed) {
   RecordCapture("a.pcap", 100);
   EXPECT_THAT(Lookout("bench a.pcap --json --runs 1").out,
