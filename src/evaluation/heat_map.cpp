@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <utility>
 
 #include "base/input_error.hpp"
 
@@ -14,11 +14,12 @@ namespace {
 
 constexpr Duration kHeatSamplePeriod = std::chrono::milliseconds(250);
 constexpr int kHeatReachCells = 50;
-constexpr std::size_t kMostHeatCells = 5'000'000;
+constexpr std::size_t kMostHeatCells = 20'000'000;
 
 // A place that was hardly seen is not drawn hot for one passer-by.
 constexpr double kLeastSeenS = 5;
 
+constexpr float kLeastDoubtedProbability = 0.25F;
 constexpr double kMapPx = 800;
 constexpr double kMarginPx = 40;
 
@@ -49,6 +50,8 @@ std::string SvgText(double x, double y, std::string_view text) {
 }  // namespace
 
 void HeatMap::Add(const Snapshot& snapshot) {
+  // A new recording numbers its tracks anew.
+  if (snapshot.sequence <= std::exchange(last_sequence_, snapshot.sequence)) doubts_.clear();
   if (last_ && snapshot.time >= *last_ && snapshot.time < *last_ + kHeatSamplePeriod) return;
   const Duration gap = snapshot.time - std::exchange(last_, snapshot.time).value_or(snapshot.time);
   if (gap <= Duration() || snapshot.health.status == Status::kBlind) return;
@@ -56,43 +59,91 @@ void HeatMap::Add(const Snapshot& snapshot) {
   const int hour =
       fmt::localtime(std::chrono::floor<std::chrono::seconds>(snapshot.time.time_since_epoch()).count())
           .tm_hour;
-  const auto tally_of = [&](const CellIndex& cell) -> Tally& { return cells_[{hour, cell[0], cell[1]}]; };
-  const Eigen::Isometry2d into_world = snapshot.ego.pose.Transform();
-
-  std::set<CellIndex> taken;
-  for (const TrackReport& track : snapshot.tracks) {
-    if (track.box.centre_m.norm() > kHeatReachCells * kCellM || track.unseen > kHeatSamplePeriod) continue;
-    const CellIndex cell = HeatCellOf(into_world * track.box.centre_m.cast<double>());
-    if (track.kind != Kind::kPedestrian) continue;
-    tally_of(cell).person_s += seconds;
-    hours_[hour].person_s += seconds;
-    if (taken.insert(cell).second) tally_of(cell).seen_s += seconds;
-  }
+  AddSight(snapshot, hour, seconds, AddPeople(snapshot, hour, seconds));
   hours_[hour].seen_s += seconds;
-
-  const Eigen::Isometry2d into_vehicle = into_world.inverse();
-  const CellIndex own = HeatCellOf(snapshot.ego.pose.position_m);
-  for (int x = own[0] - kHeatReachCells; x <= own[0] + kHeatReachCells; ++x) {
-    for (int y = own[1] - kHeatReachCells; y <= own[1] + kHeatReachCells; ++y) {
-      const Eigen::Vector2f place_m = (into_vehicle * Eigen::Vector2d(MiddleM(x), MiddleM(y))).cast<float>();
-      const std::size_t direction = DirectionOf(std::atan2(place_m.y(), place_m.x()));
-      // The free range ends at a crate, over which people are seen.
-      const float sight_m =
-          std::max(snapshot.free_range_m[direction], snapshot.health.visibility[direction].range_m);
-      if (place_m.norm() < std::min<double>(sight_m, kHeatReachCells * kCellM) && !taken.contains({x, y}))
-        tally_of({x, y}).seen_s += seconds;
-    }
-  }
-  if (cells_.size() > kMostHeatCells)
+  if (runs_.size() * kRunCells > kMostHeatCells)
     throw InputError(
         fmt::format("the map has over {} cells and hours; make one of fewer recordings", kMostHeatCells));
 }
 
+std::vector<HeatMap::Cell> HeatMap::AddPeople(const Snapshot& snapshot, int hour, double seconds) {
+  const Eigen::Isometry2d into_world = snapshot.ego.pose.Transform();
+  std::map<std::uint64_t, Doubt> before = std::exchange(doubts_, {});
+  std::vector<Cell> taken;
+  for (const TrackReport& track : snapshot.tracks) {
+    doubts_.insert(before.extract(track.id));
+    const bool is_pedestrian = track.kind == Kind::kPedestrian;
+    const bool is_doubted =
+        track.kind == Kind::kUnknown &&
+        track.kind_probabilities[static_cast<std::size_t>(Kind::kPedestrian)] >= kLeastDoubtedProbability;
+    if (!is_pedestrian && !is_doubted) continue;
+    if (track.box.centre_m.norm() > kHeatReachCells * kCellM || track.unseen > kHeatSamplePeriod) continue;
+
+    const auto [x, y] = HeatCellOf(into_world * track.box.centre_m.cast<double>());
+    const Cell own = taken.emplace_back(Cell{hour, x, y});
+    const auto count = [&](const Cell& cell, double person_s) {
+      TallyOf(cell).person_s += person_s;
+      hours_[cell[0]].person_s += person_s;
+    };
+    Doubt& doubt = doubts_[track.id];
+    doubt.has_walked |= is_pedestrian && track.moving;
+    if (is_pedestrian) {
+      count(own, seconds);
+    } else {
+      doubt.held_back_s[own] += seconds;
+    }
+    if (!doubt.has_walked) continue;
+    for (const auto& [cell, person_s] : std::exchange(doubt.held_back_s, {})) count(cell, person_s);
+  }
+  std::ranges::sort(taken);
+  taken.erase(std::ranges::unique(taken).begin(), taken.end());
+  return taken;
+}
+
+void HeatMap::AddSight(const Snapshot& snapshot, int hour, double seconds, const std::vector<Cell>& taken) {
+  constexpr float kReachM = kHeatReachCells * kCellM;
+  const Eigen::Isometry2d into_vehicle = snapshot.ego.pose.Transform().inverse();
+  const auto is_in_sight = [&](int x, int y) {
+    const Eigen::Vector2f place_m = (into_vehicle * Eigen::Vector2d(MiddleM(x), MiddleM(y))).cast<float>();
+    const float range_m = place_m.norm();
+    if (range_m >= kReachM) return false;
+    const std::size_t direction = DirectionOf(std::atan2(place_m.y(), place_m.x()));
+    // The free range ends at a crate, over which people are seen.
+    return range_m <
+           std::max(snapshot.free_range_m[direction], snapshot.health.visibility[direction].range_m);
+  };
+  const CellIndex own = HeatCellOf(snapshot.ego.pose.position_m);
+  for (int x = own[0] - kHeatReachCells; x <= own[0] + kHeatReachCells; ++x) {
+    for (int y = own[1] - kHeatReachCells; y <= own[1] + kHeatReachCells; ++y) {
+      if (is_in_sight(x, y)) TallyOf({hour, x, y}).seen_s += seconds;
+    }
+  }
+  for (const Cell& cell : taken) {
+    if (!is_in_sight(cell[1], cell[2])) TallyOf(cell).seen_s += seconds;
+  }
+}
+
+HeatMap::Tally& HeatMap::TallyOf(const Cell& cell) {
+  const int place_in_run = cell[2] & (kRunCells - 1);
+  const Cell start{cell[0], cell[1], cell[2] - place_in_run};
+  if (std::exchange(last_run_start_, start) != start || last_run_ == nullptr) last_run_ = &runs_[start];
+  return (*last_run_)[place_in_run];
+}
+
+void HeatMap::ForEachSeenCell(const std::function<void(const Cell&, const Tally&)>& visit) const {
+  for (const auto& [start, run] : runs_) {
+    for (int i = 0; i < kRunCells; ++i) {
+      if (run[i].seen_s > 0) visit({start[0], start[1], start[2] + i}, run[i]);
+    }
+  }
+}
+
 std::string HeatMap::Csv() const {
   std::string text = "hour,x_m,y_m,person_s,seen_s\n";
-  for (const auto& [key, tally] : cells_)
-    text += fmt::format("{},{},{},{:.2f},{:.2f}\n", key[0], MiddleM(key[1]), MiddleM(key[2]), tally.person_s,
-                        tally.seen_s);
+  ForEachSeenCell([&](const Cell& cell, const Tally& tally) {
+    text += fmt::format("{},{},{},{:.2f},{:.2f}\n", cell[0], MiddleM(cell[1]), MiddleM(cell[2]),
+                        tally.person_s, tally.seen_s);
+  });
   return text;
 }
 
@@ -101,12 +152,13 @@ std::string HeatMap::Svg(std::optional<int> hour) const {
     throw InputError(fmt::format("nothing was recorded in hour {} of local time", *hour));
   std::map<CellIndex, Tally> sums;
   Eigen::AlignedBox2i bounds(Eigen::Vector2i::Zero());
-  for (const auto& [key, tally] : cells_) {
-    if (key[0] != hour.value_or(key[0])) continue;
-    sums[{key[1], key[2]}].person_s += tally.person_s;
-    sums[{key[1], key[2]}].seen_s += tally.seen_s;
-    bounds.extend(Eigen::Vector2i(key[1], key[2]));
-  }
+  ForEachSeenCell([&](const Cell& cell, const Tally& tally) {
+    if (cell[0] != hour.value_or(cell[0])) return;
+    Tally& sum = sums[{cell[1], cell[2]}];
+    sum.person_s += tally.person_s;
+    sum.seen_s += tally.seen_s;
+    bounds.extend(Eigen::Vector2i(cell[1], cell[2]));
+  });
   const auto share_of = [](const Tally& tally) {
     return tally.person_s / std::max(tally.seen_s, kLeastSeenS);
   };
@@ -131,9 +183,17 @@ std::string HeatMap::Svg(std::optional<int> hour) const {
   body += SvgText(
       kMarginPx, 68,
       fmt::format("In the darkest cells somebody is there {:.1f} % of the time or more.", 100 * hottest));
-  for (const auto& [cell, tally] : sums)
-    body += SvgRect(x_px(cell[0]), y_px(cell[1] + 1), cell_px, cell_px,
+  // Most cells are empty, and those of a column share one rectangle.
+  for (auto at = sums.begin(); at != sums.end();) {
+    const auto& [cell, tally] = *at++;
+    int end_y = cell[1] + 1;
+    for (; tally.person_s == 0 && at != sums.end() && at->second.person_s == 0 &&
+           at->first == CellIndex{cell[0], end_y};
+         ++at)
+      ++end_y;
+    body += SvgRect(x_px(cell[0]), y_px(end_y), cell_px, cell_px * (end_y - cell[1]),
                     tally.person_s > 0 ? HeatColour(share_of(tally) / hottest) : "#e3e6ea");
+  }
   body += fmt::format("<circle cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"5\" fill=\"#0072b2\"/>\n", x_px(0), y_px(0));
 
   constexpr double kBarsPx = 100;
