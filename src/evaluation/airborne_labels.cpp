@@ -1,5 +1,9 @@
-#include <map>
+#include <cstddef>
+#include <memory_resource>
+#include <string_view>
+#include <unordered_map>
 
+#include "capture/cloud_files.hpp"
 #include "evaluation/smoke_runs.hpp"
 #include "perception/perception.hpp"
 
@@ -25,11 +29,13 @@ void CountDistinct(std::span<const Point> points, std::span<const std::uint16_t>
     std::uint16_t point_class = 0;
     bool said_airborne = false;
   };
-  std::map<std::array<float, 3>, Verdict> distinct;
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_map<std::string_view, Verdict> distinct(points.size(),
+                                                              &memory);  // By the bytes of x, y and z.
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (!IsReturn(points[i])) continue;
-    const auto found =
-        distinct.try_emplace({points[i].x_m, points[i].y_m, points[i].z_m}, Verdict{classes[i]}).first;
+    const std::string_view place(reinterpret_cast<const char*>(&points[i]), offsetof(Point, intensity));
+    const auto found = distinct.try_emplace(place, Verdict{classes[i]}).first;
     if (said[i]) found->second.said_airborne = true;
   }
   for (const auto& [place, verdict] : distinct) {
@@ -62,7 +68,6 @@ AirborneCounts& AirborneCounts::operator+=(const AirborneCounts& other) {
 
 AirborneCounts RunAirborneLabels(const std::filesystem::path& folder, const PerceptionOptions& options,
                                  const std::function<void(double)>& progress) {
-  constexpr Duration kScanPeriod = std::chrono::milliseconds(100);
   const std::vector<LabelledScan> files = FindPointLabels(folder);
   AirborneCounts counts;
   AirborneFlags said;
@@ -74,7 +79,7 @@ AirborneCounts RunAirborneLabels(const std::filesystem::path& folder, const Perc
     }
     const std::vector<Point> points = ReadScan(files[i].scan);
     said.flags.assign(points.size(), false);
-    perception->Process(Cloud{points, now += kScanPeriod});
+    perception->Process(Cloud{points, now += kCloudPeriod});
     CountDistinct(points, ReadPointClasses(files[i].labels, points.size()), said.flags, counts);
     progress(static_cast<double>(i + 1) / static_cast<double>(files.size()));
   }

@@ -26,10 +26,12 @@ double Mean(std::span<const double> values) {
 
 double Quantile(std::vector<double> values, double part) {
   if (values.empty()) return NAN;
-  std::ranges::sort(values);
+
   const double place = part * static_cast<double>(values.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - std::floor(place));
+  const auto below = values.begin() + static_cast<std::ptrdiff_t>(place);
+  std::ranges::nth_element(values, below);
+  const auto above = std::min_element(below + 1, values.end());
+  return above == values.end() ? *below : std::lerp(*below, *above, place - std::floor(place));
 }
 
 double MacroF1(std::span<const Tally> classes) {

@@ -68,7 +68,7 @@ class TrackScorer {
         tracked.tracks.push_back(track.id);
       }
     }
-    tracked.similarity = similarity(rows, columns);
+    tracked.alike = PairsWithGain(similarity(rows, columns));
   }
 
   [[nodiscard]] Report Finish() const {

@@ -6,6 +6,7 @@
 #include "capture/play.hpp"
 #include "evaluation/detection_metrics.hpp"
 #include "evaluation/frames.hpp"
+#include "evaluation/place_grid.hpp"
 
 namespace lookout {
 namespace {
@@ -17,26 +18,31 @@ std::vector<PointTruth> ReadPointTruth(const std::filesystem::path& file, std::s
   return truth;
 }
 
+constexpr float kBesideBoxM = 0.7F;
+
 // A box's bottom is often drawn a little into the ground, which the points beside it then show.
-float GroundUnderM(const UprightBox& box, std::span<const Eigen::Vector3f> places_m) {
-  constexpr float kBesideM = 0.7F;
+float GroundUnderM(const UprightBox& box, std::span<const Eigen::Vector3f> places_m,
+                   std::span<const std::uint32_t> near) {
   constexpr float kMostSunkM = 0.3F;
   std::vector<double> heights_m{box.BottomM()};
-  for (const Eigen::Vector3f& place_m : places_m) {
+  for (const std::uint32_t i : near) {
+    const Eigen::Vector3f& place_m = places_m[i];
     if (std::abs(place_m.z() - box.BottomM()) < kMostSunkM &&
-        box.HoldsFromAbove(place_m.head<2>(), kBesideM) && !box.HoldsFromAbove(place_m.head<2>())) {
+        box.HoldsFromAbove(place_m.head<2>(), kBesideBoxM) && !box.HoldsFromAbove(place_m.head<2>())) {
       heights_m.push_back(place_m.z());
     }
   }
   return static_cast<float>(Quantile(std::move(heights_m), 0.5));
 }
 
-void GatherPoints(const Frame& frame, std::span<const Eigen::Vector3f> places_m, KnownObject& object) {
+void GatherPoints(const Frame& frame, std::span<const Eigen::Vector3f> places_m, const PlaceGrid& grid,
+                  KnownObject& object) {
   constexpr float kGroundRoughnessM = 0.1F;
   const UprightBox& box = object.label.box;
   const bool has_classes = !frame.point_truth.empty();
-  const float ground_m = has_classes ? 0 : GroundUnderM(box, places_m) + kGroundRoughnessM;
-  for (std::size_t i = 0; i < places_m.size(); ++i) {
+  const std::vector<std::uint32_t> near = grid.Near(box, kBesideBoxM);
+  const float ground_m = has_classes ? 0 : GroundUnderM(box, places_m, near) + kGroundRoughnessM;
+  for (const std::uint32_t i : near) {
     if (!box.Holds(places_m[i])) continue;
     ++object.point_count;
     if (has_classes ? frame.point_truth[i] != PointTruth::kGround : places_m[i].z() > ground_m) {
@@ -102,12 +108,13 @@ class LabelledPlayer : public PerceptionObserver {
     }
     frame_.objects.clear();
     const auto places_m = frame_.Places();
+    const PlaceGrid grid(places_m);
     for (const LabelledBox& label : labelled.boxes) {
       KnownObject object{.label = label, .velocity_mps = VelocityOf(label.track, snapshot.scan_index)};
       object.label.box.centre_m = to_vehicle_ * label.box.centre_m;
       object.label.box.heading_rad += frame_.mount.yaw_rad;
       if (object.label.box.centre_m.head<2>().norm() <= scope_.range_m)
-        GatherPoints(frame_, places_m, object);
+        GatherPoints(frame_, places_m, grid, object);
       object.is_scored = scope_.Includes(object);
       frame_.objects.push_back(object);
     }

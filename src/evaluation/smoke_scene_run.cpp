@@ -5,6 +5,7 @@
 #include "evaluation/smoke_runs.hpp"
 #include "evaluation/strip_map.hpp"
 #include "perception/perception.hpp"
+#include "simulation/air_field.hpp"
 #include "simulation/simulated_camera.hpp"
 #include "simulation/simulated_lidar.hpp"
 
@@ -75,8 +76,7 @@ class SmokeLedger {
     const auto turn = static_cast<std::ptrdiff_t>(strips_.size());
     run_.scans.erase(run_.scans.end() - turn, run_.scans.end());
     run_.scans.erase(run_.scans.begin(), run_.scans.begin() + turn);
-    run_.is_air_clear =
-        scene_.air.plumes.empty() && std::isinf(scene_.air.fog_visibility_m) && scene_.air.snow == 0;
+    run_.is_air_clear = IsClear(scene_.air);
     return std::move(run_);
   }
 

@@ -2,9 +2,8 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
-
-#include "evaluation/pairing.hpp"
 
 namespace lookout {
 namespace {
@@ -22,102 +21,94 @@ struct Lifetimes {
   }
 };
 
-// The gain of each pair that is at all alike.
-Eigen::MatrixXf GainsOf(const TrackedFrame& frame, const auto& gain) {
-  Eigen::MatrixXf gains = frame.similarity;
-  for (Eigen::Index row = 0; row < gains.rows(); ++row) {
-    for (Eigen::Index column = 0; column < gains.cols(); ++column) {
-      if (gains(row, column) <= 0) continue;
-      gains(row, column) = gain(ObjectAndTrack{frame.objects[row], frame.tracks[column]}, row, column);
-    }
-  }
-  return gains;
+ObjectAndTrack IdsOf(const TrackedFrame& frame, const Pairing& pair) {
+  return {frame.objects[pair.row], frame.tracks[pair.column]};
 }
 
-void ForEachPair(const TrackedFrame& frame, const Eigen::MatrixXf& gains, const auto& use) {
-  const auto columns = BestPairs(gains);
-  for (Eigen::Index row = 0; row < gains.rows(); ++row) {
-    if (const auto column = columns[row]) {
-      use(ObjectAndTrack{frame.objects[row], frame.tracks[*column]}, frame.similarity(row, *column));
-    }
-  }
+// The pairs, with their similarity, whose gains add up to the most.
+std::vector<Pairing> MatchesOf(const TrackedFrame& frame, const auto& gain_of) {
+  std::vector<Pairing> offers = frame.alike;
+  for (Pairing& offer : offers) offer.gain = gain_of(IdsOf(frame, offer), offer.gain);
+  const auto columns = BestPairs(frame.objects.size(), frame.tracks.size(), offers);
+  std::vector<Pairing> matches = frame.alike;
+  std::erase_if(matches, [&](const Pairing& pair) { return columns[pair.row] != pair.column; });
+  return matches;
 }
 
 void CountClear(std::span<const TrackedFrame> frames, TrackingCounts& counts) {
   constexpr float kKeepsItsTrack = 100;
   std::map<int, std::uint64_t> last_tracks;
-  std::map<int, std::uint64_t> previous_frame;
+  std::set<ObjectAndTrack> previous_frame;
   for (const TrackedFrame& frame : frames) {
-    const auto gains = GainsOf(frame, [&](const ObjectAndTrack& pair, auto row, auto column) {
-      const float similarity = frame.similarity(row, column);
-      const auto before = previous_frame.find(pair.first);
+    const auto matches = MatchesOf(frame, [&](const ObjectAndTrack& ids, float similarity) {
       if (similarity < kMatchingSimilarity) return 0.0F;
-      return similarity +
-             (before != previous_frame.end() && before->second == pair.second ? kKeepsItsTrack : 0);
+      return similarity + (previous_frame.contains(ids) ? kKeepsItsTrack : 0);
     });
     previous_frame.clear();
-    ForEachPair(frame, gains, [&](const ObjectAndTrack& pair, float similarity) {
+    for (const Pairing& match : matches) {
+      const ObjectAndTrack ids = IdsOf(frame, match);
       ++counts.clear.right;
-      counts.similarity_sum += similarity;
-      if (std::exchange(last_tracks.insert(pair).first->second, pair.second) != pair.second)
-        ++counts.switches;
-      previous_frame.insert(pair);
-    });
+      counts.similarity_sum += match.gain;
+      if (std::exchange(last_tracks.insert(ids).first->second, ids.second) != ids.second) ++counts.switches;
+      previous_frame.insert(ids);
+    }
   }
 }
 
-double CountIdentityMatches(std::span<const TrackedFrame> frames, const Lifetimes& lifetimes) {
+double CountIdentityMatches(std::span<const TrackedFrame> frames) {
   PairCounts together;
   for (const TrackedFrame& frame : frames) {
-    for (Eigen::Index row = 0; row < frame.similarity.rows(); ++row) {
-      for (Eigen::Index column = 0; column < frame.similarity.cols(); ++column) {
-        if (frame.similarity(row, column) >= kMatchingSimilarity) {
-          ++together[{frame.objects[row], frame.tracks[column]}];
-        }
-      }
+    for (const Pairing& pair : frame.alike) {
+      if (pair.gain >= kMatchingSimilarity) ++together[IdsOf(frame, pair)];
     }
   }
   std::map<int, Eigen::Index> rows;
   std::map<std::uint64_t, Eigen::Index> columns;
-  for (const auto& [object, frame_count] : lifetimes.objects) rows.emplace(object, rows.size());
-  for (const auto& [pair, count] : together) columns.emplace(pair.second, columns.size());
-  Eigen::MatrixXf gains = Eigen::MatrixXf::Zero(std::ssize(rows), std::ssize(columns));
-  for (const auto& [pair, count] : together) {
-    gains(rows[pair.first], columns[pair.second]) = static_cast<float>(count);
+  std::vector<Pairing> offers;
+  for (const auto& [ids, count] : together) {
+    offers.push_back({rows.emplace(ids.first, rows.size()).first->second,
+                      columns.emplace(ids.second, columns.size()).first->second, static_cast<float>(count)});
   }
+  const auto chosen = BestPairs(rows.size(), columns.size(), offers);
   double matches = 0;
-  const auto chosen = BestPairs(gains);
-  for (Eigen::Index row = 0; row < gains.rows(); ++row) {
-    if (const auto column = chosen[row]) matches += gains(row, *column);
-  }
+  for (const Pairing& offer : offers) matches += chosen[offer.row] == offer.column ? offer.gain : 0;
   return matches;
 }
 
+// For how many frames each pair went together, where rivals share a frame by their similarity.
+PairCounts Alignments(std::span<const TrackedFrame> frames) {
+  PairCounts alignments;
+  for (const TrackedFrame& frame : frames) {
+    std::vector<float> row_sums(frame.objects.size());
+    std::vector<float> column_sums(frame.tracks.size());
+    for (const Pairing& pair : frame.alike) {
+      row_sums[pair.row] += pair.gain;
+      column_sums[pair.column] += pair.gain;
+    }
+    for (const Pairing& pair : frame.alike)
+      alignments[IdsOf(frame, pair)] +=
+          pair.gain / (row_sums[pair.row] + column_sums[pair.column] - pair.gain);
+  }
+  return alignments;
+}
+
 void CountHota(std::span<const TrackedFrame> frames, const Lifetimes& lifetimes, TrackingCounts& counts) {
-  PairCounts alignment;
+  const PairCounts alignments = Alignments(frames);
+  const auto gain_of = [&](const ObjectAndTrack& ids, float similarity) {
+    return static_cast<float>(lifetimes.Jaccard(ids, alignments.at(ids))) * similarity;
+  };
+  std::map<ObjectAndTrack, std::array<double, TrackingCounts::kLevels>> matches;
   for (const TrackedFrame& frame : frames) {
-    const Eigen::MatrixXf& similarity = frame.similarity;
-    GainsOf(frame, [&](const ObjectAndTrack& pair, auto row, auto column) {
-      const float own = similarity(row, column);
-      alignment[pair] += own / (similarity.row(row).sum() + similarity.col(column).sum() - own);
-      return own;
-    });
+    for (const Pairing& match : MatchesOf(frame, gain_of)) {
+      auto& by_level = matches[IdsOf(frame, match)];
+      for (std::size_t level = 0; level < by_level.size(); ++level)
+        by_level[level] += match.gain >= TrackingCounts::Threshold(level) ? 1 : 0;
+    }
   }
-  std::array<PairCounts, TrackingCounts::kLevels> matches;
-  for (const TrackedFrame& frame : frames) {
-    const auto gains = GainsOf(frame, [&](const ObjectAndTrack& pair, auto row, auto column) {
-      return static_cast<float>(lifetimes.Jaccard(pair, alignment[pair])) * frame.similarity(row, column);
-    });
-    ForEachPair(frame, gains, [&](const ObjectAndTrack& pair, float similarity) {
-      for (std::size_t level = 0; level < matches.size(); ++level) {
-        if (similarity >= TrackingCounts::Threshold(level)) ++matches[level][pair];
-      }
-    });
-  }
-  for (std::size_t level = 0; level < matches.size(); ++level) {
-    for (const auto& [pair, count] : matches[level]) {
-      counts.detection[level].right += count;
-      counts.association_sum[level] += count * lifetimes.Jaccard(pair, count);
+  for (const auto& [ids, by_level] : matches) {
+    for (std::size_t level = 0; level < by_level.size(); ++level) {
+      counts.detection[level].right += by_level[level];
+      counts.association_sum[level] += by_level[level] * lifetimes.Jaccard(ids, by_level[level]);
     }
   }
 }
@@ -171,7 +162,7 @@ TrackingCounts CountTracking(std::span<const TrackedFrame> frames) {
   TrackingCounts counts;
   counts.objects = static_cast<double>(lifetimes.objects.size());
   CountClear(frames, counts);
-  counts.identity.right = CountIdentityMatches(frames, lifetimes);
+  counts.identity.right = CountIdentityMatches(frames);
   CountHota(frames, lifetimes, counts);
 
   const auto complete = [&](Tally& tally) {

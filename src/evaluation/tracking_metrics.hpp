@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "evaluation/detection_metrics.hpp"
+#include "evaluation/pairing.hpp"
 
 namespace lookout {
 
@@ -16,7 +17,9 @@ constexpr float kMatchingSimilarity = 0.5F;
 struct TrackedFrame {
   std::vector<int> objects;
   std::vector<std::uint64_t> tracks;
-  Eigen::MatrixXf similarity;  // From 0 to 1; a row for each object and a column for each track.
+  // The pairs that are at all alike, by their places in those two lists. The gain is their similarity, up
+  // to 1.
+  std::vector<Pairing> alike;
 };
 
 // What the scores are made of. Those of several sequences add up. Scores are in per cent.

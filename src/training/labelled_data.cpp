@@ -5,6 +5,7 @@
 #include <map>
 
 #include "evaluation/labelled_boxes.hpp"
+#include "evaluation/place_grid.hpp"
 #include "training/harvest.hpp"
 
 namespace lookout {
@@ -32,16 +33,18 @@ class TrackSplit {
 
 Ownership OwnershipByBox(std::span<const Point> scan, std::span<const LabelledBox> boxes) {
   constexpr float kMarginM = 0.15F;  // Boxes are drawn tight, and leave out mirrors and swinging limbs.
-  Ownership ownership;
-  for (const LabelledBox& box : boxes) ownership.kind_of_thing.push_back(box.kind);
-  for (const Point& point : scan) {
-    const Eigen::Vector3f place_m(point.x_m, point.y_m, point.z_m);
-    const auto owner = std::ranges::find_if(boxes, [&](const LabelledBox& label) {
-      const bool is_near = (place_m - label.box.centre_m).cwiseAbs().maxCoeff() < label.box.size_m.sum();
-      return is_near && label.box.Holds(place_m, kMarginM);
-    });
-    ownership.thing_of_point.push_back(owner == boxes.end() ? kNoThing
-                                                            : static_cast<int>(owner - boxes.begin()));
+  std::vector<Eigen::Vector3f> places_m;
+  places_m.reserve(scan.size());
+  for (const Point& point : scan) places_m.emplace_back(point.x_m, point.y_m, point.z_m);
+  const PlaceGrid grid(places_m);
+  Ownership ownership{std::vector<int>(scan.size(), kNoThing), {}};
+  for (int thing = 0; const LabelledBox& label : boxes) {
+    ownership.kind_of_thing.push_back(label.kind);
+    for (const std::uint32_t i : grid.Near(label.box, kMarginM)) {
+      int& owner = ownership.thing_of_point[i];
+      if (owner == kNoThing && label.box.Holds(places_m[i], kMarginM)) owner = thing;
+    }
+    ++thing;
   }
   return ownership;
 }

@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "evaluation/kitti_mot.hpp"
+#include "evaluation/place_grid.hpp"
 #include "evaluation/tracking_metrics.hpp"
 #include "geometry/angles.hpp"
 
@@ -18,6 +20,22 @@ TEST(Overlap, IsSharedVolumeOverJointVolume) {
   EXPECT_NEAR(IntersectionOverUnion(cube, {{0, 0, 0}, {2, 2, 2}, Radians(45.0F)}), std::sqrt(0.5), 1e-6);
   EXPECT_EQ(IntersectionOverUnion(cube, {{0, 0, 3}, {2, 2, 2}}), 0);
   EXPECT_EQ(IntersectionOverUnion(cube, {{0, 0, 0}, {0, 0, 1}}), 0);
+}
+
+TEST(PlaceGrid, FindsEveryPlaceInABoxHoweverFarOutAndFewOthers) {
+  std::vector<Eigen::Vector3f> places_m{Eigen::Vector3f::Constant(NAN)};
+  for (int x = -150; x <= 150; ++x) {
+    for (int y = -10; y <= 10; ++y) places_m.emplace_back(x, y, 0);
+  }
+  const PlaceGrid grid(places_m);
+  for (const float x_m : {-140.0F, -96.0F, 0.3F, 95.0F}) {
+    const UprightBox box{{x_m, 1, 0}, {7, 2, 1}, 0.7F};
+    const auto holds = [&](const Eigen::Vector3f& place_m) { return box.Holds(place_m, 0.7F); };
+    const std::vector<std::uint32_t> near = grid.Near(box, 0.7F);
+    EXPECT_EQ(std::ranges::count_if(near, holds, [&](std::uint32_t i) { return places_m[i]; }),
+              std::ranges::count_if(places_m, holds));
+    EXPECT_LT(near.size(), places_m.size() / 5);
+  }
 }
 
 TEST(Tally, GivesPrecisionRecallAndF1) {
@@ -42,7 +60,9 @@ TEST(Quantile, LiesBetweenValues) {
 }
 
 TrackedFrame OneObject(std::vector<std::uint64_t> tracks, const std::vector<float>& similarities) {
-  return {{7}, std::move(tracks), Eigen::RowVectorXf::Map(similarities.data(), std::ssize(similarities))};
+  return {{7},
+          std::move(tracks),
+          PairsWithGain(Eigen::RowVectorXf::Map(similarities.data(), std::ssize(similarities)))};
 }
 
 TEST(TrackingCounts, OfAMissAFalseTrackAndASwitch) {
