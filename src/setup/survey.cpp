@@ -11,7 +11,7 @@ constexpr float kFarthestSampledM = 60;
 
 void AddNear(std::span<const Point> points, SampledTurn& turn) {
   std::ranges::copy_if(points, std::back_inserter(turn.points), [](const Point& point) {
-    return IsReturn(point) && std::hypot(point.x_m, point.y_m, point.z_m) < kFarthestSampledM;
+    return IsReturn(point) && Eigen::Vector3f(point.x_m, point.y_m, point.z_m).norm() < kFarthestSampledM;
   });
 }
 
@@ -50,14 +50,15 @@ void LidarSurvey::Take(std::span<const DecodedPacket> packets) {
         packet.time - open_turn_.time >= std::min<Duration>(turn_period, std::chrono::milliseconds(250)))
       Keep(std::exchange(open_turn_, {}));
     if (open_turn_.points.empty()) open_turn_.time = packet.time;
-    AddNear(packet.points, open_turn_);
+    // Of a turn that will not be kept, the first returns only mark its start.
+    if (turn_count_ % stride_ == 0 || open_turn_.points.empty()) AddNear(packet.points, open_turn_);
   }
 }
 
 void LidarSurvey::Add(const Cloud& cloud) {
   if (turns.empty()) beams = EstimateBeamLayout(cloud.points);
   SampledTurn turn{{}, cloud.time};
-  AddNear(cloud.points, turn);
+  if (turn_count_ % stride_ == 0) AddNear(cloud.points, turn);
   Keep(std::move(turn));
 }
 
