@@ -4,6 +4,7 @@
 
 #include "setup/check.hpp"
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 #include "tool/playback_arguments.hpp"
 #include "tool/standard_output.hpp"
 
@@ -33,11 +34,8 @@ void AddCheckCommand(CLI::App& app) {
       *app.add_subcommand("check", "Finds what is wrong with a set-up, and prints a fixed configuration");
   arguments->AddTo(command);
   CLI::Option* input = command.get_option("INPUT")->required(false);
-  command
-      .add_option("--listen-seconds", arguments->listen_seconds,
-                  "Also judges what the lidars send in this time")
-      ->type_name("N")
-      ->check(CLI::Range(0.1, 3600.0).description(""))
+  AddNumberOption(command, "--listen-seconds", arguments->listen_seconds,
+                  "Also judges what the lidars send in this time", 0.1, 3600.0)
       ->excludes(input);
   command.footer(
       "It only listens. The exit status is 1 if something needs fixing.\n\nExample: lookout check "

@@ -17,9 +17,10 @@
 #include "lookout/client/client.hpp"
 #include "lookout/client/key_arguments.hpp"
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 #include "tool/snapshot_table.hpp"
 #include "tool/standard_output.hpp"
-#include "wire/snapshot_encoder.hpp"
+#include "viewer/message_json.hpp"
 
 namespace lookout {
 namespace {
@@ -33,7 +34,7 @@ struct EchoArguments {
   std::string endpoint = kDefaultEndpoint;
   KeyArguments keys;
   bool json = false;
-  std::int64_t count = std::numeric_limits<std::int64_t>::max();
+  std::optional<int> count;
 };
 
 void PrintAtOnce(const std::string& text) {
@@ -94,7 +95,7 @@ void Echo(const EchoArguments& arguments) {
   std::shared_ptr<const v1::Snapshot> heard;
   EchoClock::time_point fresh_at = EchoClock::now();
   std::string told;
-  for (std::int64_t shown = 0; shown < arguments.count;) {
+  for (std::int64_t shown = 0; !arguments.count || shown < *arguments.count;) {
     const Reading reading = client.Next();
     const bool is_fresh = reading.Fresh() != nullptr;
     if (is_fresh) {
@@ -103,7 +104,7 @@ void Echo(const EchoArguments& arguments) {
     }
     // JSON carries its own stamps. The table would pass an old snapshot off as the present.
     if (std::exchange(heard, reading.last_heard()) != reading.last_heard()) {
-      if (arguments.json) PrintAtOnce(ToJson(*heard) + '\n');
+      if (arguments.json) PrintAtOnce(MessageJson(*heard) + '\n');
       if (arguments.json || (is_fresh && screen.Show(*heard))) ++shown;
     }
     if (EchoClock::now() < fresh_at + kEchoPatience || told == reading.why_stale()) continue;
@@ -123,10 +124,9 @@ void AddEchoCommand(CLI::App& app) {
   const auto arguments = std::make_shared<EchoArguments>();
   CLI::App* command = app.add_subcommand("echo", "Shows what a running daemon publishes");
   command->add_option("ENDPOINT", arguments->endpoint, "Where it publishes")->capture_default_str();
-  command->add_flag("--json", arguments->json, "Print whole snapshots, one a line, in place of the table");
-  command->add_option("--count", arguments->count, "End after showing this many")
-      ->type_name("N")
-      ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+  command->add_flag("--json", arguments->json, "Prints every snapshot as a line of JSON, instead of a table");
+  AddNumberOption(*command, "--count", arguments->count, "Ends after showing this many", 1,
+                  std::numeric_limits<int>::max());
   arguments->keys.AddTo(*command);
   command->footer(
       "The table lists people, cyclists, vehicles and whatever moves first, and the nearest first.\n"

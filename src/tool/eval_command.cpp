@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <map>
 #include <memory>
 #include <set>
 
@@ -9,6 +8,7 @@
 #include "evaluation/evaluations.hpp"
 #include "simulation/scene_file.hpp"
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 #include "tool/progress_bar.hpp"
 #include "tool/report_arguments.hpp"
 
@@ -19,7 +19,7 @@ struct EvalArguments {
   ReportArguments report;
 
   std::string input;
-  std::optional<std::string> classes;
+  std::optional<ClassSet> classes;
   float range_m = Scope().range_m;
   std::optional<int> least_points;
   int every = 1;
@@ -40,12 +40,6 @@ struct EvalArguments {
     return scope;
   }
 };
-
-std::map<std::string, ClassSet> ClassSetsByName() {
-  return {{"semantic-kitti", ClassSet::kSemanticKitti},
-          {"pandaset", ClassSet::kPandaSet},
-          {"nuscenes", ClassSet::kNuScenes}};
-}
 
 void PlaySimulation(const EvalArguments& arguments, const Config& config, const FrameUser& use) {
   const Duration length = arguments.runs.Length();
@@ -73,14 +67,12 @@ FrameSource FramesOf(const EvalArguments& arguments, const Config& config, Label
       progress.Show(frame.fraction_done);
       if (count++ % arguments.every == 0) use(frame);
     };
-    const auto classes =
-        arguments.classes ? std::optional(ClassSetsByName().at(*arguments.classes)) : std::nullopt;
     if (arguments.IsSimulated()) {
       PlaySimulation(arguments, config, use_some);
     } else if (labels == Labels::kBoxes) {
-      PlayLabelledBoxes(arguments.input, classes, config, arguments.ToScope(), use_some);
+      PlayLabelledBoxes(arguments.input, arguments.classes, config, arguments.ToScope(), use_some);
     } else {
-      PlayPointLabels(arguments.input, classes.value_or(ClassSet::kSemanticKitti),
+      PlayPointLabels(arguments.input, arguments.classes.value_or(ClassSet::kSemanticKitti),
                       config.perception.lidars.front().segmenter.mount, use_some);
     }
   };
@@ -102,37 +94,35 @@ void AddSceneOptions(CLI::App& command, EvalArguments& arguments) {
   auto* const input =
       command.add_option("INPUT", arguments.input, "A folder of labelled scans, or a scene file")
           ->type_name("PATH");
-  command
-      .add_option("--crowd", arguments.crowd, "Simulates this many people around a VLP-16, in place of INPUT")
-      ->check(CLI::Range(1, 200))
+  AddNumberOption(command, "--crowd", arguments.crowd,
+                  "Simulates this many people around a VLP-16, in place of INPUT", 1, 500)
       ->excludes(input);
   arguments.runs.AddTo(command);
 }
 
 void AddScopeOptions(CLI::App& command, EvalArguments& arguments) {
-  command.add_option("--range", arguments.range_m, "Scores what is within this many metres")
-      ->capture_default_str()
-      ->check(CLI::Range(1.0, 1000.0));
-  command
-      .add_option("--min-points", arguments.least_points,
-                  "Scores what has this many returns: 20, or 5 if simulated")
-      ->check(CLI::Range(0, 1'000'000));
+  AddNumberOption(command, "--range", arguments.range_m, "Scores what is within this many metres", 1.0,
+                  1000.0);
+  AddNumberOption(command, "--min-points", arguments.least_points,
+                  "Scores what has this many returns: 20, or 5 if simulated", 0, 1'000'000);
 }
 
 void AddPointOptions(CLI::App& command, EvalArguments& arguments) {
-  command.add_option("--classes", arguments.classes, "Whose class numbers labels/*.label uses")
-      ->check(CLI::IsMember(ClassSetsByName()));
-  command.add_option("--every", arguments.every, "Scores only every Nth scan")
-      ->check(CLI::Range(1, 1'000'000));
+  AddClassesOption(command, arguments.classes);
+  AddNumberOption(command, "--every", arguments.every, "Scores only every Nth scan", 1, 1'000'000);
 }
 
 void AddDetectionOptions(CLI::App& command, EvalArguments& arguments) {
-  command.add_option("SET", arguments.input, "KITTI's tracking set: label_02, calib and oxts")->required();
+  command.add_option("SET", arguments.input, "KITTI's tracking set: label_02, calib and oxts")
+      ->type_name("FOLDER")
+      ->required();
   command
       .add_option("DETECTIONS", arguments.detections,
                   "A folder with a file for each sequence, or for each type such a folder")
+      ->type_name("FOLDER")
       ->required();
   command.add_option("--sequences", arguments.sequences, "Only these, as in 0001,0006")
+      ->option_text("NAME,NAME,...")
       ->delimiter(',')
       ->allow_extra_args(false);
 }
@@ -140,8 +130,8 @@ void AddDetectionOptions(CLI::App& command, EvalArguments& arguments) {
 }  // namespace
 
 void AddEvalCommand(CLI::App& app) {
-  CLI::App& eval = *app.add_subcommand("eval", "Score the pipeline against labelled data or a simulation");
-  eval.require_subcommand(1);
+  CLI::App& eval = *app.add_subcommand("eval", "Scores the pipeline against labelled data or a simulation");
+  RequireSubcommand(eval);
   const auto add = [&](const char* name, const char* purpose,
                        std::initializer_list<void (*)(CLI::App&, EvalArguments&)> option_groups,
                        Evaluation evaluate) {

@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 #include "tool/progress_bar.hpp"
 #include "tool/report_arguments.hpp"
 #include "training/evaluate_learning.hpp"
@@ -45,15 +46,10 @@ void AddEvalLearningCommand(CLI::App& eval) {
   const auto arguments = std::make_shared<EvalLearningArguments>();
   CLI::App& command =
       *eval.add_subcommand("learning", "What online learning gains and forgets at two simulated sites");
-  command.add_option("--minutes", arguments->minutes, "How long a visit to a site is")
-      ->capture_default_str()
-      ->check(CLI::Range(1, 30));
-  command
-      .add_option("--teacher-hours", arguments->teacher_hours,
-                  "How long the careless teacher is heard; one visit at least")
-      ->capture_default_str()
-      ->check(CLI::Range(0, 240));
-  command.add_option("--seed", arguments->seed, "Decides the layouts and the people")->capture_default_str();
+  AddNumberOption(command, "--minutes", arguments->minutes, "How long a visit to a site is", 1, 30);
+  AddNumberOption(command, "--teacher-hours", arguments->teacher_hours,
+                  "How long the careless teacher is heard; one visit at least", 0, 240);
+  AddSeedOption(command, arguments->seed, "Decides the layouts and the people");
   arguments->report.AddTo(command);
   command.callback([arguments] {
     arguments->report.Deliver([&](const Config& config) { return ScoreLearning(*arguments, config); });

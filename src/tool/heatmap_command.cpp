@@ -6,9 +6,10 @@
 #include "config/config_arguments.hpp"
 #include "evaluation/heat_map.hpp"
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 #include "tool/playback.hpp"
+#include "tool/result_file.hpp"
 #include "tool/standard_output.hpp"
-#include "tool/train_command.hpp"
 
 namespace lookout {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 struct HeatMapArguments {
   std::vector<std::filesystem::path> inputs;
   ConfigArguments config;
-  std::filesystem::path picture;
+  std::filesystem::path svg;
   std::optional<int> hour;
 };
 
@@ -32,18 +33,15 @@ class HeatReplay : public Playback {
 
 void MakeHeatMap(const HeatMapArguments& arguments) {
   std::optional<DraftFile> draft;
-  if (!arguments.picture.empty()) {
+  if (!arguments.svg.empty()) {
     // So that a slip of the hand costs no recording.
-    if (arguments.picture.extension() != ".svg") throw InputError("--picture must name a .svg file");
-    draft.emplace(arguments.picture);
+    if (arguments.svg.extension() != ".svg") throw InputError("--svg must name a .svg file");
+    draft.emplace(arguments.svg);
   }
   HeatMap map;
   for (const std::filesystem::path& input : arguments.inputs)
     PrintWarnings(HeatReplay(map).Run(input, arguments.config.LoadOver(StoredConfigurationOf(input), input)));
-  if (draft) {
-    const std::string svg = map.Svg(arguments.hour);
-    WriteModel(*draft, std::as_bytes(std::span(svg)));
-  }
+  if (draft) WriteResult(*draft, map.Svg(arguments.hour));
   WriteOutput(map.Csv());
   FlushOutput();
 }
@@ -59,13 +57,11 @@ void AddHeatMapCommand(CLI::App& app) {
                   "Whatever lookout replay takes. Several must begin at the same pose")
       ->required()
       ->type_name("PATH");
-  CLI::Option* picture =
-      command.add_option("--picture", arguments->picture, "Also draws it")->type_name("FILE.svg");
-  command.add_option("--hour", arguments->hour, "Draws only this hour of local time")
-      ->check(CLI::Range(0, 23))
-      ->needs(picture);
+  CLI::Option* svg = command.add_option("--svg", arguments->svg, "Also draws it")->type_name("FILE");
+  AddNumberOption(command, "--hour", arguments->hour, "Draws only this hour of local time", 0, 23)
+      ->needs(svg);
   arguments->config.AddTo(command);
-  command.footer("Example: lookout heatmap recordings/ --picture people.svg > people.csv");
+  command.footer("Example: lookout heatmap recordings/ --svg people.svg > people.csv");
   command.callback([arguments] { MakeHeatMap(*arguments); });
 }
 

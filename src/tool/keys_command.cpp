@@ -11,6 +11,7 @@
 
 #include "base/input_error.hpp"
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 #include "tool/standard_output.hpp"
 
 namespace lookout {
@@ -66,7 +67,7 @@ void MakeKeys(const std::string& name) {
 void AddKeysCommand(CLI::App& app) {
   const auto name = std::make_shared<std::string>();
   CLI::App* keys = app.add_subcommand("keys", "Makes keys for endpoints that other computers can reach");
-  keys->require_subcommand(1);
+  RequireSubcommand(*keys);
   CLI::App* command = keys->add_subcommand("new", "Writes NAME.key and NAME.key_secret; overwrites nothing");
   command->add_option("NAME", *name, "As in /etc/lookout/robot")->required();
   command->footer(

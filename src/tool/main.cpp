@@ -2,12 +2,13 @@
 
 #include "base/run_program.hpp"
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 
 int main(int argc, char** argv) {
   using namespace lookout;
   return RunProgram("lookout", "Replays, inspects and simulates what the Lookout daemon sees.", argc, argv,
                     [](CLI::App& app) {
-                      app.require_subcommand(1);
+                      RequireSubcommand(app);
                       AddReplayCommand(app);
                       AddPointsCommand(app);
                       AddHeatMapCommand(app);

@@ -2,19 +2,19 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <memory>
 #include <string>
 
 #include "base/input_error.hpp"
 #include "base/model_bytes.hpp"
-#include "capture/draft_file.hpp"
 #include "config/config_arguments.hpp"
 #include "config/read_file.hpp"
 #include "store/state_folder.hpp"
 #include "tool/commands.hpp"
 #include "tool/model_description.hpp"
+#include "tool/options.hpp"
 #include "tool/playback.hpp"
+#include "tool/result_file.hpp"
 #include "tool/standard_output.hpp"
 
 namespace lookout {
@@ -150,11 +150,7 @@ void ExportModel(const ModelArguments& arguments) {
   const StateFolder folder = UpToDate(arguments.ExistingFolder());
   const StoredKnowledge stored = ReadAndWarn(folder);
   RefuseLossyExport(folder, stored, arguments.file);
-  const std::vector<std::byte> bytes = SerialiseKnowledge(stored.knowledge);
-  std::ofstream out(draft.path(), std::ios::binary);
-  out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-  if (!out.flush()) draft.ThrowCannotWrite();
-  draft.Commit();
+  WriteResult(draft, SerialiseKnowledge(stored.knowledge));
   fmt::print(stderr, "Exported model {}.\n",
              stored.Status().model.Text());  // The file may be standard output.
 }
@@ -177,7 +173,7 @@ void ImportModel(const ModelArguments& arguments) {
 void AddModelCommand(CLI::App& app) {
   const auto arguments = std::make_shared<ModelArguments>();
   CLI::App& model = *app.add_subcommand("model", "Manages what was learned, also while the daemon runs");
-  model.require_subcommand(1);
+  RequireSubcommand(model);
   model.footer(
       "Give each the daemon's --config or state_dir, or use sudo for the installed service.\n\n"
       "Example: lookout model export site.learned --set state_dir=/var/lib/lookout");
@@ -197,10 +193,12 @@ void AddModelCommand(CLI::App& app) {
   add("reset", "Goes back to the built-in model, and keeps a copy of what was learned", ResetModel)
       ->add_flag("--blank", arguments->blank, "Learns from no model: every kind is unknown at first");
   add("export", "Writes the model and its samples to a file", ExportModel)
-      ->add_option("FILE", arguments->file, "Where to")
+      ->add_option("FILE", arguments->file, "Where to write it")
+      ->type_name("FILE")
       ->required();
   add("import", "Puts a model to use as a new generation", ImportModel)
       ->add_option("FILE", arguments->file, "From `lookout model export` or `lookout train`")
+      ->type_name("FILE")
       ->required();
 }
 

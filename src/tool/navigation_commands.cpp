@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
-#include <map>
 #include <memory>
 
 #include "base/input_error.hpp"
 #include "navigation/policy_training.hpp"
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 #include "tool/progress_bar.hpp"
 #include "tool/report_arguments.hpp"
+#include "tool/result_file.hpp"
 #include "tool/train_command.hpp"
 #include "trials/navigation_trials.hpp"
 
@@ -58,14 +59,12 @@ void AddEvalNavigationCommand(CLI::App& eval) {
   command.add_option("--methods", arguments->methods, "Any of orca, sarl and social, as in orca,sarl")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->capture_default_str()
+      ->option_text("NAME,NAME,...=sarl")
       ->check(CLI::IsMember({"orca", "sarl", "social"}).description(""));
-  command.add_option("--people", arguments->trial.crossing.people, "How many cross")
-      ->capture_default_str()
-      ->check(CLI::Range(0, 200));
-  command.add_option("--cases", arguments->cases, "How many; otherwise 500, or 100 of the closed loop")
-      ->check(CLI::Range(1, 100'000));
-  command.add_option("--seed", arguments->trial.seed, "Of the first case")->capture_default_str();
+  AddNumberOption(command, "--people", arguments->trial.crossing.people, "How many cross", 0, 200);
+  AddNumberOption(command, "--cases", arguments->cases, "How many; otherwise 500, or 100 of the closed loop",
+                  1, 100'000);
+  AddSeedOption(command, arguments->trial.seed, "Of the first case");
   CLI::Option* square =
       command.add_flag("--square", arguments->is_square, "People cross a square, not a circle");
   CLI::Option* visible =
@@ -83,16 +82,15 @@ void AddEvalNavigationCommand(CLI::App& eval) {
 void AddTrainPilotCommand(CLI::App& train) {
   const auto arguments = std::make_shared<TrainPilotArguments>();
   CLI::App& command = AddTrainSubcommand(
-      train, "pilot", "Train the pilot's policy instead, in simulated crowds", arguments->output);
-  AddSeedOption(command, arguments->training.seed);
-  command.add_option("--episodes", arguments->training.episodes, "How many crossings to learn from")
-      ->capture_default_str()
-      ->check(CLI::Range(10, 1'000'000));
+      train, "pilot", "Trains the pilot's policy instead, in simulated crowds", arguments->output);
+  AddSeedOption(command, arguments->training.seed, "Decides the crossings and the learning");
+  AddNumberOption(command, "--episodes", arguments->training.episodes, "How many crossings to learn from", 10,
+                  1'000'000);
   command.callback([arguments] {
     DraftFile draft(arguments->output);
-    ProgressBar bar("Training");
-    WriteModel(draft,
-               SerialisePolicy(TrainPolicy(arguments->training, [&](double done) { bar.Show(done); })));
+    ProgressBar bar("training");
+    WriteResult(draft,
+                SerialisePolicy(TrainPolicy(arguments->training, [&](double done) { bar.Show(done); })));
   });
 }
 

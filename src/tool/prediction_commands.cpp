@@ -8,6 +8,7 @@
 #include "learning/knowledge.hpp"
 #include "tool/commands.hpp"
 #include "tool/report_arguments.hpp"
+#include "tool/result_file.hpp"
 #include "tool/train_command.hpp"
 
 namespace lookout {
@@ -23,6 +24,7 @@ void AddTrajectoryFiles(CLI::App& command, PredictionArguments& arguments) {
   command
       .add_option("FILE", arguments.files,
                   "Rows of frame, id, x and y, 0.4 s apart, as in the ETH and UCY sets")
+      ->type_name("FILE")
       ->required();
 }
 
@@ -62,12 +64,13 @@ void AddEvalPredictionCommand(CLI::App& eval) {
 
 void AddTrainPredictionCommand(CLI::App& train) {
   const auto arguments = std::make_shared<PredictionArguments>();
-  CLI::App& command = AddTrainSubcommand(train, "prediction", "Fit the correction of predicted paths instead",
-                                         arguments->model);
+  CLI::App& command = AddTrainSubcommand(
+      train, "prediction", "Trains the correction of predicted paths instead", arguments->model);
   AddTrajectoryFiles(command, *arguments);
+  command.footer("Example: lookout train prediction crowds_zara03.txt uni_examples.txt -o paths.model");
   command.callback([arguments] {
     DraftFile draft(arguments->model);
-    WriteModel(draft, SerialisePathWeights(TrainPaths(arguments->files)));
+    WriteResult(draft, SerialisePathWeights(TrainPaths(arguments->files)));
   });
 }
 

@@ -6,6 +6,7 @@
 #include "config/config_arguments.hpp"
 #include "daemon/service.hpp"
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 
 namespace lookout {
 namespace {
@@ -17,11 +18,6 @@ struct RecordArguments {
 };
 
 void RunRecord(const RecordArguments& arguments) {
-  constexpr double kLongestS = 1e9;
-  const bool is_sensible = !arguments.seconds || (*arguments.seconds > 0 && *arguments.seconds < kLongestS);
-  if (!is_sensible) {
-    throw InputError("--seconds: expected a number above 0 and below 1e9");
-  }
   Config config = arguments.config.Load();
   RecordingOptions& recording = config.recording;
   if (!arguments.output.empty()) {
@@ -42,8 +38,8 @@ void AddRecordCommand(CLI::App& app) {
                   "A new .mcap file; or a folder for rotated files, of which the oldest are deleted past "
                   "recording.max_mb")
       ->type_name("PATH");
-  command.add_option("--seconds", arguments->seconds, "Ends after this long, instead of at Ctrl-C")
-      ->type_name("N");
+  AddNumberOption(command, "--seconds", arguments->seconds, "Ends after this long, instead of at Ctrl-C",
+                  0.001, 1e9);
   arguments->config.AddTo(command);
   command.footer(
       "It listens where the daemon would. To record beside a running daemon, set its recording.folder.\n\n"

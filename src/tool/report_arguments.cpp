@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-
 #include "base/input_error.hpp"
-#include "capture/draft_file.hpp"
 #include "capture/folder_listing.hpp"
+#include "tool/options.hpp"
+#include "tool/result_file.hpp"
 #include "tool/standard_output.hpp"
 
 namespace lookout {
@@ -28,29 +27,17 @@ void ReportArguments::Deliver(const std::function<Report(const Config&)>& evalua
     draft.emplace(*html_);
   }
   const Report report = evaluate(config_.Load());
-  if (draft) {
-    std::ofstream file(draft->path(), std::ios::binary);
-    file << ReportHtml(report);
-    file.close();
-    if (!file) draft->ThrowCannotWrite();
-    draft->Commit();
-  }
+  if (draft) WriteResult(*draft, ReportHtml(report));
   WriteOutput(json_ ? ReportJson(report) : ReportText(report));
   FlushOutput();
 }
 
 void RunArguments::AddTo(CLI::App& command) {
-  command.add_option("--seeds", seeds, "Simulates once with each, as in 1,2,3")
+  AddSeedOption(command, seeds, "Simulates once with each, as in 1,2,3", "--seeds")
       ->delimiter(',')
-      ->allow_extra_args(false);
-  command.add_option("--seconds", seconds, "How long each simulation is")
-      ->capture_default_str()
-      ->check(CLI::Range(1.0, 600.0));
-}
-
-Duration RunArguments::Length() const {
-  if (std::isnan(seconds)) throw InputError("--seconds must be a number");
-  return FromSeconds(seconds);
+      ->allow_extra_args(false)
+      ->option_text("N,N,...");
+  AddNumberOption(command, "--seconds", seconds, "How long each simulation is", 1.0, 600.0);
 }
 
 }  // namespace lookout

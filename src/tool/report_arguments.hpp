@@ -29,7 +29,7 @@ struct RunArguments {
   double seconds = 20;
 
   void AddTo(CLI::App& command);
-  [[nodiscard]] Duration Length() const;
+  [[nodiscard]] Duration Length() const { return FromSeconds(seconds); }
 };
 
 }  // namespace lookout

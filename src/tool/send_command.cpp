@@ -23,7 +23,7 @@ struct SendArguments {
 // warnings.
 std::vector<std::string> SendOnce(const std::string& capture, UdpSender& sender, Instant& time) {
   const std::unique_ptr<Recording> recording = OpenRecording(capture);
-  ProgressBar progress("Sending");
+  ProgressBar progress("sending");
   std::optional<Duration> shift;
   while (const std::optional<Input> input = recording->Next()) {
     const auto* const datagram = std::get_if<Datagram>(&*input);

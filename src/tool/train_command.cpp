@@ -2,14 +2,16 @@
 #include <malloc.h>
 
 #include <filesystem>
-#include <fstream>
-#include <map>
 #include <memory>
+#include <optional>
 
 #include "base/input_error.hpp"
 #include "learning/sample_format.hpp"
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 #include "tool/progress_bar.hpp"
+#include "tool/result_file.hpp"
+#include "tool/standard_output.hpp"
 #include "tool/train_command.hpp"
 #include "training/labelled_data.hpp"
 #include "training/trainer.hpp"
@@ -24,7 +26,7 @@ struct TrainArguments {
   std::vector<std::filesystem::path> box_folders;
   std::vector<std::filesystem::path> point_folders;
   std::vector<std::filesystem::path> test_folders;
-  ClassSet classes{};
+  std::optional<ClassSet> classes;
 };
 
 void PrintTrainingScores(const Model& model, std::string_view name, std::span<const Sample> held_out) {
@@ -53,7 +55,8 @@ std::vector<LabelledData> ReadTrainingFolders(const TrainArguments& arguments) {
     sources.push_back(std::move(source));
   };
   for (const auto& folder : arguments.box_folders) add(ReadDataWithBoxes(folder));
-  for (const auto& folder : arguments.point_folders) add(ReadDataWithPointClasses(folder, arguments.classes));
+  for (const auto& folder : arguments.point_folders)
+    add(ReadDataWithPointClasses(folder, *arguments.classes));
   for (const auto& folder : arguments.test_folders) {
     add(ReadDataWithBoxes(folder));
     sources.back().HoldOutAll();
@@ -71,35 +74,18 @@ void RunTrain(const TrainArguments& arguments) {
   std::vector<Sample> labelled;
   for (const LabelledData& source : sources) std::ranges::copy(source.to_learn, std::back_inserter(labelled));
   const TrainingResult result = [&] {
-    ProgressBar bar("Training");
+    ProgressBar bar("training");
     return Train(arguments.training, labelled, [&](double fraction_done) { bar.Show(fraction_done); });
   }();
-  WriteModel(draft, SerialiseModel(result.model));
-  if (reference_draft) WriteModel(*reference_draft, SerialiseSamples(ReferenceSamples(result.held_out)));
+  WriteResult(draft, SerialiseModel(result.model));
+  if (reference_draft) WriteResult(*reference_draft, SerialiseSamples(ReferenceSamples(result.held_out)));
   fmt::print("Learned from {} clusters.\n", result.sample_count);
   if (arguments.training.scenes > 0) PrintTrainingScores(result.model, "simulated scenes", result.held_out);
   for (const LabelledData& source : sources) PrintTrainingScores(result.model, source.name, source.held_out);
-}
-
-// An option that takes one of the names, and no number in its place.
-template <typename Value>
-CLI::Option* AddNamedChoice(CLI::App& command, const std::string& option, Value& value,
-                            const std::map<std::string, Value>& names, const std::string& help) {
-  return command
-      .add_option_function<std::string>(
-          option, [&value, names](const std::string& name) { value = names.at(name); }, help)
-      ->check(CLI::IsMember(names));
+  FlushOutput();
 }
 
 }  // namespace
-
-void WriteModel(DraftFile& draft, std::span<const std::byte> bytes) {
-  std::ofstream file(draft.path(), std::ios::binary);
-  file.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
-  file.close();
-  if (!file) draft.ThrowCannotWrite();
-  draft.Commit();
-}
 
 CLI::App& AddTrainSubcommand(CLI::App& train, const char* name, const char* purpose,
                              std::filesystem::path& output) {
@@ -109,21 +95,16 @@ CLI::App& AddTrainSubcommand(CLI::App& train, const char* name, const char* purp
   return command;
 }
 
-CLI::Option* AddSeedOption(CLI::App& command, std::uint64_t& seed) {
-  return command.add_option("--seed", seed, "Decides the scenes and the learning")
-      ->capture_default_str()
-      ->check(CLI::Range(std::int64_t{0}, std::int64_t{UINT32_MAX}));
-}
-
 void AddTrainCommand(CLI::App& app) {
   constexpr int kMostScenes = 100'000;
   const auto arguments = std::make_shared<TrainArguments>();
-  CLI::App& train = *app.add_subcommand("train", "Train a classifier on simulated or labelled scans");
+  CLI::App& train =
+      *app.add_subcommand("train", "Trains the classifier on simulated or labelled scans, or another model");
   train.footer("The same options give the same file, and the defaults give the built-in model.");
   train.add_option("-o,--output", arguments->output, "Where to write the model; required")->type_name("FILE");
-  AddNamedChoice(train, "--method", arguments->training.method,
-                 {{"forest", Method::kForest}, {"svm", Method::kSvm}},
-                 "A random forest, or a support vector machine")
+  AddChoiceOption<Method>(train, "--method", arguments->training.method,
+                          "A random forest, or a support vector machine",
+                          {{"forest", Method::kForest}, {"svm", Method::kSvm}})
       ->default_str("forest");
   train
       .add_option("--data", arguments->box_folders,
@@ -133,11 +114,7 @@ void AddTrainCommand(CLI::App& app) {
                                   .add_option("--point-data", arguments->point_folders,
                                               "Scans with a class for each point to learn from")
                                   ->type_name("FOLDER");
-  CLI::Option* const classes = AddNamedChoice(train, "--classes", arguments->classes,
-                                              {{"semantic-kitti", ClassSet::kSemanticKitti},
-                                               {"pandaset", ClassSet::kPandaSet},
-                                               {"nuscenes", ClassSet::kNuScenes}},
-                                              "Whose class numbers --point-data has");
+  CLI::Option* const classes = AddClassesOption(train, arguments->classes);
   points->needs(classes);
   classes->needs(points);
   train.add_option("--test", arguments->test_folders, "Scans with labelled boxes, only to score on")
@@ -146,13 +123,11 @@ void AddTrainCommand(CLI::App& app) {
       .add_option("--reference", arguments->reference,
                   "Also writes held-out samples, as are built in for learning's guard")
       ->type_name("FILE");
-  AddSeedOption(train, arguments->training.seed);
-  const CLI::Option* const scenes =
-      train
-          .add_option("--scenes", arguments->training.scenes,
-                      "How many simulated scenes to learn from; with labelled scans, none unless given")
-          ->capture_default_str()
-          ->check(CLI::Range(0, kMostScenes));
+  AddSeedOption(train, arguments->training.seed, "Decides the scenes and the learning");
+  const CLI::Option* const scenes = AddNumberOption(
+      train, "--scenes", arguments->training.scenes,
+      "How many simulated scenes to learn from; with labelled scans, none unless given", 0, kMostScenes);
+
   AddTrainSmokeCommand(train);
   AddTrainPredictionCommand(train);
   AddTrainPilotCommand(train);

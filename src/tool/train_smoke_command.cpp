@@ -2,7 +2,10 @@
 
 #include <memory>
 
+#include "tool/options.hpp"
 #include "tool/progress_bar.hpp"
+#include "tool/result_file.hpp"
+#include "tool/standard_output.hpp"
 #include "tool/train_command.hpp"
 #include "training/smoke_trainer.hpp"
 
@@ -19,16 +22,17 @@ struct TrainSmokeArguments {
 SmokeExamples GatherSmokeExamples(const TrainSmokeArguments& arguments) {
   if (!arguments.clear_folders.empty())
     return ReadSmokeExamples(arguments.clear_folders, arguments.smoky_folders);
-  ProgressBar bar("Training");
+  ProgressBar bar("training");
   return SimulateSmokeExamples(arguments.simulation, [&](double fraction_done) { bar.Show(fraction_done); });
 }
 
 void RunTrainSmoke(const TrainSmokeArguments& arguments) {
   DraftFile draft(arguments.output);
   const SmokeExamples examples = GatherSmokeExamples(arguments);
-  WriteModel(draft, SerialiseSmokeModel(FitSmokeModel(examples)));
+  WriteResult(draft, SerialiseSmokeModel(FitSmokeModel(examples)));
   fmt::print("Learned from {} tiles with smoke and {} without.\n", examples.tiles.smoky.size(),
              examples.tiles.clear.size());
+  FlushOutput();
 }
 
 }  // namespace
@@ -36,21 +40,20 @@ void RunTrainSmoke(const TrainSmokeArguments& arguments) {
 void AddTrainSmokeCommand(CLI::App& train) {
   const auto arguments = std::make_shared<TrainSmokeArguments>();
   CLI::App& command =
-      AddTrainSubcommand(train, "smoke", "Train the camera's smoke model instead", arguments->output);
+      AddTrainSubcommand(train, "smoke", "Trains the camera's smoke model instead", arguments->output);
   CLI::Option* const clear =
       command.add_option("--clear", arguments->clear_folders, "Your camera's images in clear air")
-          ->check(CLI::ExistingDirectory)
+          ->check(CLI::Validator(CLI::ExistingDirectory).description(""))
           ->type_name("FOLDER");
   CLI::Option* const smoky =
       command.add_option("--smoky", arguments->smoky_folders, "Its images that smoke fills")
-          ->check(CLI::ExistingDirectory)
+          ->check(CLI::Validator(CLI::ExistingDirectory).description(""))
           ->type_name("FOLDER");
   clear->needs(smoky);
   smoky->needs(clear);
-  AddSeedOption(command, arguments->simulation.seed)->excludes(clear);
-  command.add_option("--scenes", arguments->simulation.scenes, "How many simulated scenes to learn from")
-      ->capture_default_str()
-      ->check(CLI::Range(1, 10'000))
+  AddSeedOption(command, arguments->simulation.seed, "Decides the scenes")->excludes(clear);
+  AddNumberOption(command, "--scenes", arguments->simulation.scenes,
+                  "How many simulated scenes to learn from", 1, 10'000)
       ->excludes(clear);
   command.callback([arguments] { RunTrainSmoke(*arguments); });
 }

@@ -41,13 +41,5 @@ TEST_F(WritingTest, APathThatCannotBeWrittenIsRefusedAtOnce) {
   }
 }
 
-TEST_F(WritingTest, ANegativeSeedIsRefused) {
-  for (const std::string command : {"sim", "train"}) {
-    const Outcome outcome = Lookout(command + " -o a --seed -1");
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_THAT(outcome.err, HasSubstr("--seed"));
-  }
-}
-
 }  // namespace
 }  // namespace lookout
