@@ -6,7 +6,7 @@
 
 namespace lookout {
 
-// The detector of the smoke paper that docs/smoke-camera.md cites, kept to compare with. It judges the
+// The detector of the paper that docs/smoke-camera.md describes, kept to compare with. It judges the
 // upright strip of the image in which a 2D laser's scan falls. With a 3D lidar, every strip holds such a
 // scan.
 class StripDetector {

@@ -31,7 +31,7 @@ std::shared_ptr<const Model> BlankModel();
 // Those that a model has learned, or else the built-in ones. It may be null.
 PathWeights PathWeightsOf(const Model* model);
 
-// The file format of docs/learning.md.
+// The file format of docs/models.md.
 std::vector<std::byte> SerialiseKnowledge(const Knowledge& knowledge);
 
 // Also takes a model file. Throws InputError as ParseModel does.
