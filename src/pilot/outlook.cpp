@@ -10,6 +10,10 @@ namespace {
 constexpr float kClearanceM = 0.12F;
 constexpr float kTrafficClearanceM = 0.4F;
 
+// It takes a few turns to prove that something moves, and a walker comes this far meanwhile.
+constexpr std::uint32_t kNewForMs = 500;
+constexpr float kNewcomerClearanceM = 0.6F;
+
 // To notice, and to brake.
 constexpr float kStoppingS = 0.6F;
 
@@ -78,7 +82,8 @@ void Outlook::AddTrack(const v1::Track& track) {
   // From ahead, a cyclist is no longer than a walker.
   mover.is_traffic = mover.box.length_m >= kLongestPersonM || mover.velocity_mps.norm() > kFastestPersonMps ||
                      track.kind() == v1::KIND_CYCLIST || track.kind() == v1::KIND_VEHICLE;
-  if (track.moving()) movers_.push_back(mover);
+  mover.is_new = !track.moving() && !mover.is_traffic && track.age_ms() < kNewForMs;
+  if (track.moving() || mover.is_new) movers_.push_back(mover);
   const bool is_person = (track.moving() || track.kind() == v1::KIND_PEDESTRIAN) && !mover.is_traffic;
   if (is_person && mover.box.centre_m.norm() < kPeopleWithinM)
     people.push_back({mover.box.centre_m, mover.velocity_mps,
@@ -121,7 +126,9 @@ bool Outlook::IsUnknownTowards(const Eigen::Vector2f& way) const {
 bool Outlook::Mover::Meets(const Eigen::Vector2f& wish_mps, float radius_m) const {
   constexpr float kCheckEveryM = 0.1F;
   constexpr float kMostChecks = 1000;
-  const float room_m = radius_m + (is_traffic ? kTrafficClearanceM : kClearanceM);
+  const float room_m = radius_m + (is_traffic ? kTrafficClearanceM
+                                   : is_new   ? kNewcomerClearanceM
+                                              : kClearanceM);
   const Eigen::Vector2f closing_m =
       (wish_mps - velocity_mps) * (is_traffic ? kTrafficHorizonS : kPersonHorizonS);
   if (box.centre_m.norm() > closing_m.norm() + box.length_m + room_m) return false;

@@ -43,6 +43,7 @@ class Outlook {
     OrientedBox box;
     Eigen::Vector2f velocity_mps;
     bool is_traffic = false;  // It is large or fast, and cannot step aside.
+    bool is_new = false;      // It is small, and too new for its pace to be known.
 
     [[nodiscard]] bool Meets(const Eigen::Vector2f& wish_mps, float radius_m) const;
     // How far beside it the vehicle's centre would pass.

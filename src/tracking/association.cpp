@@ -53,6 +53,11 @@ bool LooksLikePerson(const Sighting& sighting) {
 
 bool IsSmall(const Sighting& sighting) { return sighting.box.length_m() < kWidestFigureM; }
 
+bool IsPlainlySmall(const Sighting& sighting) {
+  constexpr std::uint32_t kAmplePoints = 50;
+  return IsSmall(sighting) && sighting.point_count >= kAmplePoints;
+}
+
 bool StandsOnItsOwn(const Sighting& sighting) {
   return IsSmall(sighting) && sighting.top_m - sighting.bottom_m > kShortestFigureM &&
          sighting.bottom_m - sighting.ground_m < kShortestFigureM;
@@ -85,7 +90,11 @@ bool IsPieceOfTruck(Box truck, const Sighting& sighting) {
 bool CouldBecome(const Track& track, const Box& expected, const Sighting& sighting) {
   const bool is_parked = track.is_vehicle() && !track.is_compact() && !track.is_moving();
   if (is_parked && !sighting.is_box() && IsSmall(sighting) && !IsFragmentOf(expected, sighting)) return false;
-  if (!track.is_established() || sighting.is_box()) return true;
+  if (sighting.is_box()) return true;
+  // What is new and long may be a fast car, so it is sought far and wide, even before the beam is back at it.
+  if (!track.is_established())
+    return track.is_compact() || !IsPlainlySmall(sighting) ||
+           expected.Holds(sighting.centroid_m, kFragmentMarginM);
   // Nor does a speck turn into the shelf beside it, or the shelf into the speck.
   const float growth = sighting.point_count / track.usual_point_count();
   if (!track.awaits_bulk() && !track.is_vehicle() && std::max(growth, 1 / growth) > kMostPointGrowth)

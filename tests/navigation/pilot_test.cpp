@@ -124,6 +124,19 @@ TEST_F(Errands, DoesNotDriveIntoTheWayOfACar) {
   EXPECT_LT(pilot.Steer(&snapshot).x(), 0.4);
 }
 
+TEST_F(Errands, ComesNoNearerToWhatHasJustAppearedCloseBy) {
+  for (const std::uint32_t age_ms : {100, 5000}) {
+    v1::Snapshot snapshot = Look();
+    AddMover(snapshot, {0.5, -0.75}, {0, 0}, 0.4);
+    snapshot.mutable_tracks(0)->set_moving(false);
+    snapshot.mutable_tracks(0)->set_age_ms(age_ms);
+    const Command command = Pilot({.goal_m = {6, 0}}, BuiltInPolicy()).Steer(&snapshot);
+    const float closing_mps =
+        Eigen::Vector2f(command.x(), command.y()).dot(Eigen::Vector2f(0.3, -0.65).normalized());
+    EXPECT_EQ(closing_mps > 0.3, age_ms > 1000) << age_ms;
+  }
+}
+
 // A cyclist's box is short when it is seen from ahead.
 TEST_F(Errands, GetsOutOfTheWayOfOncomingTraffic) {
   for (const float length_m : {0.8F, 4.0F}) {

@@ -59,6 +59,22 @@ TEST(TrackedScene, AWalkerHasTheirVelocityWhicheverWayTheyGo) {
   }
 }
 
+// The beam meets the walker first, in a sweep that does not hold the crate.
+TEST(TrackedScene, AWalkerDoesNotTakeTheTrackOfACrateNearby) {
+  const SceneObject crate{
+      .motion = {.x_m = 3, .y_m = -1.4}, .length_m = 0.3F, .width_m = 1.5F, .height_m = 0.75F};
+  for (const double y_m : {0.4, 0.7, 1.0}) {
+    SceneObject walker = Walker(1.8, y_m, 0, -0.4);
+    walker.appear_s = 0.05;
+    SimulatedRobot robot({.objects = {crate, walker}, .sensor = {.mount = {.position_m = {0, 0, 0.6F}}}});
+    std::set<std::uint64_t> ids;
+    robot.RunFor(500ms, [&](const Snapshot& snapshot) {
+      if (const auto track = TrackNear(snapshot, {2.9F, -1.4F}, 0.5F)) ids.insert(track->id);
+    });
+    EXPECT_THAT(ids, SizeIs(1)) << y_m;
+  }
+}
+
 TEST(TrackedScene, ACarHasItsVelocityAsItComesPassesAndLeaves) {
   SimulatedRobot robot({.objects = {{.shape = Shape::kCar, .motion = {.x_m = -22, .y_m = 4, .vx_mps = 12}}}});
   robot.RunFor(700ms);
