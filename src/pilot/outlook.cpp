@@ -83,7 +83,7 @@ void Outlook::AddTrack(const v1::Track& track) {
   mover.is_traffic = mover.box.length_m >= kLongestPersonM || mover.velocity_mps.norm() > kFastestPersonMps ||
                      track.kind() == v1::KIND_CYCLIST || track.kind() == v1::KIND_VEHICLE;
   mover.is_new = !track.moving() && !mover.is_traffic && track.age_ms() < kNewForMs;
-  if (track.moving() || mover.is_new) movers_.push_back(mover);
+  if (track.moving() || mover.is_new || track.kind() == v1::KIND_PEDESTRIAN) movers_.push_back(mover);
   const bool is_person = (track.moving() || track.kind() == v1::KIND_PEDESTRIAN) && !mover.is_traffic;
   if (is_person && mover.box.centre_m.norm() < kPeopleWithinM)
     people.push_back({mover.box.centre_m, mover.velocity_mps,
@@ -92,8 +92,9 @@ void Outlook::AddTrack(const v1::Track& track) {
 
 bool Outlook::IsOfMover(const Eigen::Vector2f& place_m) const {
   constexpr float kWithinM = 0.5F;
-  return std::ranges::any_of(
-      movers_, [&](const Mover& mover) { return DistanceToBox(mover.box, place_m) < kWithinM; });
+  return std::ranges::any_of(movers_, [&](const Mover& mover) {
+    return !mover.velocity_mps.isZero() && DistanceToBox(mover.box, place_m) < kWithinM;
+  });
 }
 
 void Outlook::AddFreeSpace(const v1::Snapshot& snapshot) {

@@ -137,6 +137,17 @@ TEST_F(Errands, ComesNoNearerToWhatHasJustAppearedCloseBy) {
   }
 }
 
+TEST_F(Errands, StandsWhileSomebodyStandsAgainstIt) {
+  v1::Snapshot snapshot = Look();
+  AddMover(snapshot, {-0.4, 0}, {0, 0}, 0.4);
+  v1::Track& person = *snapshot.mutable_tracks(0);
+  person.set_moving(false);
+  person.set_age_ms(5000);
+  person.set_kind(v1::KIND_PEDESTRIAN);
+  const Command command = pilot.Steer(&snapshot);
+  EXPECT_EQ(std::hypot(command.x(), command.y()), 0);
+}
+
 // A cyclist's box is short when it is seen from ahead.
 TEST_F(Errands, GetsOutOfTheWayOfOncomingTraffic) {
   for (const float length_m : {0.8F, 4.0F}) {
