@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 
 namespace lookout {
 
@@ -11,6 +12,9 @@ struct Point {
   float z_m = 0;
   float intensity = 0;
 };
+
+// The most points that one vector instruction takes.
+constexpr std::size_t kPointBatch = 8;
 
 // A beam that brought nothing back is kept in its place with NaN coordinates, or in some files as zeros.
 inline bool IsReturn(const Point& point) {

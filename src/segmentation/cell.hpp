@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -11,6 +12,10 @@
 #include "geometry/wedge.hpp"
 
 namespace lookout {
+
+// The value or zero. Compilers make a branch of std::max with a constant, and a gap's sign cannot be
+// foreseen.
+inline float Positive(float value) { return (value + std::abs(value)) / 2; }
 
 // The obstacle returns in one bin of one wedge. Clusters are made of cells, of which there are far fewer.
 struct Cell {

@@ -24,47 +24,81 @@ float GroundTop(const ProfileBin& bin) {
   return bin.ground_m + bin.ground_thickness_m - doubt_m;
 }
 
+void MeasureCells(ObstacleWedge& obstacles) {
+  // Local copies, because every store of a vector may alias anything else.
+  const Eigen::Array4f straight(obstacles.along.x(), obstacles.across.y(), 1, 0);
+  const Eigen::Array4f crosswise(obstacles.along.y(), obstacles.across.x(), 0, 0);
+  const auto range_side_and_z = [&](const Point& point) -> Eigen::Array4f {
+    return Eigen::Array4f::Map(&point.x_m) * straight +
+           Eigen::Array4f(point.y_m, point.x_m, point.z_m, point.intensity) * crosswise;
+  };
+  const Point* point = obstacles.points.data();
+  for (Cell& cell : obstacles.cells) {
+    Eigen::Array4f least = Eigen::Array4f::Constant(kUnbounded);
+    Eigen::Array4f most = -least;
+    for (const Point* const end = point + cell.point_count; point != end; ++point) {
+      const Eigen::Array4f place = range_side_and_z(*point);
+      least = least.min(place);
+      most = most.max(place);
+    }
+    const float per_metre_rad = 2 / std::max(least[0] + most[0], 0.01F);
+    cell.near_m = least[0];
+    cell.far_m = most[0];
+    cell.from_rad = least[1] * per_metre_rad;
+    cell.to_rad = most[1] * per_metre_rad;
+    cell.bottom_m = least[2];
+    cell.top_m = most[2];
+  }
+}
+
 }  // namespace
 
 CellBuilder::CellBuilder(float beam_spacing_rad, std::size_t wedge_capacity, PointLabelSink* labels)
     : beam_spacing_rad_(beam_spacing_rad), labels_(labels) {
-  raised_.reserve(wedge_capacity);
+  raised_.reserve(WordsFor(wedge_capacity));
+}
+
+template <typename Item>
+void CellBuilder::Distribute(const BinnedReturns& returns, const std::vector<Item>& items,
+                             std::span<const Cell> cells, std::vector<Item>& kept) {
+  kept.resize(cells.empty() ? 0 : cells.back().first_point + cells.back().point_count);
+  for (const Cell& cell : cells) bins_[cell.bin].next_point = cell.first_point;
+  const std::int32_t* const bin_of = returns.bins.data();
+  const float* const z_m = returns.z_m.data();
+  const Item* const from = items.data();
+  Item* const to = kept.data();
+  ForEachIndex(raised_, [&](std::size_t i) {
+    Bin& bin = bins_[bin_of[i]];
+    if (z_m[i] <= bin.overhead_m) to[bin.next_point++] = from[i];
+  });
 }
 
 void CellBuilder::Build(WedgeNumber number, const Wedge& wedge, const RangeProfile& profile, float headroom_m,
                         ObstacleWedge& obstacles) {
   for (const ProfileBin& measured : profile.bins()) {
-    Bin& bin = bins_[measured.bin];
-    bin.ground_top_m = GroundTop(measured);
-    bin.overhead_m = measured.ground_m + headroom_m + kUnseenGroundSlope * measured.ground_distance_m;
-    bin.standing_top_m = -kUnbounded;
-    bin.overhead_bottom_m = kUnbounded;
-    bin.standing_count = 0;
-    bin.overhead_count = 0;
+    ground_tops_m_[measured.bin] = GroundTop(measured);
+    bins_[measured.bin] = {
+        .overhead_m = measured.ground_m + headroom_m + kUnseenGroundSlope * measured.ground_distance_m,
+        .standing_top_m = -kUnbounded,
+        .overhead_bottom_m = kUnbounded};
   }
-  FindRaised(wedge, profile.point_bins());
-  const std::uint32_t point_count = LayOutCells(number, profile.bins(), obstacles.cells);
+  const BinnedReturns& returns = profile.returns();
+  MarkAbove(returns, ground_tops_m_, raised_);
+  Tally(returns);
+  LayOutCells(number, profile.bins(), obstacles.cells);
   obstacles.along = wedge.along;
   obstacles.across = wedge.across;
-  obstacles.points.resize(point_count);
-  if (labels_ != nullptr) obstacles.indices.resize(point_count);
-  FillCells(wedge, profile.point_bins(), obstacles);
-  if (labels_ != nullptr) LabelTheRest(wedge, profile.point_bins());
+  Distribute(returns, wedge.points, obstacles.cells, obstacles.points);
+  MeasureCells(obstacles);
+  if (labels_ == nullptr) return;
+  Distribute(returns, wedge.indices, obstacles.cells, obstacles.indices);
+  LabelTheRest(wedge, returns);
 }
 
-void CellBuilder::FindRaised(const Wedge& wedge, std::span<const std::uint16_t> point_bins) {
-  const std::span<const Point> points = wedge.points;
-  raised_.resize(points.size());
-  std::size_t count = 0;
-  for (std::uint32_t i = 0; i < points.size(); ++i) {
-    raised_[count] = i;
-    count += static_cast<std::size_t>(points[i].z_m > bins_[point_bins[i]].ground_top_m);
-  }
-  raised_.resize(count);
-
-  for (const std::uint32_t i : raised_) {
-    Bin& bin = bins_[point_bins[i]];
-    const float z_m = points[i].z_m;
+void CellBuilder::Tally(const BinnedReturns& returns) {
+  ForEachIndex(raised_, [&](std::size_t i) {
+    Bin& bin = bins_[returns.bins[i]];
+    const float z_m = returns.z_m[i];
     if (z_m <= bin.overhead_m) {
       bin.standing_top_m = std::max(bin.standing_top_m, z_m);
       ++bin.standing_count;
@@ -72,11 +106,11 @@ void CellBuilder::FindRaised(const Wedge& wedge, std::span<const std::uint16_t> 
       bin.overhead_bottom_m = std::min(bin.overhead_bottom_m, z_m);
       ++bin.overhead_count;
     }
-  }
+  });
 }
 
-std::uint32_t CellBuilder::LayOutCells(WedgeNumber number, std::span<const ProfileBin> profile,
-                                       std::vector<Cell>& cells) {
+void CellBuilder::LayOutCells(WedgeNumber number, std::span<const ProfileBin> profile,
+                              std::vector<Cell>& cells) {
   cells.clear();
   std::uint32_t point_count = 0;
   for (const ProfileBin& measured : profile) {
@@ -95,52 +129,15 @@ std::uint32_t CellBuilder::LayOutCells(WedgeNumber number, std::span<const Profi
                      .low = bin.standing_top_m - measured.ground_m < kKerbHeightM || measured.may_be_ground,
                      .may_be_ground = measured.may_be_ground,
                      .faint = measured.faint && is_flat});
-    bin.next_point = point_count;
-    bin.least.setConstant(kUnbounded);
-    bin.most.setConstant(-kUnbounded);
     point_count += cells.back().point_count;
   }
-  return point_count;
 }
 
-void CellBuilder::FillCells(const Wedge& wedge, std::span<const std::uint16_t> point_bins,
-                            ObstacleWedge& obstacles) {
-  // Local copies, because every store of a vector may alias anything else.
-  const Eigen::Array4f per_x(wedge.along.x(), wedge.across.x(), 0, 0);
-  const Eigen::Array4f per_y(wedge.along.y(), wedge.across.y(), 0, 0);
-  const Eigen::Array4f per_z(0, 0, 1, 0);
-  const std::span<const Point> points = wedge.points;
-  const std::span<Point> kept = obstacles.points;
-  const bool is_labelled = labels_ != nullptr;
-  for (const std::uint32_t i : std::span(raised_)) {
-    Bin& bin = bins_[point_bins[i]];
-    const Point& point = points[i];
-    if (point.z_m > bin.overhead_m) continue;
-    const Eigen::Array4f place = per_x * point.x_m + per_y * point.y_m + per_z * point.z_m;
-    const std::uint32_t position = bin.next_point++;
-    kept[position] = point;
-    bin.least = bin.least.min(place);
-    bin.most = bin.most.max(place);
-    if (is_labelled) obstacles.indices[position] = wedge.indices[i];
-  }
-  for (Cell& cell : obstacles.cells) {
-    const Bin& bin = bins_[cell.bin];
-    cell.near_m = bin.least[0];
-    cell.far_m = bin.most[0];
-    const float per_metre_rad = 2 / std::max(cell.near_m + cell.far_m, 0.01F);
-    cell.from_rad = bin.least[1] * per_metre_rad;
-    cell.to_rad = bin.most[1] * per_metre_rad;
-    cell.bottom_m = bin.least[2];
-    cell.top_m = bin.most[2];
-  }
-}
-
-void CellBuilder::LabelTheRest(const Wedge& wedge, std::span<const std::uint16_t> point_bins) const {
-  for (std::size_t i = 0; i < wedge.points.size(); ++i) {
-    const Bin& bin = bins_[point_bins[i]];
-    if (wedge.points[i].z_m <= bin.ground_top_m) {
+void CellBuilder::LabelTheRest(const Wedge& wedge, const BinnedReturns& returns) const {
+  for (std::size_t i = 0; i < returns.count; ++i) {
+    if (returns.z_m[i] <= ground_tops_m_[returns.bins[i]]) {
       labels_->OnLabel(wedge.indices[i], PointLabel::kGround, std::nullopt);
-    } else if (wedge.points[i].z_m > bin.overhead_m) {
+    } else if (returns.z_m[i] > bins_[returns.bins[i]].overhead_m) {
       labels_->OnLabel(wedge.indices[i], PointLabel::kObstacle, std::nullopt);
     }
   }

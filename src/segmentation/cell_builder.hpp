@@ -1,6 +1,5 @@
 #pragma once
 
-#include <Eigen/Core>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -21,11 +20,8 @@ class CellBuilder {
              ObstacleWedge& obstacles);
 
  private:
-  struct Bin {
-    Eigen::Array4f least;  // Of range, side and z.
-    Eigen::Array4f most;
-    float ground_top_m = 0;  // Returns up to here are ground.
-    float overhead_m = 0;    // Returns above this are overhead, unless they crown something that stands.
+  struct alignas(32) Bin {
+    float overhead_m = 0;  // Returns above this are overhead, unless they crown something that stands.
     float standing_top_m = 0;
     float overhead_bottom_m = 0;
     std::uint32_t standing_count = 0;
@@ -33,16 +29,18 @@ class CellBuilder {
     std::uint32_t next_point = 0;
   };
 
-  void FindRaised(const Wedge& wedge, std::span<const std::uint16_t> point_bins);
-  std::uint32_t LayOutCells(WedgeNumber number, std::span<const ProfileBin> profile,
-                            std::vector<Cell>& cells);
-  void FillCells(const Wedge& wedge, std::span<const std::uint16_t> point_bins, ObstacleWedge& obstacles);
-  void LabelTheRest(const Wedge& wedge, std::span<const std::uint16_t> point_bins) const;
+  void Tally(const BinnedReturns& returns);
+  void LayOutCells(WedgeNumber number, std::span<const ProfileBin> profile, std::vector<Cell>& cells);
+  template <typename Item>
+  void Distribute(const BinnedReturns& returns, const std::vector<Item>& items, std::span<const Cell> cells,
+                  std::vector<Item>& kept);
+  void LabelTheRest(const Wedge& wedge, const BinnedReturns& returns) const;
 
   float beam_spacing_rad_;
   PointLabelSink* labels_;
+  HeightByBin ground_tops_m_{};  // Returns up to here are ground.
   std::array<Bin, kBinCount> bins_{};
-  std::vector<std::uint32_t> raised_;  // The wedge's points that are not ground.
+  ReturnBits raised_;  // The wedge's points that are not ground.
 };
 
 }  // namespace lookout

@@ -42,7 +42,7 @@ Cell* Root(Cell* cell) {
 // The root of the component that a cell is released with.
 Cell* Owner(Cell* cell) { return Root(cell->link.host != nullptr ? cell->link.host : cell); }
 
-void Unite(Cell& a, Cell& b) {
+inline void Unite(Cell& a, Cell& b) {
   Cell* older = Root(&a);
   Cell* newer = Root(&b);
   if (older == newer) return;
@@ -53,7 +53,7 @@ void Unite(Cell& a, Cell& b) {
 }
 
 // `gap` is squared, in units of the tolerance.
-void Touch(Cell& cell, Cell& earlier, float gap) {
+inline void Touch(Cell& cell, Cell& earlier, float gap) {
   if (earlier.link.released) {
     if (cell.low == earlier.low) Root(&cell)->link.cut |= earlier.link.cut;
   } else if (cell.low == earlier.low) {
@@ -80,9 +80,27 @@ void StartAfterWidestGap(CellSpan cells) {
 
 }  // namespace
 
+// What may join one cell.
+struct CellLinker::Neighbourhood {
+  const Cell& cell;
+  float radial_m = 0;
+  float per_side_rad = 0;
+
+  [[nodiscard]] bool Reaches(const Cell& nearer) const { return nearer.far_m >= cell.near_m - radial_m; }
+
+  // Squared, in units of the tolerance.
+  [[nodiscard]] float GapTo(const Cell& earlier, float apart_rad) const {
+    const float radial =
+        Positive(std::max(earlier.near_m - cell.far_m, cell.near_m - earlier.far_m)) / radial_m;
+    const float side = Positive(apart_rad + cell.from_rad - earlier.to_rad) * per_side_rad;
+    return radial * radial + side * side;
+  }
+};
+
 CellLinker::CellLinker(float beam_spacing_rad, std::size_t cell_capacity)
     : radial_growth_(std::max(beam_spacing_rad, kLeastRadialGrowth)) {
   open_.reserve(cell_capacity);
+  seekers_.reserve(kBinCount);
   chosen_.reserve(cell_capacity);
   roots_.reserve(cell_capacity);
   grouped_.reserve(cell_capacity);
@@ -100,32 +118,49 @@ void CellLinker::Link(ObstacleGrid& grid, WedgeNumber number) {
     WedgeNumber& reach = Root(&cell)->link.reach;
     reach = std::max(reach, number + Reach(cell.near_m));
   }
-  for (int apart = 0; !cells.empty(); ++apart) {
-    LinkWedges(cells, grid[number - apart].cells, apart);
-    // Only the nearer cells reach further back.
-    while (!cells.empty() && Reach(cells.back().near_m) <= apart) cells = cells.first(cells.size() - 1);
+  LinkOutwards(cells);
+  seekers_.assign(open_.end() - std::ssize(cells), open_.end());
+  for (int apart = 1; !seekers_.empty(); ++apart) LinkWedges(grid[number - apart].cells, apart);
+}
+
+inline CellLinker::Neighbourhood CellLinker::Around(const Cell& cell) const {
+  return {cell, RadialTolerance(cell.near_m), cell.near_m / SideTolerance(cell.near_m)};
+}
+
+void CellLinker::LinkOutwards(std::span<Cell> cells) const {
+  for (auto cell = cells.begin(); cell != cells.end(); ++cell) {
+    const Neighbourhood around = Around(*cell);
+    for (auto other = cell; other != cells.begin() && around.Reaches(*--other);) {
+      const float gap = around.GapTo(*other, 0);
+      if (gap >= 1) continue;
+      Touch(*cell, *other, gap);
+      if (cell->low == other->low) break;
+    }
   }
 }
 
-void CellLinker::LinkWedges(std::span<Cell> cells, std::span<Cell> earlier, int wedges_apart) const {
+void CellLinker::LinkWedges(std::span<Cell> earlier, int wedges_apart) {
   const float apart_rad = static_cast<float>(wedges_apart) * kWedgeRad;
   auto first = earlier.begin();
-  for (Cell& cell : cells) {
-    const float radial_m = RadialTolerance(cell.near_m);
-    const float per_radial_m = 1 / radial_m;
-    const float per_side_rad = cell.near_m / SideTolerance(cell.near_m);
-    while (first != earlier.end() && first->far_m < cell.near_m - radial_m) ++first;
-    for (auto other = first; other != earlier.end() && &*other != &cell; ++other) {
-      if (other->near_m > cell.far_m + radial_m) break;
+  auto still_seeking = seekers_.begin();
+  for (Cell* const seeker : seekers_) {
+    Cell& cell = *seeker;
+    const Neighbourhood around = Around(cell);
+    bool is_done = apart_rad * around.per_side_rad > 1 || wedges_apart == kFarthestReachWedges;
+    while (first != earlier.end() && !around.Reaches(*first)) ++first;
+    for (auto other = first; other != earlier.end(); ++other) {
+      if (other->near_m > cell.far_m + around.radial_m) break;
+      const float gap = around.GapTo(*other, apart_rad);
+      if (gap >= 1) continue;
+      // A neighbour has already sought what lies further back.
+      is_done |= cell.low == other->low && !other->link.released;
       // Most neighbours have been joined already, and then nearly always hang from the same root.
-      if (other->link.parent == cell.link.parent && cell.link.parent != nullptr) continue;
-      const float radial =
-          std::max({other->near_m - cell.far_m, cell.near_m - other->far_m, 0.0F}) * per_radial_m;
-      const float side = std::max(apart_rad + cell.from_rad - other->to_rad, 0.0F) * per_side_rad;
-      const float gap = radial * radial + side * side;
-      if (gap < 1) Touch(cell, *other, gap);
+      if (other->link.parent != cell.link.parent || cell.link.parent == nullptr) Touch(cell, *other, gap);
     }
+    *still_seeking = seeker;
+    still_seeking += is_done ? 0 : 1;
   }
+  seekers_.erase(still_seeking, seekers_.end());
 }
 
 std::span<const Component> CellLinker::Release(WedgeNumber next) {

@@ -42,13 +42,19 @@ class CellLinker {
   static void CutBefore(const Component& open, WedgeNumber wedge);
 
  private:
-  void LinkWedges(std::span<Cell> cells, std::span<Cell> earlier, int wedges_apart) const;
+  struct Neighbourhood;
+
+  [[nodiscard]] Neighbourhood Around(const Cell& cell) const;
+  void LinkOutwards(std::span<Cell> cells) const;
+  void LinkWedges(std::span<Cell> earlier, int wedges_apart);
   void AdoptSmallLowThings(WedgeNumber next);
   std::span<const Component> GroupChosen();
   template <typename IsDone>
   std::span<const Component> ReleaseIf(IsDone is_done);
 
   float radial_growth_;
+  std::vector<Cell*>
+      seekers_;              // Of the newest wedge, outwards: those that may have a neighbour further back.
   std::vector<Cell*> open_;  // In the order of the sweep, as are the next two.
   std::vector<Cell*> chosen_;
   std::vector<Cell*> roots_;

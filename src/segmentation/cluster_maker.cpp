@@ -38,8 +38,10 @@ void AppendPoints(const ObstacleGrid& grid, CellSpan cells, std::vector<Point>& 
 // Evenly through the returns, so that upright faces, which hold most of them, decide the heading.
 HeadingSample SampleForHeading(std::span<const Point> points) {
   HeadingSample sample;
-  for (std::size_t i = 0; i < HeadingSample::kSize; ++i) {
-    const Point& point = points[(2 * i + 1) * points.size() / (2 * HeadingSample::kSize)];
+  constexpr std::size_t kMost = HeadingSample::kMostPoints;
+  sample.count = std::min(points.size(), kMost);
+  for (std::size_t i = 0; i < sample.count; ++i) {
+    const Point& point = points[sample.count < kMost ? i : (2 * i + 1) * points.size() / (2 * kMost)];
     sample.x_m[i] = point.x_m;
     sample.y_m[i] = point.y_m;
   }

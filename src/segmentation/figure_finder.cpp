@@ -31,9 +31,9 @@ Figure ExtentOf(const Cell& cell, WedgeNumber origin) {
           cell.point_count};
 }
 
-float SquaredGap(const Figure& a, const Figure& b) {
-  const float radial_m = std::max({a.near_m - b.far_m, b.near_m - a.far_m, 0.0F});
-  const float side_m = std::max({a.from_rad - b.to_rad, b.from_rad - a.to_rad, 0.0F}) * a.near_m;
+inline float SquaredGap(const Figure& a, const Figure& b) {
+  const float radial_m = Positive(std::max(a.near_m - b.far_m, b.near_m - a.far_m));
+  const float side_m = Positive(std::max(a.from_rad - b.to_rad, b.from_rad - a.to_rad)) * a.near_m;
   return radial_m * radial_m + side_m * side_m;
 }
 
@@ -102,12 +102,13 @@ void FigureFinder::LinkTrunks() {
     const Figure& own = trunks_[i].extent;
     const float air_m = kAirM + kAirGrowth * own.near_m;
     const float from_rad = own.from_rad - air_m / own.near_m - kWedgeRad;
+    std::uint32_t root = i;
     for (std::uint32_t back = 1; back <= std::min(i, kMostLookedBack); ++back) {
       const std::uint32_t j = i - back;
       if (trunks_[j].extent.to_rad <= from_rad) break;
-      if (SquaredGap(own, trunks_[j].extent) > air_m * air_m) continue;
-      const auto [older, newer] = std::minmax({Root(i), Root(j)});
-      trunks_[newer].parent = older;
+      if (trunks_[j].parent == root || SquaredGap(own, trunks_[j].extent) > air_m * air_m) continue;
+      const auto [older, newer] = std::minmax({root, Root(j)});
+      trunks_[i].parent = trunks_[newer].parent = root = older;
     }
   }
 }

@@ -1,7 +1,9 @@
 #include "segmentation/ground_follower.hpp"
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <ranges>
 
 namespace lookout {
@@ -80,29 +82,34 @@ Verdict Judge(std::span<const ProfileBin> onward, float rise_m, float distance_m
 
 }  // namespace
 
-GroundFollower::Expectation GroundFollower::Expect(const Foothold& from, float range_m) const {
+// A local slope is trusted for some metres; beyond them the ground is taken to follow its trend.
+inline float GroundFollower::HeightFrom(const Foothold& from, float range_m) {
   const float outward_m = range_m - from.range_m;
-  const float sideways_m = static_cast<float>(wedge_ - from.wedge) * kWedgeRad * range_m;
-  // A local slope is trusted for some metres; beyond them the ground is taken to follow its trend.
-  const float rise_m = from.trend * outward_m + (from.slope - from.trend) * std::min(outward_m, kSlopeReachM);
-  return {.z_m = from.z_m + rise_m, .distance_m = std::abs(outward_m) + sideways_m};
+  const float near_m = std::min(outward_m, kSlopeReachM);
+  return from.z_m + from.trend * (outward_m - near_m) + from.slope * near_m;
 }
 
-GroundFollower::Expectation GroundFollower::NearestExpectation(const Expectation& own,
-                                                               const ProfileBin& bin) const {
-  Expectation nearest = own;
-  for (const Foothold& foothold : std::span(trail_).subspan(bin.bin / kBinsPerFoothold, 3)) {
-    const Expectation other = Expect(foothold, bin.range_m);
-    if (other.distance_m < nearest.distance_m) nearest = other;
+inline GroundFollower::Expectation GroundFollower::NearestExpectation(const Expectation& own,
+                                                                      const ProfileBin& bin) const {
+  const float wedge_m = kWedgeRad * bin.range_m;
+  const auto trail = std::span(trail_).subspan(bin.bin / kBinsPerFoothold, 3);
+  // Positive floats are ordered like their bits, so the least of these says which foothold it is, too.
+  std::uint64_t nearest = std::numeric_limits<std::uint64_t>::max();
+  for (std::size_t i = 0; i < trail.size(); ++i) {
+    const float distance_m =
+        std::abs(bin.range_m - trail[i].range_m) + static_cast<float>(wedge_ - trail[i].wedge) * wedge_m;
+    nearest = std::min(nearest, std::uint64_t{std::bit_cast<std::uint32_t>(distance_m)} << 32 | i);
   }
-  return nearest;
+  const auto distance_m = std::bit_cast<float>(static_cast<std::uint32_t>(nearest >> 32));
+  if (distance_m >= own.distance_m) return own;
+  return {HeightFrom(trail[nearest & 3], bin.range_m), distance_m};
 }
 
 void GroundFollower::WalkOutwards(std::span<ProfileBin> profile, Foothold last) {
   bool behind_body = false;
   for (std::size_t i = 0; i < profile.size(); ++i) {
     ProfileBin& bin = profile[i];
-    const Expectation own = Expect(last, bin.range_m);
+    const Expectation own{HeightFrom(last, bin.range_m), bin.range_m - last.range_m};
     const float surprise_m = bin.lowest_m - own.z_m;
     bin.surprise_m = surprise_m;
     const bool as_expected = !bin.upright && std::abs(surprise_m) < kRoughnessM;
@@ -121,11 +128,12 @@ void GroundFollower::WalkOutwards(std::span<ProfileBin> profile, Foothold last) 
       continue;
     }
     // Height and slope follow with a lag, so that many small rises do not lead up the side of a car.
-    const float step_m = own.distance_m;
-    const float z_m = nearest.z_m + rise_m * nearest.distance_m / (nearest.distance_m + kHeightMemoryM);
+    // Each bin waits for the one before, so nothing that depends on its height is divided.
+    const float z_m = nearest.z_m + rise_m * (nearest.distance_m / (nearest.distance_m + kHeightMemoryM));
     const auto followed = [&](float slope, float memory_m) {
-      return std::clamp((slope * memory_m + z_m - last.z_m) / (memory_m + step_m), -kSteepestGround,
-                        kSteepestGround);
+      const float per_m = 1 / (memory_m + own.distance_m);
+      return std::min(std::max(per_m * (slope * memory_m - last.z_m + z_m), -kSteepestGround),
+                      kSteepestGround);
     };
     last = {.range_m = bin.range_m,
             .z_m = z_m,

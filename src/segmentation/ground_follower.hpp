@@ -37,7 +37,7 @@ class GroundFollower {
   void WalkOutwards(std::span<ProfileBin> profile, Foothold last);
   void WalkBack(std::span<ProfileBin> profile);
   void TakeAsGround(ProfileBin& bin, float foothold_m, float trend);
-  [[nodiscard]] Expectation Expect(const Foothold& from, float range_m) const;
+  static float HeightFrom(const Foothold& from, float range_m);
   [[nodiscard]] Expectation NearestExpectation(const Expectation& own, const ProfileBin& bin) const;
 
   // The last foothold in each run of this many bins, with a spare at either end.

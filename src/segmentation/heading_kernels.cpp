@@ -27,25 +27,27 @@ HWY_INLINE Headings Closeness(const HeadingSample& sample, const Headings& headi
     const auto square = angle * angle;
     const auto sin = angle * (Set(d, 1.0F) + square * (Set(d, -1.0F / 6) + square * Set(d, 1.0F / 120)));
     const auto cos = Sqrt(Set(d, 1.0F) - sin * sin);
-    const auto along = [&](std::size_t i)
-                           HWY_ATTR { return cos * Set(d, sample.x_m[i]) + sin * Set(d, sample.y_m[i]); };
-    const auto across = [&](std::size_t i)
-                            HWY_ATTR { return cos * Set(d, sample.y_m[i]) - sin * Set(d, sample.x_m[i]); };
-
-    auto rear = along(0);
-    auto front = rear;
-    auto right = across(0);
-    auto left = right;
-    for (std::size_t i = 1; i < HeadingSample::kSize; ++i) {
-      rear = Min(rear, along(i));
-      front = Max(front, along(i));
-      right = Min(right, across(i));
-      left = Max(left, across(i));
+    std::array<float, HeadingSample::kMostPoints * kHeadingsAtOnce> alongs;
+    std::array<float, HeadingSample::kMostPoints * kHeadingsAtOnce> acrosses;
+    auto rear = Set(d, hwy::HighestValue<float>());
+    auto front = Neg(rear);
+    auto right = rear;
+    auto left = front;
+    for (std::size_t i = 0; i < sample.count; ++i) {
+      const auto along = cos * Set(d, sample.x_m[i]) + sin * Set(d, sample.y_m[i]);
+      const auto across = cos * Set(d, sample.y_m[i]) - sin * Set(d, sample.x_m[i]);
+      rear = Min(rear, along);
+      front = Max(front, along);
+      right = Min(right, across);
+      left = Max(left, across);
+      StoreU(along, d, &alongs[i * kHeadingsAtOnce]);
+      StoreU(across, d, &acrosses[i * kHeadingsAtOnce]);
     }
     auto sum = Zero(d);
-    for (std::size_t i = 0; i < HeadingSample::kSize; ++i) {
-      const auto inside =
-          Min(Min(along(i) - rear, front - along(i)), Min(across(i) - right, left - across(i)));
+    for (std::size_t i = 0; i < sample.count; ++i) {
+      const auto along = LoadU(d, &alongs[i * kHeadingsAtOnce]);
+      const auto across = LoadU(d, &acrosses[i * kHeadingsAtOnce]);
+      const auto inside = Min(Min(along - rear, front - along), Min(across - right, left - across));
       sum = sum + Set(d, 1.0F) / (inside + Set(d, kSideThicknessM));
     }
     StoreU(sum, d, &closeness[lane]);

@@ -7,9 +7,10 @@ namespace lookout {
 
 // Returns of one cluster, seen from above.
 struct HeadingSample {
-  static constexpr std::size_t kSize = 64;
-  std::array<float, kSize> x_m{};
-  std::array<float, kSize> y_m{};
+  static constexpr std::size_t kMostPoints = 64;
+  std::size_t count = 0;  // At least one.
+  std::array<float, kMostPoints> x_m;
+  std::array<float, kMostPoints> y_m;
 };
 
 // The heading, give or take right angles, of the rectangle whose sides the sample lies closest to. The

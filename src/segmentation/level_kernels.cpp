@@ -9,17 +9,15 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "geometry/point_batches_inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace lookout::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Floats = hn::CappedTag<float, kLevelBatch>;
-using FloatVector = hn::Vec<Floats>;
 
 // atan2 within [0, 2 pi], good to a hundredth of a wedge. Highway 1.0 has none.
-HWY_INLINE FloatVector Bearing(FloatVector x, FloatVector y) {
+HWY_INLINE Floats Bearing(Floats x, Floats y) {
   constexpr float kPi = std::numbers::pi_v<float>;
-  const Floats d;
+  const Batch d;
   const auto larger = Max(Max(Abs(x), Abs(y)), Set(d, 1e-6F));
   const auto ratio = Min(Abs(x), Abs(y)) / larger;
   const auto square = ratio * ratio;
@@ -31,18 +29,13 @@ HWY_INLINE FloatVector Bearing(FloatVector x, FloatVector y) {
   return IfThenElse(y < Zero(d), Set(d, 2 * kPi) - angle, angle);
 }
 
-void LevelPointsKernel(const Levelling& shared, const Point* points, std::size_t count, Point* levelled,
+void LevelPointsKernel(const Levelling& shared, std::span<const Point> points, Point* levelled,
                        std::int32_t* wedges) {
   const Levelling levelling = shared;  // A copy cannot alias the output, so it stays in registers.
-  const Floats d;
-  const hn::RebindToSigned<Floats> integers;
+  const Batch d;
+  const hn::RebindToSigned<Batch> integers;
   const auto& r = levelling.rotation;
-  for (std::size_t i = 0; i < count; i += Lanes(d)) {
-    FloatVector x;
-    FloatVector y;
-    FloatVector z;
-    FloatVector intensity;
-    LoadInterleaved4(d, &points[i].x_m, x, y, z, intensity);
+  ForEachBatch(points, {}, [&](std::size_t i, Floats x, Floats y, Floats z, Floats intensity) HWY_ATTR {
     const auto squared_range = x * x + y * y + z * z;
     auto in_range = And(squared_range > Set(d, levelling.min_range_m * levelling.min_range_m),
                         squared_range <= Set(d, levelling.max_range_m * levelling.max_range_m));
@@ -51,7 +44,7 @@ void LevelPointsKernel(const Levelling& shared, const Point* points, std::size_t
     const auto left = Set(d, r[3]) * x + Set(d, r[4]) * y + Set(d, r[5]) * z;
     const auto up = Set(d, r[6]) * x + Set(d, r[7]) * y + Set(d, r[8]) * z;
     for (const MaskedBox& box : levelling.body) {
-      const auto within = [&](FloatVector value, std::size_t axis) HWY_ATTR {
+      const auto within = [&](Floats value, std::size_t axis) HWY_ATTR {
         return Abs(value - Set(d, box.centre_m[axis])) <= Set(d, box.half_size_m[axis]);
       };
       in_range = AndNot(And(And(within(forward, 0), within(left, 1)), within(up, 2)), in_range);
@@ -63,7 +56,7 @@ void LevelPointsKernel(const Levelling& shared, const Point* points, std::size_t
     const auto swept = Bearing(forward, left * Set(d, levelling.sweep_sign)) * Set(d, 1 / kWedgeRad);
     const auto wedge = And(ConvertTo(integers, swept), Set(integers, kWedgeCount - 1));
     StoreU(IfThenElse(RebindMask(integers, in_range), wedge, Set(integers, kNoWedge)), integers, &wedges[i]);
-  }
+  });
 }
 
 }  // namespace lookout::HWY_NAMESPACE
@@ -74,9 +67,9 @@ namespace lookout {
 
 HWY_EXPORT(LevelPointsKernel);
 
-void LevelPoints(const Levelling& levelling, const Point* points, std::size_t count, Point* levelled,
+void LevelPoints(const Levelling& levelling, std::span<const Point> points, Point* levelled,
                  std::int32_t* wedges) {
-  HWY_DYNAMIC_DISPATCH(LevelPointsKernel)(levelling, points, count, levelled, wedges);
+  HWY_DYNAMIC_DISPATCH(LevelPointsKernel)(levelling, points, levelled, wedges);
 }
 
 }  // namespace lookout

@@ -26,12 +26,9 @@ struct Levelling {
 
 constexpr std::int32_t kNoWedge = -1;
 
-// The widest vector's lanes: `count` below is a multiple of it.
-constexpr std::size_t kLevelBatch = 8;
-
 // Turns points into the levelled frame and finds each one's wedge: kNoWedge if it is out of range, masked or
-// NaN.
-void LevelPoints(const Levelling& levelling, const Point* points, std::size_t count, Point* levelled,
+// NaN. The results have room for whole batches.
+void LevelPoints(const Levelling& levelling, std::span<const Point> points, Point* levelled,
                  std::int32_t* wedges);
 
 }  // namespace lookout

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <span>
-#include <vector>
 
 #include "geometry/wedge.hpp"
+#include "segmentation/profile_kernels.hpp"
 
 namespace lookout {
 
@@ -42,25 +41,15 @@ class RangeProfile {
   // laser, and not from a cover on it.
   [[nodiscard]] bool ShowsSight() const;
 
-  // For each of the wedge's points.
-  [[nodiscard]] std::span<const std::uint16_t> point_bins() const { return point_bins_; }
+  [[nodiscard]] const BinnedReturns& returns() const { return returns_; }
 
  private:
-  // The heights at which a return makes its bin upright.
-  struct Window {
-    float middle_m = 0;
-    float reach_m = 0;
-  };
-
-  void ListOutwards(std::span<const std::uint16_t> found, float ground_thickness_m);
-
   float beam_spacing_rad_;
-  std::array<Window, kBinCount> windows_{};
-  std::array<float, kBinCount> lowest_m_{};
-  std::array<std::int32_t, kBinCount + 1> upright_{};
+  BinnedReturns returns_;
+  HeightByBin lowest_m_{};
+  ReturnBits standing_;
   std::array<ProfileBin, kBinCount> bins_{};
   std::size_t bin_count_ = 0;
-  std::vector<std::uint16_t> point_bins_;
 };
 
 }  // namespace lookout

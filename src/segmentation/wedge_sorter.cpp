@@ -52,16 +52,14 @@ void WedgeSorter::Sort(std::span<const Point> points, std::uint64_t first_index,
   constexpr std::size_t kChunk = kSlotsPerPacket;
   for (std::size_t done = 0; done < points.size(); done += kChunk) {
     const auto chunk = points.subspan(done, std::min(kChunk, points.size() - done));
-    const Point* source = chunk.data();
-    if (chunk.size() < kChunk) source = std::ranges::copy(chunk, levelled_.data()).out - chunk.size();
-    LevelPoints(levelling_, source, kChunk, levelled_.data(), slots_.data());
+    LevelPoints(levelling_, chunk, levelled_.data(), slots_.data());
 
     for (std::size_t i = 0; i < chunk.size(); ++i) {
-      Wedge* wedge = slots_[i] == kNoWedge ? nullptr : place(slots_[i]);
-      if (wedge != nullptr) wedge->points.push_back(levelled_[i]);
-      if (labels_ == nullptr) continue;
-      if (wedge != nullptr) {
-        wedge->indices.push_back(first_index + done + i);
+      if (slots_[i] != kNoWedge) place(slots_[i], levelled_[i]);
+    }
+    for (std::size_t i = 0; labels_ != nullptr && i < chunk.size(); ++i) {
+      if (slots_[i] != kNoWedge) {
+        wedges_[slots_[i]].indices.push_back(first_index + done + i);
       } else if (IsReturn(chunk[i])) {
         labels_->OnLabel(first_index + done + i, PointLabel::kIgnored, std::nullopt);
       }
@@ -82,17 +80,23 @@ void WedgeSorter::SetBody(const SegmenterOptions& options) {
 void WedgeSorter::AddPacket(std::span<const Point> points, std::uint64_t first_index,
                             WedgeNumber first_open) {
   const int straggler_wedges = fills_in_order_ ? kStragglerWedges : 0;
-  Sort(points, first_index, [&](int slot) -> Wedge* {
-    const bool straggles = WedgeSlot(first_open - slot) <= straggler_wedges;
-    Wedge& wedge = wedges_[straggles ? WedgeSlot(first_open) : slot];
-    if (wedge.points.size() < capacity_) return &wedge;
-    ++overflow_count_;
-    return nullptr;
-  });
+  Sort(points, first_index,
+       [=, this, wedges = wedges_.data(), capacity = capacity_](int& slot, const Point& point) {
+         if (WedgeSlot(first_open - slot) <= straggler_wedges) slot = WedgeSlot(first_open);
+         std::vector<Point>& filed = wedges[slot].points;
+         if (filed.size() < capacity) return filed.push_back(point);
+         ++overflow_count_;
+         slot = kNoWedge;
+       });
 }
 
 void WedgeSorter::AddCloud(std::span<const Point> points) {
-  Sort(points, 0, [wedges = wedges_.data()](int slot) { return &wedges[slot]; });
+  Sort(points, 0, [wedges = wedges_.data()](int slot, const Point& point) {
+    std::vector<Point>& filed = wedges[slot].points;
+    // The next ring will come by soon, and no hardware foresees 512 streams.
+    __builtin_prefetch(filed.data() + filed.size() + 6, 1);
+    filed.push_back(point);
+  });
 }
 
 void WedgeSorter::Recycle(WedgeNumber number, bool beam_moves_on) {

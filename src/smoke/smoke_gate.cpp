@@ -93,7 +93,7 @@ bool IsAloof(const SolidMap& solids, WedgeNumber number, const WeakReturn& weak)
 SmokeGate::SmokeGate(const BeamLayout& beams, std::span<Wedge> wedges, std::size_t wedge_capacity)
     : wedges_(wedges), surveyed_(kWedgeCount), surfaces_(beams) {
   for (Surveyed& surveyed : surveyed_) surveyed.weak.reserve(wedge_capacity);
-  sorted_.voxels.resize(wedge_capacity + kSurveyBatch);
+  sorted_.voxels.resize(wedge_capacity + kPointBatch);
   sorted_.bright.reserve(wedge_capacity);
   sorted_.weak.reserve(wedge_capacity);
   unsorted_.reserve(wedge_capacity);

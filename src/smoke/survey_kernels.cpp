@@ -1,25 +1,14 @@
 #include "smoke/survey_kernels.hpp"
 
-#include <algorithm>
-#include <array>
-#include <utility>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "smoke/survey_kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "geometry/point_batches_inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace lookout::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Batch = hn::CappedTag<float, kSurveyBatch>;
-
-HWY_INLINE std::uint64_t BitsOf(hn::Mask<Batch> mask) {
-  std::array<std::uint8_t, 8> bits;
-  StoreMaskBits(Batch(), mask, bits.data());
-  return bits[0];
-}
 
 WedgeSurvey SurveyWedgeKernel(const Wedge& wedge, const FloorLine& floor, std::int32_t* voxels,
                               std::uint64_t* bright, std::uint64_t* weak) {
@@ -32,24 +21,11 @@ WedgeSurvey SurveyWedgeKernel(const Wedge& wedge, const FloorLine& floor, std::i
   const auto clearance_slope = Set(d, floor.clearance_m / kGateRangeM);
   const auto rise = Set(d, floor.rise);
   const auto downward_slope = Set(d, floor.DownwardSlope());
-  const Point* const points = wedge.points.data();
-  const std::size_t count = wedge.points.size();
 
   WedgeSurvey survey;
-  std::uint64_t bright_word = 0;
-  std::uint64_t weak_word = 0;
   auto farthest = Zero(d);
-  std::array<Point, kSurveyBatch> last{};  // Zeros are in no range.
-  for (std::size_t i = 0; i < count; i += Lanes(d)) {
-    const Point* batch = points + i;
-    __builtin_prefetch(batch + 64);
-    __builtin_prefetch(batch + 68);
-    if (i + Lanes(d) > count) batch = std::copy(batch, points + count, last.data()) - (count - i);
-    auto x = Zero(d);
-    auto y = x;
-    auto z = x;
-    auto intensity = x;
-    LoadInterleaved4(d, &batch->x_m, x, y, z, intensity);
+  // Zeros are in no range.
+  ForEachBatch(wedge.points, {}, [&](std::size_t i, Floats x, Floats y, Floats z, Floats intensity) HWY_ATTR {
     const auto range = along_x * x + along_y * y;
     const auto height = z + sensor_height - rise * range;
     farthest = Max(farthest, IfThenElseZero(height < Set(d, kPersonHeightM), range));
@@ -61,13 +37,10 @@ WedgeSurvey SurveyWedgeKernel(const Wedge& wedge, const FloorLine& floor, std::i
     const auto is_bright = intensity * Set(d, kIntensitySteps) - gain > Set(d, kBrightestObscurant);
     const auto bin = ConvertTo(integers, range * Set(d, static_cast<float>(kGateBins) / kGateRangeM));
     const auto level = ConvertTo(integers, Min(height * Set(d, 1 / kLevelM), Set(d, kLevelCount - 1)));
-    StoreU(bin * Set(integers, kLevelCount) + level, integers, voxels + i);
-    bright_word |= BitsOf(And(gated, is_bright)) << (i % 64);
-    weak_word |= BitsOf(AndNot(is_bright, gated)) << (i % 64);
-    if ((i + Lanes(d)) % 64 != 0 && i + Lanes(d) < count) continue;
-    *bright++ = std::exchange(bright_word, 0);
-    *weak++ = std::exchange(weak_word, 0);
-  }
+    StoreU(hn::ShiftLeft<std::countr_zero<unsigned>(kLevelCount)>(bin) + level, integers, voxels + i);
+    bright[i / 64] |= BitsOf(And(gated, is_bright)) << (i % 64);
+    weak[i / 64] |= BitsOf(AndNot(is_bright, gated)) << (i % 64);
+  });
   survey.farthest_m = GetLane(MaxOfLanes(d, farthest));
   return survey;
 }
@@ -96,9 +69,9 @@ std::uint64_t BinsWith(const std::uint32_t* levels, std::uint32_t wanted) {
 
 WedgeSurvey SurveyWedge(const Wedge& wedge, const FloorLine& floor, SortedReturns& sorted) {
   const std::size_t count = wedge.points.size();
-  if (sorted.voxels.size() < count + kSurveyBatch) sorted.voxels.resize(count + kSurveyBatch);
-  sorted.bright.resize((count + 63) / 64);
-  sorted.weak.resize(sorted.bright.size());
+  if (sorted.voxels.size() < count + kPointBatch) sorted.voxels.resize(count + kPointBatch);
+  sorted.bright.assign(WordsFor(count), 0);
+  sorted.weak.assign(sorted.bright.size(), 0);
   return HWY_DYNAMIC_DISPATCH(SurveyWedgeKernel)(wedge, floor, sorted.voxels.data(), sorted.bright.data(),
                                                  sorted.weak.data());
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
+#include "geometry/bits.hpp"
 #include "smoke/weak_return.hpp"
 
 namespace lookout {
@@ -13,22 +13,12 @@ namespace lookout {
 constexpr int kLevelCount = 32;
 constexpr float kLevelM = 0.15F;
 
-constexpr std::size_t kSurveyBatch = 8;
-
 // A wedge's returns that are in the gate's range and clear of the floor, as a bit for each point.
 struct SortedReturns {
   std::vector<std::uint64_t> bright;  // Too bright for an obscurant.
   std::vector<std::uint64_t> weak;
   std::vector<std::int32_t> voxels;  // Of each such point: kLevelCount x bin + level.
 };
-
-void ForEachIndex(const std::vector<std::uint64_t>& words, const auto& use) {
-  std::size_t first = 0;
-  for (std::uint64_t word : words) {
-    for (; word != 0; word &= word - 1) use(first + std::countr_zero(word));
-    first += 64;
-  }
-}
 
 struct WedgeSurvey {
   int downward_count = 0;  // Returns of the beams that cannot miss the floor.

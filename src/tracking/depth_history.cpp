@@ -22,12 +22,6 @@ constexpr std::size_t kLongestStridePerRingOfRow = 4;
 constexpr std::size_t kMostRingsPerRow =
     2;  // That can be counted on: some sensors are dense in the middle only.
 
-// Grows with the bearing from 0 to 1, at a rate that varies by a factor of two, and needs no arctangent.
-float TurnFraction(float x_m, float y_m) {
-  const float rise = y_m / (std::abs(x_m) + std::abs(y_m) + std::numeric_limits<float>::min());
-  return 0.5F - std::copysign(0.25F - rise / 4, x_m);
-}
-
 float FlatRangeOf(const Point& point) { return std::sqrt(point.x_m * point.x_m + point.y_m * point.y_m); }
 
 constexpr float kNarrowestColumnRad = Radians(0.45F);

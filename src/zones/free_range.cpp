@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
 #include "geometry/polygon.hpp"
 #include "zones/direction_vectors.hpp"
@@ -9,20 +10,36 @@
 namespace lookout {
 namespace {
 
+std::size_t Next(std::size_t direction) { return direction + 1 < kDirectionCount ? direction + 1 : 0; }
+
+// Each step of the table is narrower than a direction, so at most one border lies in it.
 std::size_t DirectionTo(const Eigen::Vector2f& place_m) {
-  return DirectionOf(std::atan2(place_m.y(), place_m.x()));
+  constexpr std::size_t kSteps = 256;
+  static const auto kFirstDirections = [] {
+    std::array<std::uint8_t, kSteps> firsts{};
+    const std::size_t at_zero = DirectionOf(Radians(-89.0F));
+    for (std::size_t i = 0; i < kDirectionCount; ++i) {
+      const std::size_t direction = (at_zero + i) % kDirectionCount;
+      const Eigen::Vector2f& border = BorderBefore(direction);
+      const auto step =
+          i == 0 ? 0 : static_cast<std::ptrdiff_t>(kSteps * TurnFraction(border.x(), border.y())) + 1;
+      std::fill(firsts.begin() + step, firsts.end(), direction);
+    }
+    return firsts;
+  }();
+  const std::size_t first =
+      kFirstDirections[static_cast<int>(kSteps * TurnFraction(place_m.x(), place_m.y())) & (kSteps - 1)];
+  return Cross(BorderBefore(Next(first)), place_m) >= 0 ? Next(first) : first;
 }
 
-std::size_t Next(std::size_t direction) { return (direction + 1) % kDirectionCount; }
-
-// Most tracks stand behind others, and one arctangent shows it.
+// Most tracks stand behind others, and one direction shows it.
 bool IsOutOfReach(Corners polygon, const RangeByDirection& ranges_m) {
   const Eigen::AlignedBox2f bounds = BoundsOf(polygon);
   const float distance_m = bounds.exteriorDistance(Eigen::Vector2f::Zero());
   if (bounds.diagonal().norm() / 2 > distance_m * kDirectionRad) return false;
   const std::size_t middle = DirectionTo(bounds.center());
-  return distance_m >=
-         std::max({ranges_m[middle], ranges_m[Next(middle)], ranges_m[Next(middle + kDirectionCount - 2)]});
+  return distance_m >= std::max({ranges_m[middle], ranges_m[Next(middle)],
+                                 ranges_m[(middle + kDirectionCount - 1) % kDirectionCount]});
 }
 
 }  // namespace
