@@ -20,7 +20,7 @@ struct BlackBoxOptions {
   Duration length = std::chrono::seconds(10);  // Zero for no black box.
   std::filesystem::path folder;                // Empty for one in the state folder.
   std::uint64_t max_bytes = 200'000'000;       // Of its files together.
-  bool keeps_frames = false;
+  bool keeps_images = false;
 };
 
 // What only the daemon needs. None of it bears on what a replay gives.

@@ -26,7 +26,7 @@ void ReadBlackBox(YamlMap& map, const std::filesystem::path& recording_folder, B
       folder->Fail("'recording.folder' has this folder already; give the black box its own");
   }
   if (const auto cap = map.Find("max_mb")) black_box.max_bytes = ReadMegabytes(*cap, kLeastMb);
-  map.Read("images", black_box.keeps_frames);
+  map.Read("images", black_box.keeps_images);
 }
 
 }  // namespace

@@ -48,7 +48,7 @@ std::filesystem::path BlackBox::FolderOf(const Config& config) {
 
 BlackBox::BlackBox(const Config& config, std::uint64_t run_id)
     : RecordingQueue(kBlackBoxInputsPerLidar * config.inlets.size(),
-                     config.service.black_box.keeps_frames ? config.cameras.size() : 0),
+                     config.service.black_box.keeps_images ? config.cameras.size() : 0),
       config_(config),
       run_id_(run_id),
       next_snapshot_(RoomForASnapshot()),

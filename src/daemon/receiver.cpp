@@ -227,7 +227,7 @@ Receiver::Receiver(std::span<const LidarInlet> inlets) : sockets_(std::make_uniq
     ports_.push_back(sockets_->Port(socket));
     ports_.back().sender = inlet.sender;
     if (ports_.back().lacks_address) {
-      position_notes_.push_back(fmt::format(
+      notes_.push_back(fmt::format(
           "no interface has the address {} yet; if it is the sensor's own, listen on 0.0.0.0 instead",
           inlet.listen.host));
     }
@@ -245,7 +245,7 @@ void Receiver::OpenPositionPorts(std::span<const LidarInlet> inlets) {
     if (!port || std::ranges::count(heard, ListenAddress{inlet.listen.host, *port}) != 0) continue;
     const ListenAddress bound = sockets_->Port(sockets_->Open({inlet.listen.host, *port})).address;
     heard.push_back(bound);
-    position_notes_.push_back(fmt::format("position packets are heard on UDP {}:{}", bound.host, bound.port));
+    notes_.push_back(fmt::format("position packets are heard on UDP {}:{}", bound.host, bound.port));
   }
 }
 

@@ -67,7 +67,7 @@ class Receiver {
   [[nodiscard]] const std::vector<BoundPort>& ports() const { return ports_; }
 
   // For the log: addresses that are missing, and where position packets are heard or why they are not.
-  [[nodiscard]] const std::vector<std::string>& position_notes() const { return position_notes_; }
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
  private:
   class Sockets;
@@ -75,7 +75,7 @@ class Receiver {
   void OpenPositionPorts(std::span<const LidarInlet> inlets);
 
   std::vector<BoundPort> ports_;
-  std::vector<std::string> position_notes_;
+  std::vector<std::string> notes_;
   std::unique_ptr<Sockets> sockets_;
 };
 

@@ -162,7 +162,7 @@ class Service {
             port.buffer_bytes / 1024, Receiver::kWantedBufferBytes));
       }
     }
-    for (const std::string& note : receiver_.position_notes()) log_.Info(note);
+    for (const std::string& note : receiver_.notes()) log_.Info(note);
     if (odometry_) log_.Info(fmt::format("taking odometry on {}", odometry_->endpoint()));
     if (teacher_) {
       for (const std::string& line : teacher_->Describe()) log_.Info(line);

@@ -23,7 +23,7 @@ std::vector<std::optional<Eigen::Index>> BestPairs(const Eigen::MatrixXf& gains)
 std::vector<std::optional<Eigen::Index>> BestPairs(std::size_t row_count, std::size_t column_count,
                                                    std::span<const Pairing> offers) {
   Assignment assignment(std::max(row_count, column_count));
-  assignment.Reset(row_count, column_count);
+  assignment.Reset(column_count);
   for (const auto& [row, column, gain] : offers) {
     if (gain > 0) assignment.Offer(row, column, gain);
   }

@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 #include <Eigen/LU>
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -23,6 +24,9 @@ const Eigen::Vector3d kTwistWander(0.7, 0.7, 2);
 const MotionStep kGreatestSigma = (MotionStep() << 1, 1, 0.3, 3, 3, 1).finished();
 constexpr double kAmbiguousSigmaMps = 20;
 constexpr double kCoastingS = 10;
+
+// After no more than this, the near landmarks are within the finest tolerance already.
+const MotionStep kSlightStep = (MotionStep() << 0.015, 0.015, 0.0015, 0.2, 0.2, 0.02).finished();
 
 constexpr float kHindsightS = 0.02F;
 constexpr Duration kFixHoldsFor = 300ms;
@@ -121,12 +125,16 @@ Alignment LidarOdometry::Correct(double novelty) {
   MotionStep step = MotionStep::Zero();
   Alignment alignment;
   Eigen::LDLT<MotionMatrix> posterior;
-  for (const float tolerance_m : {0.3F, 0.15F, 0.08F, 0.06F}) {
+  constexpr std::array kTolerancesM{0.3F, 0.15F, 0.08F, 0.06F};
+  bool was_foreseen = false;
+  for (const float tolerance_m : kTolerancesM) {
+    if (was_foreseen && tolerance_m != kTolerancesM.back()) continue;
     alignment = Align(map_, placement(), last_turn(), tolerance_m);
     posterior.compute(prior + novelty * alignment.information);
     step += posterior.solve(novelty * alignment.pull - prior * step);
     estimate_.pose = predicted.pose * PlanarPose{step.head<2>(), step[2]};
     estimate_.twist = predicted.twist + step.tail<3>();
+    was_foreseen = (step.cwiseAbs().array() < kSlightStep.array()).all();
   }
   covariance_ = posterior.solve(MotionMatrix::Identity());
   return alignment;

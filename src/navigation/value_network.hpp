@@ -17,8 +17,8 @@ struct CrowdView {
   // Swaps left and right, which leaves its value as it is.
   void Mirror();
 
-  Eigen::Matrix<float, kFeatures, Eigen::Dynamic>
-      people;         // Each column begins with the robot's own features.
+  // Each column begins with the robot's own features.
+  Eigen::Matrix<float, kFeatures, Eigen::Dynamic> people;
   float value_alone;  // With nobody about.
 };
 

@@ -46,7 +46,7 @@ BoxMatcher::BoxMatcher() {
 std::span<const Lesson> BoxMatcher::Match(const ImageBoxes& found, const Snapshot& snapshot,
                                           const SmokeView& view) {
   Project(found, snapshot);
-  assignment_.Reset(found.boxes.size(), figures_.size());
+  assignment_.Reset(figures_.size());
   for (std::size_t row = 0; row < found.boxes.size(); ++row) {
     if (KindOfLabel(found.boxes[row].label) == Kind::kUnknown) continue;
     for (std::size_t column = 0; column < figures_.size(); ++column) {

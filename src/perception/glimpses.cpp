@@ -8,9 +8,15 @@
 namespace lookout {
 
 bool IsFitToLearnFrom(const Health& health) {
+  // A robot that stands by a wall or a window may lack some directions for good, and sees the rest as well as
+  // ever.
+  const auto sees_truly = [](const LidarHealth& lidar) {
+    Reasons gaps;
+    gaps.Add(Reason::kDirectionsMissing);
+    return lidar.status == Status::kOk || (lidar.status == Status::kDegraded && lidar.reasons == gaps);
+  };
   return health.status != Status::kBlind && !health.reasons.Has(Reason::kCapacity) &&
-         std::ranges::all_of(health.lidars,
-                             [](const LidarHealth& lidar) { return lidar.status == Status::kOk; }) &&
+         std::ranges::all_of(health.lidars, sees_truly) &&
          std::ranges::all_of(health.visibility,
                              [](const DirectionSight& sight) { return sight.density == 0; });
 }

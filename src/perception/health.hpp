@@ -123,7 +123,7 @@ struct DirectionSight {
   float nearest_m = 0;  // The edge of the blind cone.
 };
 
-enum class RecordingState : std::uint8_t { kOff, kRunning, kFailed };
+enum class RecordingState : std::uint8_t { kRunning = 1, kFailed = 2, kOff = 3 };
 
 struct Health {
   Status status = Status::kBlind;

@@ -23,9 +23,13 @@ void LabelledReturns::Add(const Cloud& cloud) {
 }
 
 void LabelledReturns::OnLabel(std::uint64_t index, PointLabel label, std::optional<std::uint32_t> cluster) {
-  const auto after = std::ranges::upper_bound(batches, index, {}, &Batch::first_index);
-  if (after == batches.begin()) return;
-  Batch& batch = *std::prev(after);
+  if (batches.empty() || index < batches.front().first_index) return;
+  // Only packets that were lost or refused leave gaps in the numbers.
+  std::size_t place =
+      std::min<std::size_t>((index - batches.front().first_index) / kSlotsPerPacket, batches.size() - 1);
+  if (batches[place].first_index > index)
+    place = std::ranges::upper_bound(batches, index, {}, &Batch::first_index) - batches.begin() - 1;
+  Batch& batch = batches[place];
   Row& row = batch.rows.at(index - batch.first_index);
   row.label = label;
   row.cluster = cluster;

@@ -76,24 +76,25 @@ std::optional<Outlook> Outlook::Of(const v1::Snapshot& snapshot) {
 
 void Outlook::AddTrack(const v1::Track& track) {
   const Eigen::Rotation2Df turn(heading_rad);
-  Mover mover{{turn * Vector(track.position()), track.size().length(), track.size().width(),
+  Actor actor{{turn * Vector(track.position()), track.size().length(), track.size().width(),
                track.heading() + heading_rad},
               track.moving() ? turn * Vector(track.velocity()) : Eigen::Vector2f::Zero().eval()};
   // From ahead, a cyclist is no longer than a walker.
-  mover.is_traffic = mover.box.length_m >= kLongestPersonM || mover.velocity_mps.norm() > kFastestPersonMps ||
+  actor.is_traffic = actor.box.length_m >= kLongestPersonM || actor.velocity_mps.norm() > kFastestPersonMps ||
                      track.kind() == v1::KIND_CYCLIST || track.kind() == v1::KIND_VEHICLE;
-  mover.is_new = !track.moving() && !mover.is_traffic && track.age_ms() < kNewForMs;
-  if (track.moving() || mover.is_new || track.kind() == v1::KIND_PEDESTRIAN) movers_.push_back(mover);
-  const bool is_person = (track.moving() || track.kind() == v1::KIND_PEDESTRIAN) && !mover.is_traffic;
-  if (is_person && mover.box.centre_m.norm() < kPeopleWithinM)
-    people.push_back({mover.box.centre_m, mover.velocity_mps,
-                      std::max(Disc().radius_m, mover.box.length_m / 2), track.id()});
+  actor.is_new = !track.moving() && !actor.is_traffic && track.age_ms() < kNewForMs;
+  const bool may_walk_off = actor.is_new || (track.kind() == v1::KIND_PEDESTRIAN && !actor.is_traffic);
+  if (track.moving() || may_walk_off) actors_.push_back(actor);
+  const bool is_person = (track.moving() || track.kind() == v1::KIND_PEDESTRIAN) && !actor.is_traffic;
+  if (is_person && actor.box.centre_m.norm() < kPeopleWithinM)
+    people.push_back({actor.box.centre_m, actor.velocity_mps,
+                      std::max(Disc().radius_m, actor.box.length_m / 2), track.id()});
 }
 
 bool Outlook::IsOfMover(const Eigen::Vector2f& place_m) const {
   constexpr float kWithinM = 0.5F;
-  return std::ranges::any_of(movers_, [&](const Mover& mover) {
-    return !mover.velocity_mps.isZero() && DistanceToBox(mover.box, place_m) < kWithinM;
+  return std::ranges::any_of(actors_, [&](const Actor& actor) {
+    return !actor.velocity_mps.isZero() && DistanceToBox(actor.box, place_m) < kWithinM;
   });
 }
 
@@ -124,7 +125,7 @@ bool Outlook::IsUnknownTowards(const Eigen::Vector2f& way) const {
   return false;
 }
 
-bool Outlook::Mover::Meets(const Eigen::Vector2f& wish_mps, float radius_m) const {
+bool Outlook::Actor::Meets(const Eigen::Vector2f& wish_mps, float radius_m) const {
   constexpr float kCheckEveryM = 0.1F;
   constexpr float kMostChecks = 1000;
   const float room_m = radius_m + (is_traffic ? kTrafficClearanceM
@@ -147,7 +148,7 @@ bool Outlook::Mover::Meets(const Eigen::Vector2f& wish_mps, float radius_m) cons
   return false;
 }
 
-float Outlook::Mover::MissM(const Eigen::Vector2f& wish_mps) const {
+float Outlook::Actor::MissM(const Eigen::Vector2f& wish_mps) const {
   const Eigen::Vector2f closing_mps = wish_mps - velocity_mps;
   if (closing_mps.dot(box.centre_m) <= 0) return DistanceToBox(box, Eigen::Vector2f::Zero());
   const Eigen::Vector2f across = closing_mps.unitOrthogonal();
@@ -170,24 +171,24 @@ bool Outlook::HasRoomFor(const Eigen::Vector2f& wish_mps, float radius_m) const 
 bool Outlook::Allows(const Eigen::Vector2f& wish_mps, float radius_m) const {
   return wish_mps.isZero() ||
          (HasRoomFor(wish_mps, radius_m) &&
-          std::ranges::none_of(movers_, [&](const Mover& mover) { return mover.Meets(wish_mps, radius_m); }));
+          std::ranges::none_of(actors_, [&](const Actor& actor) { return actor.Meets(wish_mps, radius_m); }));
 }
 
 std::optional<Eigen::Vector2f> Outlook::Escape(std::span<const Eigen::Vector2f> wishes_mps,
                                                float radius_m) const {
-  const auto threatens = [&](const Mover& mover) {
-    return mover.is_traffic && mover.Meets(Eigen::Vector2f::Zero(), radius_m);
+  const auto threatens = [&](const Actor& actor) {
+    return actor.is_traffic && actor.Meets(Eigen::Vector2f::Zero(), radius_m);
   };
-  std::vector<Mover> threats;
-  std::vector<Mover> others;
-  std::ranges::partition_copy(movers_, std::back_inserter(threats), std::back_inserter(others), threatens);
+  std::vector<Actor> threats;
+  std::vector<Actor> others;
+  std::ranges::partition_copy(actors_, std::back_inserter(threats), std::back_inserter(others), threatens);
   if (threats.empty()) return std::nullopt;
   Eigen::Vector2f best_mps = Eigen::Vector2f::Zero();
   float best_m = std::numeric_limits<float>::lowest();
   for (const Eigen::Vector2f& wish_mps : wishes_mps) {
     float miss_m = std::numeric_limits<float>::max();
-    for (const Mover& threat : threats) miss_m = std::min(miss_m, threat.MissM(wish_mps));
-    const auto is_met = [&](const Mover& mover) { return mover.Meets(wish_mps, radius_m); };
+    for (const Actor& threat : threats) miss_m = std::min(miss_m, threat.MissM(wish_mps));
+    const auto is_met = [&](const Actor& actor) { return actor.Meets(wish_mps, radius_m); };
     if (miss_m <= best_m ||
         (!wish_mps.isZero() && (!HasRoomFor(wish_mps, radius_m) || std::ranges::any_of(others, is_met))))
       continue;

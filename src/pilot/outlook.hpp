@@ -39,7 +39,8 @@ class Outlook {
   std::vector<Eigen::Vector2f> fixtures_m;  // Where the free space ends at something that does not move.
 
  private:
-  struct Mover {
+  // What moves, or may at any moment.
+  struct Actor {
     OrientedBox box;
     Eigen::Vector2f velocity_mps;
     bool is_traffic = false;  // It is large or fast, and cannot step aside.
@@ -57,7 +58,7 @@ class Outlook {
 
   std::array<float, kDirectionCount> free_m_{};  // From the vehicle's own x.
   std::vector<Eigen::Vector2f> limits_m_;        // Of the free space, all round.
-  std::vector<Mover> movers_;
+  std::vector<Actor> actors_;
 };
 
 }  // namespace lookout

@@ -42,10 +42,9 @@ struct Cell {
     WedgeNumber reach = 0;    // Of a root: the last wedge that could still join it.
     std::uint32_t tally = 0;  // Of a root: scratch for gathering its cells.
     Cell* adopter = nullptr;  // Of a low root: the host of one of its cells.
-    WedgeNumber release_before =
-        std::numeric_limits<WedgeNumber>::min();  // Of a root: its cells in earlier wedges need not wait for
-                                                  // the rest.
-    bool sprawls = false;                         // Of a low root: it is too long to be adopted whole.
+    // Of a root: its cells in earlier wedges need not wait for the rest.
+    WedgeNumber release_before = std::numeric_limits<WedgeNumber>::min();
+    bool sprawls = false;  // Of a low root: it is too long to be adopted whole.
     bool cut = false;
     bool released = false;
   } link{};

@@ -25,7 +25,7 @@ float GroundTop(const ProfileBin& bin) {
 }
 
 void MeasureCells(ObstacleWedge& obstacles) {
-  // Local copies, because every store of a vector may alias anything else.
+  // Two products give range, side and z at once.
   const Eigen::Array4f straight(obstacles.along.x(), obstacles.across.y(), 1, 0);
   const Eigen::Array4f crosswise(obstacles.along.y(), obstacles.across.x(), 0, 0);
   const auto range_side_and_z = [&](const Point& point) -> Eigen::Array4f {

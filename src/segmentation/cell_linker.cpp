@@ -152,8 +152,8 @@ void CellLinker::LinkWedges(std::span<Cell> earlier, int wedges_apart) {
       if (other->near_m > cell.far_m + around.radial_m) break;
       const float gap = around.GapTo(*other, apart_rad);
       if (gap >= 1) continue;
-      // A neighbour has already sought what lies further back.
-      is_done |= cell.low == other->low && !other->link.released;
+      // A neighbour at the same range has already sought what lies further back.
+      is_done |= cell.bin == other->bin && !cell.low && !other->low && !other->link.released;
       // Most neighbours have been joined already, and then nearly always hang from the same root.
       if (other->link.parent != cell.link.parent || cell.link.parent == nullptr) Touch(cell, *other, gap);
     }

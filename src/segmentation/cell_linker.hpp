@@ -53,8 +53,8 @@ class CellLinker {
   std::span<const Component> ReleaseIf(IsDone is_done);
 
   float radial_growth_;
-  std::vector<Cell*>
-      seekers_;              // Of the newest wedge, outwards: those that may have a neighbour further back.
+  // Of the newest wedge, outwards: those that may have a neighbour further back.
+  std::vector<Cell*> seekers_;
   std::vector<Cell*> open_;  // In the order of the sweep, as are the next two.
   std::vector<Cell*> chosen_;
   std::vector<Cell*> roots_;

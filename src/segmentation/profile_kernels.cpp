@@ -37,7 +37,7 @@ BinBits BinReturnsKernel(const Wedge& wedge, std::int32_t* HWY_RESTRICT bins, fl
 
   const std::size_t words = GetLane(MaxOfLanes(integers, farthest)) / 64 + 1;
   std::fill_n(lowest_m, 64 * words, kEndless);
-  // From two places at once, because neighbours often share a bin, and then each waits for the one before.
+  // From four places at once, because neighbours often share a bin, and then each waits for the one before.
   const auto lower = [=](std::size_t i) { lowest_m[bins[i]] = std::min(z_m[i], lowest_m[bins[i]]); };
   const std::size_t count = wedge.points.size();
   const std::size_t quarter = count / 4;

@@ -20,7 +20,7 @@ struct BinnedReturns {
   std::vector<float> z_m;
 };
 
-// Also finds each bin's lowest return, which is infinite if it has none. Returns the bins that have one.
+// Returns the bins that hold any, and sets the lowest height in each of those.
 BinBits BinReturns(const Wedge& wedge, BinnedReturns& returns, HeightByBin& lowest_m);
 
 // A height that grows with range.

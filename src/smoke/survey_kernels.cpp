@@ -10,6 +10,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace lookout::HWY_NAMESPACE {
 
+static_assert(std::has_single_bit(unsigned{kLevelCount}));
+
 WedgeSurvey SurveyWedgeKernel(const Wedge& wedge, const FloorLine& floor, std::int32_t* voxels,
                               std::uint64_t* bright, std::uint64_t* weak) {
   const Batch d;

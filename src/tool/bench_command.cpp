@@ -7,6 +7,7 @@
 #include <string>
 
 #include "tool/commands.hpp"
+#include "tool/options.hpp"
 #include "tool/playback.hpp"
 #include "tool/playback_arguments.hpp"
 #include "tool/standard_output.hpp"
@@ -117,9 +118,7 @@ void AddBenchCommand(CLI::App& app) {
   const auto arguments = std::make_shared<BenchArguments>();
   CLI::App& command = *app.add_subcommand("bench", "Times each stage of the pipeline on a recording");
   arguments->AddTo(command);
-  command.add_option("--runs", arguments->runs, "How many runs to take the best of")
-      ->check(CLI::Range(1, 1000))
-      ->capture_default_str();
+  AddNumberOption(command, "--runs", arguments->runs, "How many runs to take the best of", 1, 1000);
   command.add_flag("--json", arguments->json, "Prints one JSON object instead of a table");
   command.footer(
       "Stages are timed by the clock, so run it on an idle machine.\n\nExample: lookout bench drive.pcap");

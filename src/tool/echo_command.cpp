@@ -20,7 +20,7 @@
 #include "tool/options.hpp"
 #include "tool/snapshot_table.hpp"
 #include "tool/standard_output.hpp"
-#include "viewer/message_json.hpp"
+#include "wire/message_json.hpp"
 
 namespace lookout {
 namespace {

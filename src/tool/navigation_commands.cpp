@@ -25,7 +25,7 @@ struct EvalNavigationArguments {
   bool closes_loop = false;
 };
 
-Report ScoreNavigation(const EvalNavigationArguments& arguments) {
+Report ScoreNavigation(const EvalNavigationArguments& arguments, const Config& config) {
   constexpr int kUsualRuns = 100;
   NavigationTrial trial = arguments.trial;
   trial.cases = arguments.cases.value_or(arguments.closes_loop ? kUsualRuns : trial.cases);
@@ -41,8 +41,9 @@ Report ScoreNavigation(const EvalNavigationArguments& arguments) {
     throw InputError("--closed-loop takes one method: sarl or social");
   const Policy policy = arguments.policy ? ReadPolicy(*arguments.policy) : BuiltInPolicy();
   ProgressBar bar("navigating");
-  return (arguments.closes_loop ? EvaluateClosedLoop : EvaluateCrossings)(
-      trial, policy, [&](double done) { bar.Show(done); });
+  const Progress show = [&](double done) { bar.Show(done); };
+  return arguments.closes_loop ? EvaluateClosedLoop(trial, policy, config.perception, show)
+                               : EvaluateCrossings(trial, policy, show);
 }
 
 struct TrainPilotArguments {
@@ -75,8 +76,9 @@ void AddEvalNavigationCommand(CLI::App& eval) {
       ->excludes(square, visible);
   command.add_option("--policy", arguments->policy, "In place of the built-in one")->type_name("FILE");
   arguments->report.AddTo(command);
-  command.callback(
-      [arguments] { arguments->report.Deliver([&](const Config&) { return ScoreNavigation(*arguments); }); });
+  command.callback([arguments] {
+    arguments->report.Deliver([&](const Config& config) { return ScoreNavigation(*arguments, config); });
+  });
 }
 
 void AddTrainPilotCommand(CLI::App& train) {

@@ -2,14 +2,12 @@
 
 #include <memory>
 
-#include "lookout/v1/snapshot.pb.h"
 #include "tool/commands.hpp"
 #include "tool/playback.hpp"
 #include "tool/playback_arguments.hpp"
 #include "tool/replay_learning.hpp"
 #include "tool/replay_summary.hpp"
 #include "tool/standard_output.hpp"
-#include "viewer/message_json.hpp"
 #include "wire/snapshot_encoder.hpp"
 
 namespace lookout {
@@ -18,13 +16,8 @@ namespace {
 class JsonReplay : public Playback {
   static constexpr std::uint64_t kRunId = 1;  // Constant, so that the same input gives the same bytes.
 
-  void OnResult(const Snapshot& snapshot) override {
-    const std::span<const std::byte> bytes = encoder_.Encode(snapshot);
-    message_.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-    WriteOutput(MessageJson(message_) + '\n');
-  }
+  void OnResult(const Snapshot& snapshot) override { WriteOutput(encoder_.EncodeJson(snapshot) + '\n'); }
 
-  v1::Snapshot message_;
   SnapshotEncoder encoder_{kRunId};
 };
 

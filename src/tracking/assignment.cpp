@@ -19,14 +19,14 @@ Assignment::Assignment(std::size_t capacity) {
   settled_.reserve(capacity);
 }
 
-void Assignment::Reset(std::size_t row_count, std::size_t column_count) {
+void Assignment::Reset(std::size_t column_count) {
   rows_.clear();
-  rows_.resize(row_count);
   columns_.assign(column_count, {});
   search_ = 0;
 }
 
 void Assignment::Offer(std::size_t row, std::size_t column, float gain) {
+  if (row >= rows_.size()) rows_.resize(row + 1);
   auto& offers = rows_[row].offers;
   const Pair offer{static_cast<std::uint32_t>(column), gain};
   if (offers.size() < kMaxOffersPerRow) {
@@ -42,7 +42,7 @@ void Assignment::Solve() {
 }
 
 std::optional<std::size_t> Assignment::ColumnOf(std::size_t row) const {
-  if (!rows_[row].taken) return std::nullopt;
+  if (row >= rows_.size() || !rows_[row].taken) return std::nullopt;
   return rows_[row].taken->column;
 }
 

@@ -21,7 +21,7 @@ class Assignment {
   // Room for this many rows, and as many columns.
   explicit Assignment(std::size_t capacity);
 
-  void Reset(std::size_t row_count, std::size_t column_count);
+  void Reset(std::size_t column_count);
 
   // A row keeps its best offers.
   void Offer(std::size_t row, std::size_t column, float gain);

@@ -149,7 +149,7 @@ std::span<const Claims> Association::Associate(std::span<const Track> tracks,
   claims_.assign(sightings.size(), {});
   candidates_.clear();
   grid_.Fill(sightings);
-  assignment_.Reset(tracks.size(), sightings.size());
+  assignment_.Reset(sightings.size());
   if (joint_) {
     joint_->Reset(tracks.size(), sightings.size());
     doubts_.assign(tracks.size(), {});

@@ -19,8 +19,8 @@ constexpr float kLeastRowHeightRad = Radians(0.75F);
 // Large clusters are drawn from a sample, which still puts several points into any three cells by three.
 constexpr std::size_t kDrawnPointsPerCluster = 48;
 constexpr std::size_t kLongestStridePerRingOfRow = 4;
-constexpr std::size_t kMostRingsPerRow =
-    2;  // That can be counted on: some sensors are dense in the middle only.
+// That can be counted on: some sensors are dense in the middle only.
+constexpr std::size_t kMostRingsPerRow = 2;
 
 float FlatRangeOf(const Point& point) { return std::sqrt(point.x_m * point.x_m + point.y_m * point.y_m); }
 

@@ -63,10 +63,11 @@ struct Errand {
 
 class ClosedLoop : private PerceptionObserver {
  public:
-  ClosedLoop(const Scene& scene, const PilotOptions& options, const Policy& policy)
+  ClosedLoop(const Scene& scene, const PerceptionOptions& perception, const PilotOptions& options,
+             const Policy& policy)
       : radius_m_(options.radius_m),
         lidar_(scene),
-        perception_(OptionsFor(scene), *this),
+        perception_(OptionsFor(scene, perception), *this),
         pilot_(options, policy) {}
 
   // The lidar is cut once, when the robot is first at full speed after `cut_from`.
@@ -91,8 +92,9 @@ class ClosedLoop : private PerceptionObserver {
   }
 
  private:
-  static PerceptionOptions OptionsFor(const Scene& scene) {
-    PerceptionOptions options;
+  static PerceptionOptions OptionsFor(const Scene& scene, PerceptionOptions options) {
+    options.lidars.resize(1);
+    options.camera_count = 0;
     options.lidars.front().segmenter.mount = scene.sensor.mount;
     return options;
   }
@@ -159,7 +161,8 @@ class ClosedLoop : private PerceptionObserver {
 
 }  // namespace
 
-Report EvaluateClosedLoop(const NavigationTrial& trial, const Policy& policy, const Progress& on_progress) {
+Report EvaluateClosedLoop(const NavigationTrial& trial, const Policy& policy,
+                          const PerceptionOptions& perception, const Progress& on_progress) {
   constexpr std::size_t kMostPictures = 12;
   const PilotOptions options{.goal_m = {kHallGoalM, 0},
                              .is_social = trial.methods.front() == Steering::kSocial};
@@ -171,9 +174,9 @@ Report EvaluateClosedLoop(const NavigationTrial& trial, const Policy& policy, co
   const auto start = std::chrono::steady_clock::now();
   for (int number = 0; number < trial.cases; ++number) {
     on_progress(static_cast<double>(number) / trial.cases);
-    const Errand errand =
-        ClosedLoop(HallScene(std::uint64_t{trial.seed} + number, trial.crossing.people), options, policy)
-            .Run(Instant(1s + 37ms * ((trial.seed + number) % 100)));
+    const Errand errand = ClosedLoop(HallScene(std::uint64_t{trial.seed} + number, trial.crossing.people),
+                                     perception, options, policy)
+                              .Run(Instant(1s + 37ms * ((trial.seed + number) % 100)));
     arrived += errand.time ? 1 : 0;
     drove_into += errand.drove_into ? 1 : 0;
     walked_into += errand.was_walked_into ? 1 : 0;

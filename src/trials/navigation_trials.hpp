@@ -7,6 +7,7 @@
 #include "evaluation/report.hpp"
 #include "navigation/crossing.hpp"
 #include "navigation/policy.hpp"
+#include "perception/options.hpp"
 
 namespace lookout {
 
@@ -28,7 +29,8 @@ Report EvaluateCrossings(const NavigationTrial& trial, const Policy& policy, con
 ScoreTable EvaluateAdaptation(const Policy& policy, std::uint32_t seed, int minutes);
 
 // Each case is a simulated hall: packets, Lookout's pipeline, its messages, the pilot, and the robot's
-// wheels.
-Report EvaluateClosedLoop(const NavigationTrial& trial, const Policy& policy, const Progress& on_progress);
+// wheels. The one lidar's mount is the scene's, whatever `perception` says.
+Report EvaluateClosedLoop(const NavigationTrial& trial, const Policy& policy,
+                          const PerceptionOptions& perception, const Progress& on_progress);
 
 }  // namespace lookout

@@ -9,8 +9,8 @@
 
 #include "lookout/v1/snapshot.pb.h"
 #include "video/image_codec.hpp"
-#include "viewer/message_json.hpp"
 #include "viewer/overlay.hpp"
+#include "wire/message_json.hpp"
 
 namespace lookout {
 namespace {

@@ -1,7 +1,6 @@
 #include "wire/snapshot_encoder.hpp"
 
 #include <google/protobuf/arena.h>
-#include <google/protobuf/util/json_util.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +11,7 @@
 #include "lookout/v1/snapshot.pb.h"
 
 #include "base/address.hpp"
+#include "wire/message_json.hpp"
 
 namespace lookout {
 namespace {
@@ -225,7 +225,7 @@ std::span<const std::byte> SnapshotEncoder::Encode(const Snapshot& snapshot, Dur
 }
 
 std::string SnapshotEncoder::EncodeJson(const Snapshot& snapshot, Duration unix_offset) {
-  return ToJson(Build(snapshot, unix_offset));
+  return MessageJson(Build(snapshot, unix_offset));
 }
 
 const v1::Snapshot& SnapshotEncoder::Build(const Snapshot& snapshot, Duration unix_offset) {
@@ -249,13 +249,6 @@ const v1::Snapshot& SnapshotEncoder::Build(const Snapshot& snapshot, Duration un
   free_space.mutable_range()->Add(snapshot.free_range_m.begin(), snapshot.free_range_m.end());
   free_space.mutable_drop_range()->Add(snapshot.drop_range_m.begin(), snapshot.drop_range_m.end());
   return out;
-}
-
-std::string ToJson(const v1::Snapshot& message) {
-  std::string json;
-  const auto status = google::protobuf::util::MessageToJsonString(message, &json);
-  if (!status.ok()) throw std::runtime_error("cannot write a snapshot as JSON: " + status.ToString());
-  return json;
 }
 
 }  // namespace lookout

@@ -37,6 +37,4 @@ class SnapshotEncoder {
   std::unique_ptr<Memory> memory_;
 };
 
-std::string ToJson(const v1::Snapshot& message);
-
 }  // namespace lookout

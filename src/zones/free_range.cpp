@@ -15,6 +15,7 @@ std::size_t Next(std::size_t direction) { return direction + 1 < kDirectionCount
 // Each step of the table is narrower than a direction, so at most one border lies in it.
 std::size_t DirectionTo(const Eigen::Vector2f& place_m) {
   constexpr std::size_t kSteps = 256;
+  static_assert(kDirectionCount % 4 == 0 && 2 * kDirectionCount <= kSteps);
   static const auto kFirstDirections = [] {
     std::array<std::uint8_t, kSteps> firsts{};
     const std::size_t at_zero = DirectionOf(Radians(-89.0F));

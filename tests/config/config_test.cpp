@@ -47,7 +47,7 @@ TEST(Config, ReadsTheServicesSettings) {
   EXPECT_THAT(service.real_time.cpus, testing::ElementsAre(2, 3));
   EXPECT_EQ(service.black_box.length, 2500ms);
   EXPECT_EQ(service.black_box.max_bytes, 50'000'000);
-  EXPECT_TRUE(service.black_box.keeps_frames);
+  EXPECT_TRUE(service.black_box.keeps_images);
   EXPECT_EQ(service.metrics.value().port, 9740);
   EXPECT_THAT(Refusal("", {"recording.folder=a", "black_box.folder=./a/"}), HasSubstr("its own"));
   EXPECT_THAT(Refusal("metrics: {listen: 9740}"), HasSubstr("expected an IPv4 address and a port"));

@@ -95,7 +95,7 @@ TEST_F(BlackBoxFiles, BeginWithTheModelAndZonesOfThatMomentAndStandAlone) {
 TEST_F(BlackBoxFiles, HoldCameraFramesOnlyIfAsked) {
   config.cameras.resize(1);
   EXPECT_FALSE(BlackBox(config, 1).wants_frames());
-  config.service.black_box.keeps_frames = true;
+  config.service.black_box.keeps_images = true;
   BlackBox box(config, 1);
   box.AddTick(Now());
   box.AddFrame(0, Compress(GreyFrame(Ramp(64, 48))), Now());

@@ -12,6 +12,7 @@
 #include "store/state_folder.hpp"
 #include "support/test_models.hpp"
 #include "support/test_pictures.hpp"
+#include "wire/message_json.hpp"
 #include "wire/snapshot_encoder.hpp"
 
 namespace lookout {
@@ -29,7 +30,7 @@ std::string Repeatable(v1::Snapshot snapshot) {
   snapshot.clear_received_ns();
   snapshot.mutable_health()->clear_stage_times();
   snapshot.mutable_health()->clear_recording();
-  return ToJson(snapshot);
+  return MessageJson(snapshot);
 }
 
 // By sequence.

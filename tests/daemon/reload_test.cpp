@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include "daemon/live_sensor.hpp"
 #include "daemon/mock_systemd.hpp"
@@ -77,6 +78,10 @@ TEST(ReloadRequest, SucceedsOnlyIfAllOfTheFileIsInForce) {
   EXPECT_EQ(status_with("zone: []"), 2);
   EXPECT_EQ(status_with("vehicle: {headroom_m: 3}"), 2);
   EXPECT_EQ(status_with("zones: []"), 0);
+}
+
+TEST(ReloadRequest, SparesAProcessThatIsNoDaemon) {
+  EXPECT_EQ(RunningProgram({LOOKOUT_DAEMON, "--reload", std::to_string(getpid())}).ExitStatus(), 2);
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ TEST(Senders, TwoLidarsShareAPortAndOneOutlivesTheOther) {
 TEST(Senders, PositionPacketsReachTheLidarOfTheirSender) {
   const ListenAddress any = kOneFreePort[0].listen;
   Receiver receiver(std::vector<LidarInlet>{{any, 0x7F000002, 0}, {any, 0x7F000003}});
-  const std::string& note = receiver.position_notes().at(0);
+  const std::string& note = receiver.notes().at(0);
   for (const char* from : {"127.0.0.4", "127.0.0.3"}) {
     LoopbackSender(note.substr(note.find("127.")), from).Send(std::array<std::byte, 512>{std::byte{1}});
   }
@@ -75,7 +75,7 @@ TEST(Senders, PositionPacketsReachTheLidarOfTheirSender) {
 
 TEST(Senders, OnlyAConfiguredPositionPortIsOpenedAndItMustBeFree) {
   const Receiver first(kOneFreePort);
-  EXPECT_THAT(first.position_notes(), testing::IsEmpty());
+  EXPECT_THAT(first.notes(), testing::IsEmpty());
   const std::vector<LidarInlet> clash{
       {.listen = kOneFreePort[0].listen, .position_port = first.ports()[0].address.port}};
   EXPECT_THROW(Receiver{clash}, InputError);

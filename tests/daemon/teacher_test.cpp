@@ -12,6 +12,7 @@
 #include "perception/taught_kinds.hpp"
 #include "support/test_pictures.hpp"
 #include "video/image_codec.hpp"
+#include "wire/message_json.hpp"
 #include "wire/snapshot_encoder.hpp"
 
 namespace lookout {
@@ -87,7 +88,7 @@ TEST_F(DaemonTeacher, AProgramSharpensKindsBadMessagesAreNamedAndAReplayRepeatsI
       if (!is_taught(track)) continue;
       v1::Snapshot alone;
       *alone.add_tracks() = track;
-      taught_track = ToJson(alone);
+      taught_track = MessageJson(alone);
     }
     return !taught_track.empty();
   });

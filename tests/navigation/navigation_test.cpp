@@ -167,7 +167,7 @@ TEST(Policy, AnyDamageIsRefused) {
 }
 
 TEST(ClosedLoop, ArrivesWithoutDrivingIntoAnythingAndStopsWhenTheLidarIsCut) {
-  const Report report = EvaluateClosedLoop({.crossing = {}, .cases = 1}, BuiltInPolicy(), [](double) {});
+  const Report report = EvaluateClosedLoop({.crossing = {}, .cases = 1}, BuiltInPolicy(), {}, [](double) {});
   EXPECT_EQ(Headline(report, "success_rate"), 1);
   EXPECT_EQ(Headline(report, "collision_rate"), 0);
   EXPECT_THAT(report.tables[0].rows[0].values[5], testing::AllOf(testing::Gt(0), testing::Lt(300)));

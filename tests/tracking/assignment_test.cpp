@@ -26,7 +26,7 @@ int BestGainByBruteForce(const Gains& gains, std::size_t row = 0, unsigned taken
 // Also checks that rows and columns agree on who is paired with whom.
 int SolvedGain(const Gains& gains) {
   Assignment assignment(std::max(gains.size(), gains.front().size()));
-  assignment.Reset(gains.size(), gains.front().size());
+  assignment.Reset(gains.front().size());
   for (std::size_t row = 0; row < gains.size(); ++row) {
     for (std::size_t column = 0; column < gains[row].size(); ++column) {
       if (gains[row][column] > 0) assignment.Offer(row, column, gains[row][column]);

@@ -1,4 +1,4 @@
-#include "viewer/message_json.hpp"
+#include "wire/message_json.hpp"
 
 #include <gmock/gmock.h>
 #include <google/protobuf/util/json_util.h>

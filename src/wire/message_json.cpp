@@ -1,4 +1,4 @@
-#include "viewer/message_json.hpp"
+#include "wire/message_json.hpp"
 
 #include <fmt/format.h>
 #include <google/protobuf/descriptor.h>
