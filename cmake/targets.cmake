@@ -11,11 +11,11 @@ set(LOOKOUT_UNSHARED_FOLDERS
   baselines evaluation motion navigation pilot segmentation simulation smoke tracking training trials
   viewer zones)
 
-# Tests spend their time in the libraries; optimising their own code only lengthens the build.
-if(LOOKOUT_SANITIZE MATCHES "address")
-  set(LOOKOUT_TEST_OPTIMISATION -O0)
-else()
+# Tests spend their time in the libraries; optimising their own code only lengthens the build, unless they are emulated.
+if(CMAKE_CROSSCOMPILING)
   set(LOOKOUT_TEST_OPTIMISATION -O1)
+else()
+  set(LOOKOUT_TEST_OPTIMISATION -O0)
 endif()
 
 # Makes a set of headers that is parsed once for all the targets that name it in lookout_use_precompiled.

@@ -130,11 +130,13 @@ inline CellLinker::Neighbourhood CellLinker::Around(const Cell& cell) const {
 void CellLinker::LinkOutwards(std::span<Cell> cells) const {
   for (auto cell = cells.begin(); cell != cells.end(); ++cell) {
     const Neighbourhood around = Around(*cell);
-    for (auto other = cell; other != cells.begin() && around.Reaches(*--other);) {
-      const float gap = around.GapTo(*other, 0);
+    for (auto after = cell; after != cells.begin(); --after) {
+      Cell& nearer = after[-1];
+      if (!around.Reaches(nearer)) break;
+      const float gap = around.GapTo(nearer, 0);
       if (gap >= 1) continue;
-      Touch(*cell, *other, gap);
-      if (cell->low == other->low) break;
+      Touch(*cell, nearer, gap);
+      if (cell->low == nearer.low) break;
     }
   }
 }
