@@ -3,7 +3,8 @@
 #   USES    what its headers include
 #   HIDES   what only its sources include
 #
-# A target sees the headers of the folders that it names and of no other, so the build enforces the layers.
+# Headers are included by their path from src/ or tests/. The build fails if a folder of src/ includes from one that
+# it does not name.
 
 # No object of these is used by two threads, so the thread sanitizer can do with an ordinary build of them.
 # `capture` cannot be one: the layout of a recording's messages differs between the two builds.
@@ -47,39 +48,48 @@ function(lookout_folder_sources out)
   set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
-# Makes the current folder's headers, and no sibling's, reachable as "folder/header.hpp".
-function(lookout_expose_headers target scope)
-  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-  set(root ${CMAKE_CURRENT_BINARY_DIR}/include)
-  file(MAKE_DIRECTORY ${root})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${folder} SYMBOLIC)
-  target_include_directories(${target} ${scope} ${root})
+# ARGN is what the current folder names. Its `include` in the build is for generated files.
+function(lookout_set_includes target scope)
+  target_include_directories(${target} ${scope} ${PROJECT_SOURCE_DIR}/src)
+  get_target_property(is_imported ${target} IMPORTED)
+  cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
+  if(folder MATCHES "^tests/")
+    target_include_directories(${target} ${scope} ${PROJECT_SOURCE_DIR}/tests)
+  elseif(NOT is_imported)
+    file(GLOB files CONFIGURE_DEPENDS *.cpp *.hpp)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake)
+    list(JOIN ARGN "," named)
+    add_custom_command(OUTPUT includes.checked DEPENDS ${files} ${script} VERBATIM
+      COMMENT "Checking the includes of ${target}"
+      COMMAND ${CMAKE_COMMAND} -DSOURCES=${PROJECT_SOURCE_DIR}/src -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}
+        -DNAMED=${named} -P ${script}
+      COMMAND ${CMAKE_COMMAND} -E touch includes.checked)
+    target_sources(${target} PRIVATE includes.checked)
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
+  endif()
 endfunction()
 
 function(lookout_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HIDES")
   lookout_folder_sources(sources)
   if(LOOKOUT_PREBUILT AND name IN_LIST LOOKOUT_UNSHARED_FOLDERS)
+    cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)
     add_library(lookout_${name} STATIC IMPORTED GLOBAL)
     set_target_properties(lookout_${name} PROPERTIES
-      IMPORTED_LOCATION ${LOOKOUT_PREBUILT}/src/${name}/liblookout_${name}.a)
+      IMPORTED_LOCATION ${LOOKOUT_PREBUILT}/${folder}/liblookout_${name}.a)
     list(TRANSFORM arg_HIDES REPLACE ".+" "$<LINK_ONLY:\\0>")
     target_link_libraries(lookout_${name} INTERFACE ${arg_USES} ${arg_HIDES})
-    lookout_expose_headers(lookout_${name} INTERFACE)
-  elseif(sources)
+    lookout_set_includes(lookout_${name} INTERFACE)
+  else()
     add_library(lookout_${name} STATIC ${sources})
     target_link_libraries(lookout_${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
-    lookout_expose_headers(lookout_${name} PUBLIC)
+    lookout_set_includes(lookout_${name} PUBLIC ${arg_USES} ${arg_HIDES})
     lookout_use_precompiled(lookout_${name} common_headers)
-  else()
-    add_library(lookout_${name} INTERFACE)
-    target_link_libraries(lookout_${name} INTERFACE ${arg_USES})
-    lookout_expose_headers(lookout_${name} INTERFACE)
   endif()
   add_library(lookout::${name} ALIAS lookout_${name})
 endfunction()
 
-# Lets a source take in a file of its folder; see base/embedded_file.hpp.
+# Lets a source take in a file of its folder; see core/base/embedded_file.hpp.
 function(lookout_embed file)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "IN" "")
   set(path ${CMAKE_CURRENT_SOURCE_DIR}/${file})
@@ -94,7 +104,7 @@ function(lookout_program name)
   target_link_libraries(${name} PRIVATE ${arg_USES})
   target_compile_definitions(${name} PRIVATE LOOKOUT_VERSION="${PROJECT_VERSION}")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  lookout_expose_headers(${name} PRIVATE)
+  lookout_set_includes(${name} PRIVATE ${arg_USES})
   lookout_use_precompiled(${name} common_headers)
 endfunction()
 
@@ -105,6 +115,6 @@ function(lookout_tests name)
   target_link_libraries(${name}_tests PRIVATE ${arg_USES} lookout::test_support GTest::gmock_main)
   target_compile_options(${name}_tests PRIVATE ${LOOKOUT_TEST_OPTIMISATION})
   lookout_use_precompiled(${name}_tests test_headers)
-  lookout_expose_headers(${name}_tests PRIVATE)
+  lookout_set_includes(${name}_tests PRIVATE)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name} TIMEOUT 300)
 endfunction()

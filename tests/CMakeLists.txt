@@ -6,9 +6,9 @@ lookout_precompile(test_headers HEADERS <gmock/gmock.h> <rapidcheck.h> USES GTes
   OPTIONS ${LOOKOUT_TEST_OPTIMISATION})
 add_subdirectory(support)
 
-file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CMakeLists.txt)
+list(FILTER suites EXCLUDE REGEX "^(CMakeLists.txt|support/|faults/.*/|peers/.*/)")  # The last two add their own.
 list(TRANSFORM suites REPLACE "/CMakeLists.txt" "")
-list(REMOVE_ITEM suites support)
 foreach(suite IN LISTS suites)
   add_subdirectory(${suite})
 endforeach()

@@ -1,4 +1,5 @@
 # Outside programs link this, so it is laid out as it is installed, and links nothing of the core.
+# Of the other folders it includes input_error.hpp alone.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -10,10 +11,7 @@ add_library(Lookout::client ALIAS lookout_client)
 set(root ${CMAKE_CURRENT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${root}/lookout)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/lookout/client SYMBOLIC)
-set(private_root ${CMAKE_CURRENT_BINARY_DIR}/private)
-file(MAKE_DIRECTORY ${private_root})
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/base ${private_root}/base SYMBOLIC)  # For input_error.hpp alone.
-target_include_directories(lookout_client PUBLIC $<BUILD_INTERFACE:${root}> PRIVATE ${private_root})
+target_include_directories(lookout_client PUBLIC $<BUILD_INTERFACE:${root}> PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(lookout_client PUBLIC lookout_proto PRIVATE cppzmq Threads::Threads)
 target_compile_features(lookout_client INTERFACE cxx_std_17)
 set_target_properties(lookout_client PROPERTIES EXPORT_NAME client POSITION_INDEPENDENT_CODE ON)

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include "base/input_error.hpp"
+#include "core/base/input_error.hpp"
 
 namespace lookout {
 

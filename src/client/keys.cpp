@@ -10,7 +10,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "base/input_error.hpp"
+#include "core/base/input_error.hpp"
 
 namespace lookout {
 namespace {

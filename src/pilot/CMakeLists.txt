@@ -1,3 +1,3 @@
 # It knows Lookout only by its messages.
-lookout_library(pilot USES lookout::navigation lookout::proto)
+lookout_library(pilot USES lookout::base lookout::geometry lookout::navigation lookout::proto)
 add_subdirectory(main)

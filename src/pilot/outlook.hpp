@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "geometry/directions.hpp"
-#include "geometry/shapes.hpp"
+#include "core/geometry/directions.hpp"
+#include "core/geometry/shapes.hpp"
 #include "lookout/v1/snapshot.pb.h"
-#include "navigation/situation.hpp"
+#include "pilot/navigation/situation.hpp"
 
 namespace lookout {
 

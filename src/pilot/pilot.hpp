@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "base/time.hpp"
+#include "core/base/time.hpp"
 #include "lookout/v1/command.pb.h"
-#include "navigation/policy.hpp"
-#include "navigation/sarl.hpp"
+#include "pilot/navigation/policy.hpp"
+#include "pilot/navigation/sarl.hpp"
 #include "pilot/route_finder.hpp"
 
 namespace lookout {

@@ -1,7 +1,7 @@
 #include <CLI/CLI.hpp>
 
-#include "base/run_program.hpp"
-#include "tool/commands.hpp"
+#include "apps/tool/commands.hpp"
+#include "io/host/run_program.hpp"
 
 int main(int argc, char** argv) {
   return lookout::RunProgram("replay_only", "Replays as lookout does.", argc, argv,

@@ -1,7 +1,6 @@
 set(python_path ${PROJECT_BINARY_DIR}/proto:${PROJECT_SOURCE_DIR}/src/python:${PROJECT_SOURCE_DIR}/examples)
 
 lookout_tests(client USES lookout::client lookout::wire)
-target_include_directories(client_tests PRIVATE ..)  # For the helpers of wire's tests.
 target_compile_definitions(client_tests PRIVATE
   LOOKOUT_TOOL="$<TARGET_FILE:lookout>"
   CPP_CONTROLLER="$<TARGET_FILE:example_controller>"

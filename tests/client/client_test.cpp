@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "client/relay.hpp"
+#include "io/wire/key_files.hpp"
+#include "io/wire/odometry_inlet.hpp"
+#include "io/wire/send_message.hpp"
 #include "lookout/client/odometry_publisher.hpp"
-#include "wire/key_files.hpp"
-#include "wire/odometry_inlet.hpp"
-#include "wire/send_message.hpp"
 
 namespace lookout {
 namespace {

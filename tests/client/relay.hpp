@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "wire/tcp_peer.hpp"
+#include "io/wire/tcp_peer.hpp"
 
 namespace lookout {
 

@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "faults/fault_case.hpp"
-#include "rig/simulated_rig.hpp"
+#include "faults/rig/simulated_rig.hpp"
 
 namespace lookout {
 namespace {

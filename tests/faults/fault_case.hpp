@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "rig/live_rig.hpp"
+#include "faults/rig/live_rig.hpp"
 
 namespace lookout {
 

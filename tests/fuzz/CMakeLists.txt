@@ -8,7 +8,7 @@ if(LOOKOUT_FUZZ)
   target_link_options(lookout_fuzz PRIVATE -fsanitize=fuzzer)
 
   # Tracing comparisons finds magic numbers, but would slow the pipeline down severalfold.
-  foreach(folder base capture config evaluation mcap)
+  foreach(folder base capture config evaluation mcap text)
     target_compile_options(lookout_${folder} PRIVATE -fsanitize-coverage=trace-cmp)
   endforeach()
 endif()

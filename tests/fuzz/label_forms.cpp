@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "evaluation/kitti_labels.hpp"
-#include "evaluation/labelled_boxes.hpp"
-#include "evaluation/point_labels.hpp"
 #include "fuzz/target.hpp"
+#include "lab/evaluation/kitti_labels.hpp"
+#include "lab/evaluation/labelled_boxes.hpp"
+#include "lab/evaluation/point_labels.hpp"
 #include "support/test_pictures.hpp"
 
 namespace lookout {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/model_bytes.hpp"
-#include "camera/smoke_features.hpp"
-#include "camera/smoke_model.hpp"
+#include "core/base/model_bytes.hpp"
+#include "core/camera/smoke_features.hpp"
+#include "core/camera/smoke_model.hpp"
+#include "core/learning/knowledge.hpp"
+#include "core/learning/sample_format.hpp"
 #include "fuzz/target.hpp"
-#include "learning/knowledge.hpp"
-#include "learning/sample_format.hpp"
 #include "support/test_models.hpp"
 
 namespace lookout {

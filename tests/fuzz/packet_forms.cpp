@@ -3,10 +3,10 @@
 #include <cstring>
 #include <memory>
 
+#include "core/perception/perception.hpp"
 #include "fuzz/sane_snapshots.hpp"
-#include "lidar/packet_format.hpp"
-#include "perception/perception.hpp"
-#include "simulation/simulated_lidar.hpp"
+#include "lab/simulation/simulated_lidar.hpp"
+#include "sensors/velodyne/packet_format.hpp"
 #include "support/packet_source.hpp"
 #include "support/test_models.hpp"
 

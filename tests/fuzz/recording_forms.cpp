@@ -5,15 +5,15 @@
 #include <tuple>
 #include <utility>
 
-#include "capture/own_recording.hpp"
-#include "capture/pcap_writer.hpp"
-#include "capture/play.hpp"
-#include "capture/udp_frame.hpp"
-#include "config/read_file.hpp"
 #include "fuzz/sane_snapshots.hpp"
-#include "mcap/mcap_reader.hpp"
-#include "record/format.hpp"
-#include "record/recording_writer.hpp"
+#include "io/host/read_file.hpp"
+#include "io/recordings/capture/own_recording.hpp"
+#include "io/recordings/capture/pcap_writer.hpp"
+#include "io/recordings/capture/play.hpp"
+#include "io/recordings/capture/udp_frame.hpp"
+#include "io/recordings/mcap/mcap_reader.hpp"
+#include "io/recordings/record/format.hpp"
+#include "io/recordings/record/recording_writer.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/test_models.hpp"
 #include "support/test_recordings.hpp"

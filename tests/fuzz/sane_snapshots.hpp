@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "core/perception/observer.hpp"
 #include "fuzz/target.hpp"
-#include "perception/observer.hpp"
 
 namespace lookout {
 

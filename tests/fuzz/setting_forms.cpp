@@ -1,15 +1,15 @@
 #include <cmath>
 #include <tuple>
 
-#include "base/input_error.hpp"
-#include "camera/camera_model.hpp"
-#include "config/calibration_file.hpp"
-#include "config/camera_calibration.hpp"
-#include "config/config.hpp"
-#include "config/read_file.hpp"
+#include "core/base/input_error.hpp"
+#include "core/camera/camera_model.hpp"
 #include "fuzz/target.hpp"
-#include "simulation/scene_file.hpp"
-#include "simulation/simulated_lidar.hpp"
+#include "io/config/config.hpp"
+#include "io/host/read_file.hpp"
+#include "lab/simulation/scene_file.hpp"
+#include "lab/simulation/simulated_lidar.hpp"
+#include "sensors/camera/video/camera_calibration.hpp"
+#include "sensors/velodyne/calibration_file.hpp"
 #include "support/test_calibrations.hpp"
 #include "support/test_pictures.hpp"
 

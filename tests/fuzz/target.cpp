@@ -3,7 +3,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "base/input_error.hpp"
+#include "core/base/input_error.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace lookout {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/input_error.hpp"
-#include "classification/classifier.hpp"
-#include "classification/online_forest.hpp"
-#include "learning/confusion.hpp"
-#include "learning/shape_groups.hpp"
+#include "core/base/input_error.hpp"
+#include "core/classification/classifier.hpp"
+#include "core/classification/online_forest.hpp"
+#include "core/learning/confusion.hpp"
+#include "core/learning/shape_groups.hpp"
 #include "peers/comparisons.hpp"
 #include "peers/pcl_methods.hpp"
 #include "peers/timing.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "evaluation/detection_metrics.hpp"
-#include "evaluation/frames.hpp"
+#include "lab/evaluation/detection_metrics.hpp"
+#include "lab/evaluation/frames.hpp"
 #include "peers/comparisons.hpp"
 #include "peers/timing.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <opencv2/ml.hpp>
 
-#include "learning/reference_set.hpp"
-#include "learning/shape_groups.hpp"
-#include "learning/svm_fit.hpp"
+#include "core/learning/reference_set.hpp"
+#include "core/learning/shape_groups.hpp"
+#include "core/learning/svm_fit.hpp"
 #include "peers/comparisons.hpp"
 #include "peers/exam.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/time.hpp"
+#include "core/base/time.hpp"
 
 namespace lookout::peers {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "learning/reference_set.hpp"
+#include "core/learning/reference_set.hpp"
 #include "peers/comparison_table.hpp"
 #include "peers/timing.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "classification/classifier.hpp"
+#include "core/classification/classifier.hpp"
 #include "peers/comparison_table.hpp"
 #include "peers/timing.hpp"
 

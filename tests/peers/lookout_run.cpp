@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "core/perception/perception.hpp"
 #include "peers/timing.hpp"
-#include "perception/perception.hpp"
 
 namespace lookout::peers {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "geometry/pose.hpp"
+#include "core/geometry/pose.hpp"
+#include "core/perception/health.hpp"
+#include "core/segmentation/cluster.hpp"
 #include "peers/scans.hpp"
 #include "peers/segmentation.hpp"
-#include "perception/health.hpp"
-#include "segmentation/cluster.hpp"
 
 namespace lookout::peers {
 

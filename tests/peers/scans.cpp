@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
-#include "base/input_error.hpp"
-#include "capture/recording.hpp"
+#include "core/base/input_error.hpp"
+#include "io/recordings/capture/recording.hpp"
 
 namespace lookout::peers {
 

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <vector>
 
-#include "base/time.hpp"
-#include "evaluation/labelled_boxes.hpp"
-#include "evaluation/point_labels.hpp"
+#include "core/base/time.hpp"
+#include "lab/evaluation/labelled_boxes.hpp"
+#include "lab/evaluation/point_labels.hpp"
 
 namespace lookout::peers {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "base/time.hpp"
-#include "geometry/point.hpp"
+#include "core/base/time.hpp"
+#include "core/geometry/point.hpp"
 
 namespace lookout::peers {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "base/time.hpp"
+#include "core/base/time.hpp"
 
 namespace lookout::peers {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "geometry/polygon.hpp"
+#include "core/geometry/polygon.hpp"
 
 namespace lookout {
 

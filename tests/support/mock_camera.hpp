@@ -8,9 +8,9 @@
 #include <deque>
 #include <vector>
 
+#include "sensors/camera/video/image_codec.hpp"
+#include "sensors/camera/video/video_system.hpp"
 #include "support/test_pictures.hpp"
-#include "video/image_codec.hpp"
-#include "video/video_system.hpp"
 
 namespace lookout {
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "base/time.hpp"
-#include "lidar/lidar_model.hpp"
-#include "lidar/packet_format.hpp"
+#include "core/base/time.hpp"
+#include "sensors/velodyne/lidar_model.hpp"
+#include "sensors/velodyne/packet_format.hpp"
 
 namespace lookout {
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
-#include "perception/perception.hpp"
-#include "simulation/simulated_lidar.hpp"
+#include "core/perception/perception.hpp"
+#include "lab/simulation/simulated_lidar.hpp"
 
 namespace lookout {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "geometry/angles.hpp"
+#include "core/geometry/angles.hpp"
 
 namespace lookout {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "classification/model.hpp"
+#include "core/classification/model.hpp"
 
 namespace lookout {
 

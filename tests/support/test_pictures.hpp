@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "camera/image.hpp"
+#include "core/camera/image.hpp"
 
 namespace lookout {
 

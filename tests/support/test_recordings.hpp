@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "capture/bag_file.hpp"
-#include "mcap/mcap_writer.hpp"
+#include "io/recordings/capture/bag_file.hpp"
+#include "io/recordings/mcap/mcap_writer.hpp"
 #include "support/packet_source.hpp"
 
 namespace lookout {

@@ -1,1 +1,1 @@
-lookout_program(lookout-pilot USES lookout::client lookout::pilot cppzmq CLI11::CLI11 fmt::fmt)
+lookout_program(lookout-pilot USES lookout::client lookout::host lookout::pilot cppzmq CLI11::CLI11 fmt::fmt)

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "base/run_program.hpp"
+#include "io/host/run_program.hpp"
 #include "lookout/client/client.hpp"
 #include "lookout/client/key_arguments.hpp"
 #include "lookout/client/sender.hpp"

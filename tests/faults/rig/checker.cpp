@@ -1,4 +1,4 @@
-#include "rig/checker.hpp"
+#include "faults/rig/checker.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "lidar/sensor_clock.hpp"
+#include "sensors/velodyne/sensor_clock.hpp"
 
 namespace lookout {
 namespace {

@@ -4,8 +4,8 @@
 #include <deque>
 #include <stdexcept>
 
+#include "faults/rig/reel.hpp"
 #include "lookout/v1/snapshot.pb.h"
-#include "rig/reel.hpp"
 
 namespace lookout {
 

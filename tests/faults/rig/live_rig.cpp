@@ -1,4 +1,4 @@
-#include "rig/live_rig.hpp"
+#include "faults/rig/live_rig.hpp"
 
 #include <algorithm>
 

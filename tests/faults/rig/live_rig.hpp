@@ -6,8 +6,8 @@
 #include <vector>
 #include <zmq.hpp>
 
-#include "rig/checker.hpp"
-#include "rig/udp_sensor.hpp"
+#include "faults/rig/checker.hpp"
+#include "faults/rig/udp_sensor.hpp"
 #include "support/running_program.hpp"
 
 namespace lookout {

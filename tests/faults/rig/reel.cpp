@@ -1,9 +1,9 @@
-#include "rig/reel.hpp"
+#include "faults/rig/reel.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "simulation/simulated_lidar.hpp"
+#include "lab/simulation/simulated_lidar.hpp"
 
 namespace lookout {
 namespace {

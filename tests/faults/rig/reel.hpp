@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/time.hpp"
-#include "geometry/directions.hpp"
-#include "lidar/packet_format.hpp"
+#include "core/base/time.hpp"
+#include "core/geometry/directions.hpp"
+#include "sensors/velodyne/packet_format.hpp"
 
 namespace lookout {
 

@@ -1,9 +1,9 @@
-#include "rig/simulated_rig.hpp"
+#include "faults/rig/simulated_rig.hpp"
 
 #include <utility>
 
-#include "config/config.hpp"
-#include "wire/snapshot_encoder.hpp"
+#include "io/config/config.hpp"
+#include "io/wire/snapshot_encoder.hpp"
 
 namespace lookout {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "perception/perception.hpp"
-#include "rig/checker.hpp"
-#include "rig/reel.hpp"
+#include "core/perception/perception.hpp"
+#include "faults/rig/checker.hpp"
+#include "faults/rig/reel.hpp"
 
 namespace lookout {
 

@@ -1,4 +1,4 @@
-#include "rig/udp_sensor.hpp"
+#include "faults/rig/udp_sensor.hpp"
 
 #include <arpa/inet.h>
 #include <unistd.h>

@@ -8,8 +8,8 @@
 #include <thread>
 #include <vector>
 
-#include "rig/checker.hpp"
-#include "rig/reel.hpp"
+#include "faults/rig/checker.hpp"
+#include "faults/rig/reel.hpp"
 
 namespace lookout {
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "rig/live_rig.hpp"
-#include "rig/simulated_rig.hpp"
+#include "faults/rig/live_rig.hpp"
+#include "faults/rig/simulated_rig.hpp"
 
 namespace lookout {
 namespace {

@@ -1,0 +1,66 @@
+#include "apps/daemon/learning_service.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/input_error.hpp"
+
+namespace lookout {
+
+LearningService::LearningService(const Config& config, Instant now) : keeper_(config.state_dir), saved_(now) {
+  if (keeper_.is_guest()) {
+    const std::string taken = "another Lookout has the state folder " + config.state_dir.string();
+    if (config.names_state_dir) throw InputError(taken + ": give each its own 'state_dir'");
+    troubles_.push_back(taken + ", so this one saves nothing: give it its own 'state_dir'");
+  }
+  if (config.learning.enabled) thread_.emplace(config.learning.method);
+  Load();
+  Tend(now);
+}
+
+void LearningService::Tend(Instant now) {
+  if (keeper_.IsSuperseded()) Load();
+  if (thread_) {
+    const bool is_frozen = keeper_.IsFrozen();
+    thread_->SetPaused(is_frozen);
+    if (const LearnThread::Report* const report = is_frozen ? nullptr : thread_->NewReport()) Hear(*report);
+    keeper_.SetProgress(heard_.progress);
+    if (!heard_.failure.empty()) keeper_.SetState(LearningState::kFailed);
+    if (is_frozen) keeper_.SetState(LearningState::kFrozen);
+  }
+  keeper_.SaveIfAsked();
+  if (now >= saved_ + kSavingPeriod) {
+    saved_ = now;
+    keeper_.Save();
+  }
+  PassOn(now);
+}
+
+std::vector<std::string> LearningService::TakeTroubles() {
+  std::ranges::move(keeper_.TakeTroubles(), std::back_inserter(troubles_));
+  return std::exchange(troubles_, {});
+}
+
+void LearningService::Load() {
+  Knowledge knowledge = keeper_.Load();
+  heard_ = {.progress = status().progress};
+  if (thread_) thread_->StartFrom(std::move(knowledge));
+}
+
+void LearningService::Hear(const LearnThread::Report& report) {
+  if (report.learned != heard_.learned) keeper_.Adopt(report.learned);
+  if (report.failure != heard_.failure) troubles_.push_back("learning has stopped: " + report.failure);
+  heard_ = report;
+}
+
+void LearningService::PassOn(Instant now) {
+  const LearningUpdate& update = keeper_.update();
+  if (update.model != passed_on_.model || update.status != passed_on_.status) {
+    if (std::ranges::count(lent_, update.model) == 0) lent_.push_back(update.model);
+    passed_on_ = {update.model, update.status, now};
+    updates_.Push(passed_on_);
+  }
+  std::erase_if(lent_, [](const auto& model) { return model.use_count() == 1; });
+}
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_program(lookoutd USES lookout::config lookout::daemon lookout::host CLI11::CLI11)

@@ -1,0 +1,150 @@
+#include "apps/daemon/recording_queue.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "apps/daemon/clock.hpp"
+#include "io/recordings/record/camera_message.hpp"
+#include "io/recordings/record/outlines_message.hpp"
+#include "io/wire/odometry_message.hpp"
+#include "sensors/camera/teacher/detections_message.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr std::uint16_t kInputsPerSideItem = 64;
+constexpr std::uint16_t kQueuedFrames = 64;
+
+}  // namespace
+
+RecordingQueue::RecordingQueue(std::uint16_t input_count, std::size_t camera_count)
+    : inputs_(input_count),
+      boxes_(input_count / kInputsPerSideItem),
+      learning_(input_count / kInputsPerSideItem),
+      outlines_(input_count / kInputsPerSideItem) {
+  while (frames_.size() < camera_count) frames_.emplace_back(kQueuedFrames);
+  next_input_.time = Now();
+}
+
+void RecordingQueue::Add(const Datagram& datagram) {
+  if (is_paused_) return;
+  next_input_.lidar = datagram.lidar;
+  next_input_.drops = datagram.drops;
+  next_input_.size = std::min(datagram.payload.size(), next_input_.bytes.size());
+  std::copy_n(datagram.payload.begin(), next_input_.size, next_input_.bytes.begin());
+  Push(QueuedInput::Type::kDatagram, datagram.arrival);
+}
+
+void RecordingQueue::Add(const OdometrySample& sample) {
+  next_input_.sample = sample;
+  Push(QueuedInput::Type::kOdometry, sample.arrival);
+}
+
+void RecordingQueue::Add(const CameraReport& report) {
+  next_input_.report = report;
+  Push(QueuedInput::Type::kCameraReport, report.arrival);
+}
+
+void RecordingQueue::Add(const LearningUpdate& update) {
+  learning_.Push(next_input_.number, update);
+  Push(QueuedInput::Type::kLearning, update.arrival);
+}
+
+// It has no time of its own, and takes that of the input before it.
+void RecordingQueue::Add(const OutlinesUpdate& update) {
+  outlines_.Push(next_input_.number, update);
+  Push(QueuedInput::Type::kOutlines, next_input_.time);
+}
+
+void RecordingQueue::Add(const ImageBoxes& found) {
+  boxes_.Push(next_input_.number, found);
+  Push(QueuedInput::Type::kBoxes, found.arrival);
+}
+
+void RecordingQueue::AddTick(Instant now) { Push(QueuedInput::Type::kTick, now); }
+
+void RecordingQueue::Push(QueuedInput::Type type, Instant time) {
+  next_input_.type = type;
+  next_input_.time = time;
+  inputs_.Push(next_input_);
+  ++next_input_.number;
+}
+
+void RecordingQueue::AddFrame(std::size_t camera, std::vector<std::uint8_t> jpeg, Instant captured) {
+  frames_[camera].Push({std::move(jpeg), captured});
+}
+
+std::optional<RecordEntry> RecordingQueue::NextInput() {
+  while (const QueuedInput* input = inputs_.Pop()) {
+    if (std::optional<RecordEntry> entry = ToEntry(*input)) {
+      missed_ = input->number - taken_++;
+      return entry;
+    }
+  }
+  return std::nullopt;
+}
+
+// Nothing if what went beside it was lost.
+std::optional<RecordEntry> RecordingQueue::ToEntry(const QueuedInput& input) {
+  RecordEntry entry{.time = input.time, .message = {}};
+  v1::RecordedInput message;
+  message.set_number(input.number);
+  message.set_monotonic_ns(input.time.time_since_epoch().count());
+  switch (input.type) {
+    case QueuedInput::Type::kDatagram: {
+      v1::RecordedInput::Datagram& datagram = *message.mutable_datagram();
+      datagram.set_lidar(input.lidar);
+      datagram.set_payload(input.bytes.data(), input.size);
+      datagram.set_dropped_by_socket(input.drops.socket);
+      datagram.set_dropped_by_queue(input.drops.queue);
+      break;
+    }
+    case QueuedInput::Type::kOdometry:
+      *message.mutable_odometry() = ToMessage(input.sample);
+      break;
+    case QueuedInput::Type::kCameraReport:
+      *message.mutable_camera_report() = ToMessage(input.report);
+      break;
+    case QueuedInput::Type::kLearning: {
+      const std::optional<LearningUpdate> update = learning_.Take(input.number);
+      if (!update) return std::nullopt;
+      entry.type = RecordEntry::Type::kLearning;
+      entry.learning = std::make_shared<LearningUpdate>(*update);
+      break;
+    }
+    case QueuedInput::Type::kOutlines: {
+      const std::optional<OutlinesUpdate> update = outlines_.Take(input.number);
+      if (!update) return std::nullopt;
+      entry.type = RecordEntry::Type::kOutlines;
+      *message.mutable_outlines() = ToMessage(*update->outlines);
+      break;
+    }
+    case QueuedInput::Type::kBoxes: {
+      const std::optional<ImageBoxes> found = boxes_.Take(input.number);
+      if (!found) return std::nullopt;
+      *message.mutable_detections() = ToMessage(*found);
+      break;
+    }
+    case QueuedInput::Type::kTick:
+      message.mutable_tick();
+      break;
+  }
+  entry.message = message.SerializeAsString();
+  return entry;
+}
+
+std::vector<RecordEntry> RecordingQueue::OneFrameOfEachCamera() {
+  std::vector<RecordEntry> entries;
+  for (std::size_t camera = 0; camera < frames_.size(); ++camera) {
+    if (const QueuedFrame* frame = frames_[camera].Pop()) {
+      v1::RecordedFrame message;
+      message.set_camera(camera);
+      message.set_monotonic_ns(frame->captured.time_since_epoch().count());
+      message.set_image(frame->jpeg.data(), frame->jpeg.size());
+      entries.push_back({RecordEntry::Type::kFrame, frame->captured, message.SerializeAsString()});
+    }
+  }
+  return entries;
+}
+
+}  // namespace lookout

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "apps/daemon/fresh_queue.hpp"
+#include "apps/daemon/receiver.hpp"
+#include "core/perception/image_boxes.hpp"
+#include "core/perception/inputs.hpp"
+#include "core/perception/learning_update.hpp"
+#include "core/perception/outlines.hpp"
+#include "io/recordings/record/record_entry.hpp"
+
+namespace lookout {
+
+// Carries what is to be recorded from the pipeline's threads to one other, where it becomes messages. Nobody
+// waits: what is not taken in time is lost.
+class RecordingQueue {
+ public:
+  // For one thread, in the order of its calls to Perception. These allocate nothing.
+  void Add(const Datagram& datagram);
+  void Add(const OdometrySample& sample);
+  void Add(const CameraReport& report);
+  void Add(const LearningUpdate& update);
+  void Add(const OutlinesUpdate& update);
+  void Add(const ImageBoxes& found);
+  void AddTick(Instant now);
+
+  // For that camera's thread.
+  [[nodiscard]] bool wants_frames() const { return !frames_.empty() && !is_paused_; }
+  void AddFrame(std::size_t camera, std::vector<std::uint8_t> jpeg, Instant captured);
+
+  // Inputs that were lost so far. Their numbers are missing from those that follow.
+  [[nodiscard]] std::uint64_t missed() const { return missed_; }
+
+ protected:
+  // The taking thread looks for work by itself, which spares the scan path the cost of waking it.
+  static constexpr Duration kRest = std::chrono::milliseconds(50);
+
+  // With no cameras it wants no frames.
+  RecordingQueue(std::uint16_t input_count, std::size_t camera_count);
+  ~RecordingQueue() = default;
+
+  // For the taking thread.
+  std::optional<RecordEntry> NextInput();
+  std::vector<RecordEntry> OneFrameOfEachCamera();
+  void Pause(bool is_paused) { is_paused_ = is_paused; }  // Of datagrams and frames.
+
+ private:
+  struct QueuedInput {
+    enum class Type : std::uint8_t {
+      kDatagram,
+      kOdometry,
+      kCameraReport,
+      kLearning,
+      kOutlines,
+      kBoxes,
+      kTick
+    };
+
+    std::uint64_t number = 0;
+    Type type = Type::kTick;
+    Instant time;
+    std::size_t lidar = 0;
+    HostDrops drops;
+    std::size_t size = 0;
+    decltype(ReceivedDatagram::bytes) bytes{};
+    OdometrySample sample{};
+    CameraReport report{};
+  };
+
+  // What is large or rare goes beside the input with its number.
+  template <typename T>
+  class SideQueue {
+   public:
+    explicit SideQueue(std::uint16_t capacity) : queue_(capacity) {}
+
+    void Push(std::uint64_t number, const T& item) { queue_.Push({number, item}); }
+
+    // Nothing if it was lost.
+    std::optional<T> Take(std::uint64_t number) {
+      while (popped_ == nullptr || popped_->first < number) {
+        popped_ = queue_.Pop();
+        if (popped_ == nullptr) return std::nullopt;
+      }
+      return popped_->first == number ? std::optional(std::move(popped_->second)) : std::nullopt;
+    }
+
+   private:
+    FreshQueue<std::pair<std::uint64_t, T>> queue_;
+    std::pair<std::uint64_t, T>* popped_ = nullptr;
+  };
+
+  struct QueuedFrame {
+    std::vector<std::uint8_t> jpeg;
+    Instant captured;
+  };
+
+  void Push(QueuedInput::Type type, Instant time);
+  std::optional<RecordEntry> ToEntry(const QueuedInput& input);
+
+  FreshQueue<QueuedInput> inputs_;
+  SideQueue<ImageBoxes> boxes_;
+  SideQueue<LearningUpdate> learning_;
+  SideQueue<OutlinesUpdate> outlines_;
+  std::vector<FreshQueue<QueuedFrame>> frames_;  // By camera.
+  QueuedInput next_input_;
+  std::uint64_t taken_ = 0;
+  std::atomic<std::uint64_t> missed_ = 0;
+  std::atomic<bool> is_paused_ = false;
+};
+
+}  // namespace lookout

@@ -1,1 +1,0 @@
-lookout_library(baselines USES lookout::lidar HIDES nanoflann::nanoflann)

@@ -1,2 +1,0 @@
-lookout_library(camera USES lookout::geometry HIDES PkgConfig::highway)
-lookout_embed(built_in.model IN built_in_smoke_model.cpp)

@@ -1,2 +1,0 @@
-lookout_library(classification USES lookout::segmentation HIDES PkgConfig::highway)
-lookout_embed(built_in.model IN built_in_model.cpp)

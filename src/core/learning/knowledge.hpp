@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/classification/sample.hpp"
+#include "core/prediction/path_model.hpp"
+
+namespace lookout {
+
+class Model;
+
+// Samples from one site, so that learning can go on there.
+struct SiteMemory {
+  std::uint32_t site = 0;
+  std::vector<Sample> learned{};
+  std::vector<Sample> held_out{};
+};
+
+// All that learning keeps from one run to the next.
+struct Knowledge {
+  std::shared_ptr<const Model> model;  // Null for the built-in one.
+  std::vector<SiteMemory> sites{};
+};
+
+// A model that knows nothing and calls everything unknown, to learn from.
+std::shared_ptr<const Model> BlankModel();
+
+// Those that a model has learned, or else the built-in ones. It may be null.
+PathWeights PathWeightsOf(const Model* model);
+
+// The file format of docs/models.md.
+std::vector<std::byte> SerialiseKnowledge(const Knowledge& knowledge);
+
+// Also takes a model file. Throws InputError as ParseModel does.
+Knowledge ParseKnowledge(std::span<const std::byte> bytes);
+
+}  // namespace lookout

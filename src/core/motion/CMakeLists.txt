@@ -1,0 +1,1 @@
+lookout_library(motion USES lookout::base lookout::geometry lookout::segmentation)

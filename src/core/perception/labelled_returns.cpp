@@ -1,0 +1,38 @@
+#include "core/perception/labelled_returns.hpp"
+
+#include <algorithm>
+
+namespace lookout {
+
+void LabelledReturns::Add(const DecodedPacket& packet) {
+  Batch& batch = batches.emplace_back(
+      Batch{packet.number * kSlotsPerPacket, packet.time, std::vector<Row>(kSlotsPerPacket)});
+  for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
+    Row& row = batch.rows[slot];
+    row.point = packet.points[slot];
+    row.scan = packet.turns[slot / kChannelsPerBlock];
+    row.ring = packet.rings[slot];
+  }
+}
+
+void LabelledReturns::Add(const Cloud& cloud) {
+  batches.clear();
+  Batch& batch = batches.emplace_back(Batch{0, cloud.time, std::vector<Row>(cloud.points.size())});
+  for (std::size_t index = 0; index < batch.rows.size(); ++index)
+    batch.rows[index].point = cloud.points[index];
+}
+
+void LabelledReturns::OnLabel(std::uint64_t index, PointLabel label, std::optional<std::uint32_t> cluster) {
+  if (batches.empty() || index < batches.front().first_index) return;
+  // Only packets that were lost or refused leave gaps in the numbers.
+  std::size_t place =
+      std::min<std::size_t>((index - batches.front().first_index) / kSlotsPerPacket, batches.size() - 1);
+  if (batches[place].first_index > index)
+    place = std::ranges::upper_bound(batches, index, {}, &Batch::first_index) - batches.begin() - 1;
+  Batch& batch = batches[place];
+  Row& row = batch.rows.at(index - batch.first_index);
+  row.label = label;
+  row.cluster = cluster;
+}
+
+}  // namespace lookout

@@ -1,0 +1,173 @@
+#include "core/perception/lidar_channel.hpp"
+
+#include <algorithm>
+
+namespace lookout {
+namespace {
+
+// A turn and a little: a cropped field of view is silent for nearly a turn, and the rate wanders.
+// A head that turns slower than any Velodyne should is given no more time.
+Duration LongestWait(Duration turn_period) {
+  using std::chrono::milliseconds;
+  return std::min<Duration>(turn_period, milliseconds(200)) * 11 / 10 + milliseconds(10);
+}
+
+// By default the vehicle frame is the first lidar's own, and heights in it say nothing of the floor.
+bool HasOriginOnTheGround(const PerceptionOptions& options) {
+  return options.lidars.front().segmenter.mount.position_m.z() > 0;
+}
+
+}  // namespace
+
+LidarChannel::LidarChannel(std::size_t index, const PerceptionOptions& options, PerceptionObserver& observer,
+                           Stopwatch& stopwatch)
+    : index_(index),
+      options_(options.lidars[index]),
+      observer_(observer),
+      stopwatch_(stopwatch),
+      labels_(observer.LabelSink(index)),
+      decoder_(options_.decoder),
+      mount_check_(HasOriginOnTheGround(options) ? mount().position_m.z() : 0) {
+  options_.segmenter.body.reserve(kMaxBodyBoxes);
+}
+
+bool LidarChannel::Add(const Datagram& datagram) {
+  drops_ = datagram.drops;
+  strangers_ = datagram.strangers;
+  stopwatch_.Start();
+  const std::span<const DecodedPacket> packets = decoder_.Decode(datagram.payload, datagram.arrival);
+  stopwatch_.Lap(Stage::kDecode);
+  Segment(packets);
+  return !packets.empty();
+}
+
+void LidarChannel::Segment(std::span<const DecodedPacket> packets) {
+  if (packets.empty()) return;
+  if (std::exchange(model_, decoder_.model()) != decoder_.model()) StartSegmenter(decoder_.beams());
+  for (const DecodedPacket& packet : packets) {
+    observer_.OnPacket(index_, packet);
+    segmenter_->Add(packet);
+  }
+  const DecodedPacket& newest = packets.back();
+  scan_index_ = newest.turns.back();
+  newest_time_ = newest.time;
+  newest_arrival_ = newest.arrival;
+  turn_period_ = newest.turn_period;
+  in_mid_turn_ = true;
+  stopwatch_.Lap(Stage::kGround);
+}
+
+void LidarChannel::Add(const Cloud& cloud) {
+  stopwatch_.Start();
+  // A first cloud that was cut short shows the beams badly.
+  if (!segmenter_ || cloud.points.size() > 2 * beams_evidence_) {
+    beams_evidence_ = cloud.points.size();
+    StartSegmenter(EstimateBeamLayout(cloud.points));
+  }
+  stopwatch_.Lap(Stage::kDecode);
+  if (cloud_count_ > 0 && cloud.time > newest_time_) turn_period_ = cloud.time - newest_time_;
+  scan_index_ = cloud_count_++;
+  newest_time_ = newest_arrival_ = cloud.time;
+  segmenter_->AddCloud(cloud.points, cloud.time);
+  stopwatch_.Lap(Stage::kGround);
+}
+
+void LidarChannel::StartSegmenter(const BeamLayout& beams) {
+  if (segmenter_) segmenter_->Finish();  // So that its last returns get their labels.
+  beams_ = beams;
+  reach_.emplace(options_.segmenter, options_.field_of_view, beams_);
+  segmenter_ = std::make_unique<Segmenter>(options_.segmenter, beams_, labels_);
+  segmenter_->SetVeiled(veiled_);
+}
+
+void LidarChannel::SetVeiled(const Directions& veiled) {
+  if (std::exchange(veiled_, veiled) != veiled && segmenter_) segmenter_->SetVeiled(veiled);
+}
+
+void LidarChannel::SetBody(std::span<const Eigen::AlignedBox3f> body) {
+  std::vector<Eigen::AlignedBox3f>& own = options_.segmenter.body;
+  const auto is_same = [](const Eigen::AlignedBox3f& a, const Eigen::AlignedBox3f& b) {
+    return a.isApprox(b, 0);
+  };
+  if (std::ranges::equal(own, body, is_same)) return;
+  own.assign(body.begin(), body.end());
+  if (!segmenter_) return;
+  segmenter_->SetBody(options_.segmenter);
+  reach_.emplace(options_.segmenter, options_.field_of_view, beams_);
+}
+
+void LidarChannel::Finish() {
+  stopwatch_.Start();
+  Segment(decoder_.Finish());
+  if (!std::exchange(in_mid_turn_, false)) return;
+  segmenter_->Finish();
+  just_finished_ = true;
+  stopwatch_.Lap(Stage::kGround);
+}
+
+void LidarChannel::FinishIfSilent(Instant now) {
+  if (in_mid_turn_ && IsSilent(now)) Finish();
+}
+
+bool LidarChannel::IsSilent(Instant now) const { return now - newest_arrival_ > LongestWait(turn_period_); }
+
+float LidarChannel::uncollected_rad() const {
+  if (just_finished_) return kFullTurn<float>;
+  return segmenter_ ? segmenter_->uncollected().span_rad : 0;
+}
+
+std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep& sweep) {
+  const Eigen::Vector2d sensor_mps = VelocityAt(vehicle_twist, mount().position_m.head<2>().cast<double>());
+  sweep.twist = {sensor_mps.x(), sensor_mps.y(), vehicle_twist.z()};
+  segmenter_->SetTwist(sweep.twist);
+  const Arc arc = segmenter_->uncollected();
+  sweep.lidar = index_;
+  sweep.beams = &beams_;
+  sweep.mount = mount();
+  sweep.turn_period = turn_period_;
+  sweep.time = newest_time_;
+  sweep.seconds_per_rad =
+      cloud_count_ > 0 ? 0 : segmenter_->SweepSense() * Seconds(turn_period_) / kFullTurn<double>;
+  sweep.from_rad = arc.from_rad;
+  sweep.span_rad = arc.span_rad;
+  for (std::size_t i = 0; i < kDirectionCount; ++i) {
+    const Visibility& visibility = segmenter_->VisibilityAt(MiddleBearingRad(i));
+    sweep.veils_m[i] = visibility.is_clear() ? kNoVeil : visibility.range_m;
+  }
+  just_finished_ = false;
+  return segmenter_->Collect();
+}
+
+std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
+  LidarFacts facts;
+  facts.packets = decoder_.counts();
+  facts.refusal = decoder_.refusal();
+  facts.drops = drops_;
+  if (reach_) facts.expected = reach_->watched();
+  if (segmenter_) {
+    facts.flowing = !IsSilent(now);
+    facts.started = segmenter_->started();
+    facts.overflows = segmenter_->overflow_count();
+  }
+  // A cloud stands alone; what the one before it showed is no longer known.
+  const Instant since = cloud_count_ > 0 ? newest_time_ : now - LongestWait(turn_period_);
+  if (facts.flowing) facts.view = ViewOf(*segmenter_, since);
+  if (facts.flowing) facts.mount_is_wrong = mount_check_.Update(segmenter_->floor_finder(), now);
+
+  LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
+  own.model = model_;
+  own.pps = decoder_.Pps(now);
+  own.strangers = strangers_;
+  if (facts.view.observed.any() && segmenter_->floor_finder().is_in_sight()) own.floor = segmenter_->floor();
+  own.turn_rate_hz = facts.flowing ? 1 / Seconds(turn_period_) : 0;
+  if (own.status == Status::kBlind) {
+    facts.view.observed.reset();
+    for (DirectionSight& sight : facts.view.visibility) sight.range_m = 0;
+  }
+  AddView(facts.view, health);
+  if (!reach_ || own.status == Status::kBlind || facts.mount_is_wrong || own.reasons.Has(Reason::kCapacity))
+    return std::nullopt;
+  return LidarSight(*reach_, *segmenter_, since);
+}
+
+}  // namespace lookout

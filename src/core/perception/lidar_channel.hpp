@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "core/perception/inputs.hpp"
+#include "core/perception/lidar_monitor.hpp"
+#include "core/perception/mount_check.hpp"
+#include "core/perception/observer.hpp"
+#include "core/perception/options.hpp"
+#include "core/perception/stopwatch.hpp"
+#include "core/segmentation/segmenter.hpp"
+#include "core/tracking/sweep.hpp"
+#include "core/zones/lidar_sight.hpp"
+#include "core/zones/reach.hpp"
+#include "sensors/velodyne/packet_decoder.hpp"
+
+namespace lookout {
+
+// One lidar's way from datagrams or clouds to clusters, and its health.
+class LidarChannel {
+ public:
+  LidarChannel(std::size_t index, const PerceptionOptions& options, PerceptionObserver& observer,
+               Stopwatch& stopwatch);
+
+  // Returns whether the datagram brought any data.
+  bool Add(const Datagram& datagram);
+  void Add(const Cloud& cloud);
+
+  // The directions in which a camera sees smoke.
+  void SetVeiled(const Directions& veiled);
+
+  void SetBody(std::span<const Eigen::AlignedBox3f> body);
+
+  // Gives up waiting for the rest of the turn.
+  void Finish();
+  void FinishIfSilent(Instant now);
+
+  // What the beam has passed since the last `Collect`; a whole turn if it has been finished.
+  [[nodiscard]] float uncollected_rad() const;
+
+  // Describes the sweep, all but its poses and detections, and returns its clusters.
+  std::span<const Cluster> Collect(const Twist& vehicle_twist, Sweep& sweep);
+
+  // Those of the last `Collect`.
+  std::span<const Drop> TakeDrops() { return segmenter_->TakeDrops(); }
+
+  // Adds this lidar to `health`. Returns what it sees, if that can be trusted.
+  std::optional<LidarSight> Assess(Instant now, Health& health);
+
+  [[nodiscard]] const Mount& mount() const { return options_.segmenter.mount; }
+  [[nodiscard]] std::uint64_t scan_index() const { return scan_index_; }
+  [[nodiscard]] Instant newest_time() const { return newest_time_; }
+  [[nodiscard]] Duration turn_period() const { return turn_period_; }
+
+ private:
+  void Segment(std::span<const DecodedPacket> packets);
+  void StartSegmenter(const BeamLayout& beams);
+  [[nodiscard]] bool IsSilent(Instant now) const;
+
+  std::size_t index_;
+  LidarOptions options_;
+  PerceptionObserver& observer_;
+  Stopwatch& stopwatch_;
+  PointLabelSink* labels_;
+
+  PacketDecoder decoder_;
+  const LidarModel* model_ = nullptr;
+  BeamLayout beams_;
+  std::unique_ptr<Segmenter> segmenter_;  // Made once the beams are known.
+  std::optional<Reach> reach_;            // Likewise.
+  Directions veiled_;
+  MountCheck mount_check_;
+  LidarMonitor monitor_;
+
+  std::size_t beams_evidence_ = 0;  // The size of the cloud that the beams were estimated from.
+  std::uint64_t cloud_count_ = 0;
+  std::uint64_t scan_index_ = 0;
+  HostDrops drops_;
+  Strangers strangers_;
+  Instant newest_time_;
+  Instant newest_arrival_;
+  Duration turn_period_ = std::chrono::milliseconds(100);
+  bool in_mid_turn_ = false;
+  bool just_finished_ = false;
+};
+
+}  // namespace lookout

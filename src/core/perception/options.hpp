@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "core/base/time.hpp"
+#include "core/classification/classifier.hpp"
+#include "core/motion/ego_motion.hpp"
+#include "core/perception/learning_update.hpp"
+#include "core/segmentation/segmenter.hpp"
+#include "core/tracking/association_method.hpp"
+#include "core/zones/zone.hpp"
+#include "sensors/velodyne/packet_decoder.hpp"
+
+namespace lookout {
+
+struct LidarOptions {
+  DecoderOptions decoder;
+  SegmenterOptions segmenter;
+
+  // The azimuths that it is set to send, as it counts them: clockwise from its x.
+  Arc field_of_view{0, kFullTurn<float>};
+};
+
+struct PerceptionOptions {
+  std::vector<LidarOptions> lidars{1};
+  std::size_t camera_count = 0;
+  std::vector<Zone> zones;
+  MotionSource motion_source = MotionSource::kLidar;
+  AssociationMethod association = kDefaultAssociation;
+  Duration snapshot_period = std::chrono::milliseconds(20);
+  std::shared_ptr<const Model> model;  // Null for the built-in one.
+  LearningStatus learning{};           // What snapshots say until the first LearningUpdate.
+  bool learns = false;                 // The observer is given what a Learner needs.
+};
+
+}  // namespace lookout

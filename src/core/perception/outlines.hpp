@@ -1,0 +1,21 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <memory>
+#include <vector>
+
+#include "core/zones/zone.hpp"
+
+namespace lookout {
+
+// The settings that can change while the pipeline runs, without losing a track.
+struct Outlines {
+  std::vector<Zone> zones;
+  std::vector<Eigen::AlignedBox3f> body;
+};
+
+struct OutlinesUpdate {
+  std::shared_ptr<const Outlines> outlines;
+};
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_library(smoke USES lookout::geometry lookout::velodyne HIDES PkgConfig::highway)

@@ -1,1 +1,0 @@
-lookout_program(lookoutd USES lookout::daemon CLI11::CLI11)

@@ -1,2 +1,0 @@
-lookout_library(evaluation USES lookout::capture lookout::simulation
-  HIDES lookout::baselines fmt::fmt pugixml::pugixml)

@@ -1,0 +1,1 @@
+lookout_library(host USES lookout::base HIDES Boost::headers)

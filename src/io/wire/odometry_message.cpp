@@ -1,0 +1,39 @@
+#include "io/wire/odometry_message.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace lookout {
+
+OdometrySample ToSample(const v1::Odometry& message, Instant arrival, Duration unix_offset) {
+  OdometrySample sample{.time = arrival, .arrival = arrival, .pose = {}, .twist = {}};
+  if (!message.has_pose() || message.stamp_case() == v1::Odometry::STAMP_NOT_SET) {
+    sample.pose.heading_rad = std::numeric_limits<double>::quiet_NaN();
+    return sample;
+  }
+  const Duration stamp(message.has_unix_ns() ? message.unix_ns() : message.monotonic_ns());
+  sample.time = Instant(std::clamp(stamp, -kFarthestStamp, kFarthestStamp) -
+                        (message.has_unix_ns() ? unix_offset : Duration()));
+  sample.pose = {.position_m = {message.pose().x(), message.pose().y()},
+                 .heading_rad = message.pose().heading()};
+  if (message.has_twist()) {
+    sample.twist = Twist(message.twist().x(), message.twist().y(), message.twist().yaw_rate());
+  }
+  return sample;
+}
+
+v1::Odometry ToMessage(const OdometrySample& sample) {
+  v1::Odometry message;
+  message.set_monotonic_ns(sample.time.time_since_epoch().count());
+  message.mutable_pose()->set_x(sample.pose.position_m.x());
+  message.mutable_pose()->set_y(sample.pose.position_m.y());
+  message.mutable_pose()->set_heading(sample.pose.heading_rad);
+  if (sample.twist) {
+    message.mutable_twist()->set_x(sample.twist->x());
+    message.mutable_twist()->set_y(sample.twist->y());
+    message.mutable_twist()->set_yaw_rate(sample.twist->z());
+  }
+  return message;
+}
+
+}  // namespace lookout

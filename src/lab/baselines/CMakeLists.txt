@@ -1,0 +1,1 @@
+lookout_library(baselines USES lookout::geometry lookout::velodyne HIDES nanoflann::nanoflann)

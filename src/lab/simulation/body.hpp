@@ -1,0 +1,41 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <Eigen/Geometry>
+#include <vector>
+
+#include "lab/simulation/dice.hpp"
+#include "lab/simulation/scene.hpp"
+#include "lab/simulation/solid.hpp"
+
+namespace lookout {
+
+// What sets one object apart from the others of its shape.
+struct Looks {
+  Shape shape = Shape::kBox;
+  Eigen::Vector3f size_m;        // Length, width, height.
+  float reflectivity = 0;        // Paint, leaves or jacket.
+  float lower_reflectivity = 0;  // Trousers or bark.
+  float stride_phase_rad = 0;
+  std::uint32_t variant = 0;
+};
+
+Looks ChooseLooks(const SceneObject& object, Dice& dice);
+
+// An object's solids in its own frame: x along its heading, from the middle of its underside.
+struct Body {
+  std::vector<Solid> solids;
+  Eigen::AlignedBox3f bounds_m;
+};
+
+// Whether its body changes as it moves.
+constexpr bool IsArticulated(Shape shape) { return shape == Shape::kPerson || shape == Shape::kCyclist; }
+
+// How far swinging limbs can take a body beyond its size.
+float SwingReachM(const Looks& looks);
+
+// Both replace what `body` held.
+void BuildBody(const Looks& looks, double travelled_m, float speed_mps, Body& body);
+void BuildBody(const GroundPatch& patch, const Material& material, Body& body);
+
+}  // namespace lookout

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "lab/simulation/sculptor.hpp"
+
+namespace lookout {
+
+// A saloon, a hatchback, an estate or a pickup of the usual car's size, with proportions that `variant`
+// decides.
+void SculptStyledCar(const Sculptor& sculptor, const Material& paint, std::uint32_t variant);
+
+}  // namespace lookout

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "lab/simulation/scene.hpp"
+
+namespace lookout {
+
+constexpr float kEchoesApartM = 1;  // Closer echoes merge.
+
+struct Echo {
+  ObjectId hit = kHitNothing;
+  float range_m = 0;
+  float reflectivity = 0;   // As measured: 1 is matt white, face on.
+  bool is_partial = false;  // Some of the beam went on, as through leaves or glass.
+
+  [[nodiscard]] bool is_heard() const { return range_m > 0; }
+};
+
+// Mostly its echoes are one.
+struct Shot {
+  Echo strongest;  // In dual return, the second strongest if the last is the strongest.
+  Echo last;
+};
+
+// The least reflectivity that is heard from that far.
+inline float FaintestEcho(float range_m, float max_range_m) {
+  constexpr float kAtFullRange = 0.05F;
+  const float reach = range_m / max_range_m;
+  return kAtFullRange * reach * reach;
+}
+
+}  // namespace lookout

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "lab/simulation/bearing_index.hpp"
+#include "lab/simulation/body.hpp"
+#include "lab/simulation/dice.hpp"
+#include "lab/simulation/echo.hpp"
+#include "lab/simulation/laser_weather.hpp"
+#include "lab/simulation/scene.hpp"
+#include "lab/simulation/solid.hpp"
+#include "lab/simulation/world.hpp"
+
+namespace lookout {
+
+// What a line of sight ends on.
+struct Sight {
+  ObjectId hit = kHitNothing;
+  Ray ray;  // In the scene's frame.
+  float range_m = 0;
+  Eigen::Vector3f place_m = Eigen::Vector3f::Zero();  // In the frame of what was hit, as is the normal.
+  Eigen::Vector3f normal = Eigen::Vector3f::UnitZ();
+  float facing = 1;  // The cosine of the angle of incidence.
+  Material material{};
+};
+
+// Fires single laser shots, or lines of sight, into a scene. It is quickest when their times come in order.
+class RayCaster {
+ public:
+  // Casters of one scene differ in their noise if they differ in `noise_stream`.
+  RayCaster(const Scene& scene, std::uint64_t noise_stream);
+
+  // `beam` is in the sensor's frame, with a direction of length 1.
+  Shot Cast(const Ray& beam, double time_s, ReturnMode mode);
+
+  // Ignores the air, and has no noise: gaps between leaves stay where they are.
+  Sight Look(const Eigen::Vector3f& direction, double time_s);
+
+  [[nodiscard]] const World& world() const { return world_; }
+  World& world() { return world_; }
+
+ private:
+  static constexpr double kNever = -std::numeric_limits<double>::infinity();
+
+  // An actor or a patch of ground, as last posed. Only what a ray comes near is posed.
+  struct Target {
+    ObjectId id = kHitGround;
+    bool is_still = true;
+    double posed_s = kNever;
+    Stance stance;
+    Body body;
+  };
+
+  enum class Probe : std::uint8_t { kLaser, kLaserPastLeavesAndGlass, kSight };
+
+  struct Hit {
+    float range_m = 0;
+    ObjectId id = kHitNothing;
+    const Solid* solid = nullptr;  // Null for the ground's plane.
+    Probe probe = Probe::kLaser;
+    Ray ray;  // In the solid's frame.
+  };
+
+  void Pose(Target& target, double time_s) const;
+  [[nodiscard]] Envelope EnvelopeOf(std::uint32_t item, double time_s) const;
+  void Reindex(const Eigen::Vector3f& viewpoint_m, double time_s);
+  float FreePaths(const Eigen::Vector3f& entry_m, Probe probe);
+  bool Passes(const Material& material, Probe probe);
+  void Strike(Target& target, const Ray& ray, double time_s, Hit& nearest);
+  Ray InScene(const Ray& beam, double time_s);
+  Hit Nearest(const Ray& ray, double time_s, Probe probe);
+  Echo LastEcho(const Ray& ray, double time_s, const Echo& first);
+  Echo Measure(const Hit& hit);
+
+  World world_;
+  Sensor sensor_;
+  Dice dice_;
+  std::optional<LaserWeather> weather_;
+  Eigen::Vector3f ground_normal_;
+  float highest_relief_m_ = 0;
+  std::vector<Target> targets_;
+
+  SensorPose sensor_pose_{};
+  double sensor_posed_s_ = kNever;
+
+  std::vector<Envelope> envelopes_;
+  BearingIndex index_;
+  Eigen::Vector3f indexed_from_m_ = Eigen::Vector3f::Zero();
+  double indexed_s_ = kNever;
+};
+
+}  // namespace lookout

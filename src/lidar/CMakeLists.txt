@@ -1,1 +1,0 @@
-lookout_library(lidar USES lookout::geometry HIDES fmt::fmt PkgConfig::highway)

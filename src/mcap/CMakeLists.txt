@@ -1,1 +1,0 @@
-lookout_library(mcap USES lookout::base HIDES PkgConfig::lz4 PkgConfig::zlib PkgConfig::zstd fmt::fmt)

@@ -1,1 +1,0 @@
-lookout_library(motion USES lookout::classification)

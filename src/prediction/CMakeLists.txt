@@ -1,2 +1,0 @@
-lookout_library(prediction USES lookout::tracking)
-lookout_embed(built_in.model IN built_in_path_model.cpp)

@@ -1,1 +1,0 @@
-lookout_library(segmentation USES lookout::smoke HIDES PkgConfig::highway)

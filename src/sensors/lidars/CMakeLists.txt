@@ -1,0 +1,1 @@
+lookout_library(lidars USES lookout::base lookout::perception HIDES lookout::velodyne)

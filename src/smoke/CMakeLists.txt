@@ -1,1 +1,0 @@
-lookout_library(smoke USES lookout::lidar HIDES PkgConfig::highway)

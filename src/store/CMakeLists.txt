@@ -1,1 +1,0 @@
-lookout_library(store USES lookout::perception HIDES fmt::fmt)

@@ -1,2 +1,0 @@
-lookout_library(teacher USES lookout::config lookout::proto lookout::video HIDES lookout::wire fmt::fmt ${CMAKE_DL_LIBS})
-add_subdirectory(opencv)

@@ -1,1 +1,0 @@
-lookout_library(tracking USES lookout::classification)

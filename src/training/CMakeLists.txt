@@ -1,2 +1,0 @@
-lookout_library(training USES lookout::evaluation lookout::learning lookout::simulation
-  HIDES lookout::video Threads::Threads)

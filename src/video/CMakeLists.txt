@@ -1,1 +1,0 @@
-lookout_library(video USES lookout::config HIDES PkgConfig::spng PkgConfig::turbojpeg ${LIBYUV_LIBRARY} fmt::fmt)

@@ -1,1 +1,0 @@
-lookout_library(zones USES lookout::tracking)

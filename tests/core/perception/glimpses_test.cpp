@@ -1,0 +1,20 @@
+#include "core/perception/glimpses.hpp"
+
+#include <gmock/gmock.h>
+
+namespace lookout {
+namespace {
+
+TEST(Glimpses, AreTakenDespiteGapsInTheViewButNotDespiteLostPackets) {
+  Health health;
+  health.status = Status::kDegraded;
+  LidarHealth& lidar = health.lidars.emplace_back();
+  lidar.status = Status::kDegraded;
+  lidar.reasons.Add(Reason::kDirectionsMissing);
+  EXPECT_TRUE(IsFitToLearnFrom(health));
+  lidar.reasons.Add(Reason::kPacketLoss);
+  EXPECT_FALSE(IsFitToLearnFrom(health));
+}
+
+}  // namespace
+}  // namespace lookout

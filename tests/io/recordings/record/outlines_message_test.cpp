@@ -1,0 +1,84 @@
+#include "io/recordings/record/outlines_message.hpp"
+
+#include <gmock/gmock.h>
+
+#include "io/recordings/capture/recording.hpp"
+#include "io/recordings/record/format.hpp"
+#include "io/recordings/record/recording_writer.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace lookout {
+namespace {
+
+using testing::ElementsAre;
+
+Outlines WithZone(const char* name) {
+  return {{{.name = name, .corners = {{0, 0}, {1, 0}, {0, 1}}, .bottom_m = 0.1F}},
+          {Eigen::AlignedBox3f(Eigen::Vector3f(1, 2, 3), Eigen::Vector3f(4, 5, 6))}};
+}
+
+// A run of two files, with a reload in the first.
+class ReloadedRun : public testing::Test {
+ protected:
+  ReloadedRun() {
+    RecordingWriter writer({.path = folder.path(), .max_bytes = 400'000}, SetupFor({}, 1, {}), {});
+    v1::RecordedInput input;
+    *input.mutable_outlines() = ToMessage(WithZone("reloaded"));
+    writer.Write({RecordEntry::Type::kOutlines, {}, input.SerializeAsString()});
+    first_file = writer.path();
+    input.mutable_datagram()->set_payload(std::string(1000, 'x'));
+    while (writer.path() == first_file) {
+      input.set_number(input.number() + 1);
+      writer.Write(input);
+    }
+    writer.Close();
+  }
+
+  std::vector<std::string> ReloadsPlayed(const Config& config = {}) {
+    std::vector<std::string> names;
+    const auto recording = OpenRecording(folder.path(), config);
+    while (const auto input = recording->Next()) {
+      if (const auto* update = std::get_if<OutlinesUpdate>(&*input))
+        names.emplace_back(update->outlines->zones.at(0).name.c_str());
+    }
+    return names;
+  }
+
+  ScratchFolder folder;
+  std::filesystem::path first_file;
+};
+
+TEST_F(ReloadedRun, PlaysItOnceAlsoWhenItsFileIsGone) {
+  EXPECT_THAT(ReloadsPlayed(), ElementsAre("reloaded"));
+  std::filesystem::remove(first_file);
+  EXPECT_THAT(ReloadsPlayed(), ElementsAre("reloaded"));
+}
+
+TEST_F(ReloadedRun, ZonesThatTheUserSetsTakeItsPlace) {
+  Config config;
+  config.perception.zones = WithZone("mine").zones;
+  EXPECT_THAT(ReloadsPlayed(config), ElementsAre());
+}
+
+TEST_F(ReloadedRun, IsSparedByABlackBoxInItsFolder) {
+  const RecordingFolder tight(folder.path(), 1, kBlackBoxNamePrefix);
+  std::ignore = tight.NextFile({});
+  EXPECT_TRUE(exists(first_file));
+}
+
+TEST(OutlinesMessage, ComesBackTheSameOrIsRefused) {
+  const v1::RecordedOutlines sound = ToMessage(WithZone("stop"));
+  EXPECT_TRUE(AreSame(ToMessage(ToOutlines(sound).value()), sound));
+  for (const auto damage : std::initializer_list<void (*)(v1::RecordedOutlines&)>{
+           [](auto& message) { message.mutable_zones(0)->set_name(std::string(16, 'x')); },
+           [](auto& message) { message.mutable_zones(0)->add_x_m(1); },
+           [](auto& message) { message.mutable_zones(0)->set_y_m(0, NAN); },
+           [](auto& message) { message.mutable_body(0)->clear_most_m(); }}) {
+    v1::RecordedOutlines message = sound;
+    damage(message);
+    EXPECT_FALSE(ToOutlines(message));
+  }
+}
+
+}  // namespace
+}  // namespace lookout

@@ -1,1 +1,0 @@
-lookout_tests(lidar USES lookout::lidar)

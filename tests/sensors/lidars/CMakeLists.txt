@@ -1,0 +1,1 @@
+lookout_tests(lidars USES lookout::lidars)

@@ -1,0 +1,1 @@
+lookout_tests(velodyne USES lookout::velodyne)
