@@ -4,7 +4,7 @@
 #include "core/base/model_bytes.hpp"
 #include "core/camera/smoke_features.hpp"
 #include "core/camera/smoke_model.hpp"
-#include "core/learning/knowledge.hpp"
+#include "core/learning/learned_state.hpp"
 #include "core/learning/sample_format.hpp"
 #include "fuzz/target.hpp"
 #include "support/test_models.hpp"
@@ -24,15 +24,15 @@ FuzzedForm Resealed(const std::vector<std::byte>& file, void (*read)(std::span<c
           }};
 }
 
-void UseKnowledge(std::span<const std::byte> file) {
-  const Knowledge knowledge = ParseKnowledge(file);
-  const std::vector<std::byte> saved = SerialiseKnowledge(knowledge);
-  Promise(SerialiseKnowledge(ParseKnowledge(saved)) == saved, "what is saved comes back the same");
-  if (!knowledge.model) return;
+void UseLearnedState(std::span<const std::byte> file) {
+  const LearnedState learned_state = ParseLearnedState(file);
+  const std::vector<std::byte> saved = SerialiseLearnedState(learned_state);
+  Promise(SerialiseLearnedState(ParseLearnedState(saved)) == saved, "what is saved comes back the same");
+  if (!learned_state.model) return;
   for (const float value : {0.F, 1.7F, -1000.F}) {
     Features features{};
     features.fill(value);
-    Promise(std::ranges::all_of(knowledge.model->Predict(features),
+    Promise(std::ranges::all_of(learned_state.model->Predict(features),
                                 [](float probability) { return probability >= 0 && probability < 1.001F; }),
             "a model gives probabilities");
   }
@@ -67,10 +67,10 @@ FuzzedForms ModelForms() {
   const Pool pool{forest,
                   {{.site = 1, .model = svm, .familiarity = std::make_shared<Forest>(SmallForest())}}};
   const std::vector<Sample> samples{{.kind = Kind::kPedestrian}};
-  return {Resealed(SerialiseModel(*forest), UseKnowledge),
-          Resealed(SerialiseModel(*svm), UseKnowledge),
-          Resealed(SerialiseModel(Model(pool)), UseKnowledge),
-          Resealed(SerialiseKnowledge({forest, {{1, samples, samples}}}), UseKnowledge),
+  return {Resealed(SerialiseModel(*forest), UseLearnedState),
+          Resealed(SerialiseModel(*svm), UseLearnedState),
+          Resealed(SerialiseModel(Model(pool)), UseLearnedState),
+          Resealed(SerialiseLearnedState({forest, {{1, samples, samples}}}), UseLearnedState),
           Resealed(SerialiseSamples(samples), [](auto file) { ParseSamples(file); }),
           Resealed(SerialiseSmokeModel({SmallVote(TileFeatures::SizeAtCompileTime),
                                         SmallVote(StripFeatures::SizeAtCompileTime)}),

@@ -37,10 +37,10 @@ cv::Ptr<cv::ml::SVM> TrainOpenCv(std::span<const Sample> samples, const Svm& lik
 
 void CompareSvms(ComparisonTable& table) {
   cv::setNumThreads(0);
-  const std::vector<Sample>& lessons = BuiltInReferenceSet().rehearsal;
-  const SvmFit libsvm(lessons, ShapeGroups(), 1);
+  const std::vector<Sample>& labels = BuiltInReferenceSet().rehearsal;
+  const SvmFit libsvm(labels, ShapeGroups(), 1);
   const Svm svm = libsvm.ToSvm();
-  const cv::Ptr<cv::ml::SVM> opencv = TrainOpenCv(lessons, svm);
+  const cv::Ptr<cv::ml::SVM> opencv = TrainOpenCv(labels, svm);
   cv::Mat row(1, opencv->getVarCount(), CV_32F);
   const auto ask_opencv = [&](const Features& features) {
     PutScaled(features, svm, row, 0);

@@ -33,23 +33,23 @@ class SimulatedRobot : private PerceptionObserver {
   void Send(const CameraReport& report) { perception_.Process(report); }
   void Send(const ImageBoxes& found) { perception_.Process(found); }
   void Send(const LearningUpdate& update) { perception_.Process(update); }
-  void Send(const OutlinesUpdate& update) { perception_.Process(update); }
+  void Send(const ZonesUpdate& update) { perception_.Process(update); }
 
   [[nodiscard]] Instant now() const { return now_; }
   [[nodiscard]] const Snapshot& latest() const { return latest_; }
-  [[nodiscard]] const std::vector<Lesson>& lessons() const { return lessons_; }
+  [[nodiscard]] const std::vector<TeacherLabel>& labels() const { return labels_; }
   [[nodiscard]] Truth TruthAt(Instant time) const { return lidar_.TruthAt(time); }
 
  private:
   void OnSnapshot(const Snapshot& snapshot) override;
-  void OnLesson(const Lesson& lesson) override { lessons_.push_back(lesson); }
+  void OnTeacherLabel(const TeacherLabel& label) override { labels_.push_back(label); }
 
   SimulatedLidar lidar_;
   Perception perception_;
   std::function<bool(SimulatedPacket&)> tamper_;
   std::function<void(const Snapshot&)> each_;
   Snapshot latest_;
-  std::vector<Lesson> lessons_;
+  std::vector<TeacherLabel> labels_;
   Instant now_;
 };
 

@@ -30,8 +30,8 @@ LearnThread::~LearnThread() {
   pthread_setschedparam(thread_.native_handle(), SCHED_OTHER, &no_priority);
 }
 
-void LearnThread::StartFrom(Knowledge knowledge) {
-  starts_.Push({++start_count_, std::make_shared<Knowledge>(std::move(knowledge))});
+void LearnThread::StartFrom(LearnedState learned_state) {
+  starts_.Push({++start_count_, std::make_shared<LearnedState>(std::move(learned_state))});
 }
 
 const LearnThread::Report* LearnThread::NewReport() {
@@ -72,10 +72,11 @@ void LearnThread::Learn(Instant now) {
   if (Start* const start = starts_.Pop()) {
     learner_ = nullptr;
     report_ = {start->number};
-    learner_ = std::make_unique<Learner>(LearnerOptions{method_}, *std::exchange(start->knowledge, nullptr));
+    learner_ =
+        std::make_unique<Learner>(LearnerOptions{method_}, *std::exchange(start->learned_state, nullptr));
   }
-  Drain(glimpses_);
-  Drain(lessons_);
+  Drain(observations_);
+  Drain(labels_);
   Drain(walks_);
   if (!learner_ || is_paused_) return;
   if (learner_->Advance(now)) report_.learned = std::make_shared<Learned>(*learner_);

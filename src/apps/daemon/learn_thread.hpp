@@ -9,7 +9,7 @@
 #include "apps/daemon/doorbell.hpp"
 #include "apps/daemon/fresh_queue.hpp"
 #include "core/learning/learner.hpp"
-#include "io/store/keeper.hpp"
+#include "io/store/state_saver.hpp"
 
 namespace lookout {
 
@@ -33,12 +33,12 @@ class LearnThread {
   void Work(Instant now);
 
   // For one thread. These neither allocate nor wake anybody.
-  void Add(const Glimpse& glimpse) { glimpses_.Push(glimpse); }
-  void Add(const Lesson& lesson) { lessons_.Push(lesson); }
+  void Add(const Observation& observation) { observations_.Push(observation); }
+  void Add(const TeacherLabel& label) { labels_.Push(label); }
   void Add(const Walk& walk) { walks_.Push(walk); }
 
   // The rest is for one other thread.
-  void StartFrom(Knowledge knowledge);
+  void StartFrom(LearnedState learned_state);
   void SetPaused(bool is_paused) { is_paused_ = is_paused; }
 
   // Null unless there is a new one since the last start.
@@ -50,7 +50,7 @@ class LearnThread {
 
   struct Start {
     std::uint32_t number = 0;
-    std::shared_ptr<const Knowledge> knowledge{};
+    std::shared_ptr<const LearnedState> learned_state{};
   };
 
   void Run();
@@ -58,8 +58,8 @@ class LearnThread {
   void Drain(auto& queue);
 
   const Method method_;
-  FreshQueue<Glimpse> glimpses_{kQueuedExperience};
-  FreshQueue<Lesson> lessons_{kQueuedExperience};
+  FreshQueue<Observation> observations_{kQueuedExperience};
+  FreshQueue<TeacherLabel> labels_{kQueuedExperience};
   FreshQueue<Walk> walks_{kQueuedExperience / 4};
   FreshQueue<Start> starts_{1};
   FreshQueue<Report> reports_{1};

@@ -7,8 +7,8 @@
 
 namespace lookout {
 
-LearningService::LearningService(const Config& config, Instant now) : keeper_(config.state_dir), saved_(now) {
-  if (keeper_.is_guest()) {
+LearningService::LearningService(const Config& config, Instant now) : saver_(config.state_dir), saved_(now) {
+  if (saver_.is_guest()) {
     const std::string taken = "another Lookout has the state folder " + config.state_dir.string();
     if (config.names_state_dir) throw InputError(taken + ": give each its own 'state_dir'");
     troubles_.push_back(taken + ", so this one saves nothing: give it its own 'state_dir'");
@@ -19,42 +19,42 @@ LearningService::LearningService(const Config& config, Instant now) : keeper_(co
 }
 
 void LearningService::Tend(Instant now) {
-  if (keeper_.IsSuperseded()) Load();
+  if (saver_.IsSuperseded()) Load();
   if (thread_) {
-    const bool is_frozen = keeper_.IsFrozen();
+    const bool is_frozen = saver_.IsFrozen();
     thread_->SetPaused(is_frozen);
     if (const LearnThread::Report* const report = is_frozen ? nullptr : thread_->NewReport()) Hear(*report);
-    keeper_.SetProgress(heard_.progress);
-    if (!heard_.failure.empty()) keeper_.SetState(LearningState::kFailed);
-    if (is_frozen) keeper_.SetState(LearningState::kFrozen);
+    saver_.SetProgress(heard_.progress);
+    if (!heard_.failure.empty()) saver_.SetState(LearningState::kFailed);
+    if (is_frozen) saver_.SetState(LearningState::kFrozen);
   }
-  keeper_.SaveIfAsked();
+  saver_.SaveIfAsked();
   if (now >= saved_ + kSavingPeriod) {
     saved_ = now;
-    keeper_.Save();
+    saver_.Save();
   }
   PassOn(now);
 }
 
 std::vector<std::string> LearningService::TakeTroubles() {
-  std::ranges::move(keeper_.TakeTroubles(), std::back_inserter(troubles_));
+  std::ranges::move(saver_.TakeTroubles(), std::back_inserter(troubles_));
   return std::exchange(troubles_, {});
 }
 
 void LearningService::Load() {
-  Knowledge knowledge = keeper_.Load();
+  LearnedState learned_state = saver_.Load();
   heard_ = {.progress = status().progress};
-  if (thread_) thread_->StartFrom(std::move(knowledge));
+  if (thread_) thread_->StartFrom(std::move(learned_state));
 }
 
 void LearningService::Hear(const LearnThread::Report& report) {
-  if (report.learned != heard_.learned) keeper_.Adopt(report.learned);
+  if (report.learned != heard_.learned) saver_.Adopt(report.learned);
   if (report.failure != heard_.failure) troubles_.push_back("learning has stopped: " + report.failure);
   heard_ = report;
 }
 
 void LearningService::PassOn(Instant now) {
-  const LearningUpdate& update = keeper_.update();
+  const LearningUpdate& update = saver_.update();
   if (update.model != passed_on_.model || update.status != passed_on_.status) {
     if (std::ranges::count(lent_, update.model) == 0) lent_.push_back(update.model);
     passed_on_ = {update.model, update.status, now};

@@ -8,13 +8,13 @@
 #include "apps/daemon/fresh_queue.hpp"
 #include "apps/daemon/learn_thread.hpp"
 #include "io/config/config.hpp"
-#include "io/store/keeper.hpp"
+#include "io/store/state_saver.hpp"
 
 namespace lookout {
 
 // Stands between the scan path, the learning thread and the state folder, on the daemon's main thread:
 //
-//   perceive =glimpses=> learn =reports=> Tend() =updates=> perceive
+//   perceive =observations=> learn =reports=> Tend() =updates=> perceive
 //                                           '<-> state folder <-> lookout model
 class LearningService {
  public:
@@ -36,9 +36,9 @@ class LearningService {
   // To be called a few times a second.
   void Tend(Instant now);
 
-  void Save() { keeper_.Save(); }
+  void Save() { saver_.Save(); }
 
-  [[nodiscard]] const LearningStatus& status() const { return keeper_.update().status; }
+  [[nodiscard]] const LearningStatus& status() const { return saver_.update().status; }
 
   // For the log: what has gone wrong since the last call.
   std::vector<std::string> TakeTroubles();
@@ -48,7 +48,7 @@ class LearningService {
   void Hear(const LearnThread::Report& report);
   void PassOn(Instant now);
 
-  Keeper keeper_;
+  StateSaver saver_;
   std::optional<LearnThread> thread_;
   LearnThread::Report heard_;
   Instant saved_;

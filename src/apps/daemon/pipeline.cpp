@@ -162,7 +162,7 @@ void Pipeline::GiveSideInputs() {
     if (const LearningUpdate* update = links_.learning->NextUpdate()) Give(*update);
   }
   if (links_.reloader != nullptr) {
-    if (const OutlinesUpdate* update = links_.reloader->NextUpdate()) Give(*update);
+    if (const ZonesUpdate* update = links_.reloader->NextUpdate()) Give(*update);
   }
   for (int taken = 0; links_.teacher != nullptr && taken < TeacherThread::kQueuedBoxes; ++taken) {
     const ImageBoxes* found = links_.teacher->NextBoxes();
@@ -235,12 +235,12 @@ void Pipeline::OnSnapshot(const Snapshot& snapshot) {
   snapshot_waiting_.Ring();
 }
 
-void Pipeline::OnGlimpse(const Glimpse& glimpse) {
-  if (links_.learning != nullptr) links_.learning->Add(glimpse);
+void Pipeline::OnObservation(const Observation& observation) {
+  if (links_.learning != nullptr) links_.learning->Add(observation);
 }
 
-void Pipeline::OnLesson(const Lesson& lesson) {
-  if (links_.learning != nullptr) links_.learning->Add(lesson);
+void Pipeline::OnTeacherLabel(const TeacherLabel& label) {
+  if (links_.learning != nullptr) links_.learning->Add(label);
 }
 
 void Pipeline::OnWalk(const Walk& walk) {

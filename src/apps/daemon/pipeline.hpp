@@ -81,8 +81,8 @@ class Pipeline final : private PerceptionObserver {
   void ReceiveOdometry();
 
   void OnSnapshot(const Snapshot& snapshot) override;
-  void OnGlimpse(const Glimpse& glimpse) override;
-  void OnLesson(const Lesson& lesson) override;
+  void OnObservation(const Observation& observation) override;
+  void OnTeacherLabel(const TeacherLabel& label) override;
   void OnWalk(const Walk& walk) override;
   Instant StopwatchTime() override;
 

@@ -24,7 +24,7 @@ class RecentEntries {
            (added_bytes_ - forgotten_bytes_ > max_bytes_ || entries_.front()->time < newest_ - length_)) {
       const Shared& oldest = entries_.front();
       if (oldest->type == RecordEntry::Type::kLearning) learning_before_ = oldest;
-      if (oldest->type == RecordEntry::Type::kOutlines) outlines_before_ = oldest;
+      if (oldest->type == RecordEntry::Type::kZones) outlines_before_ = oldest;
       forgotten_bytes_ += BytesOf(*oldest);
       entries_.pop_front();
     }

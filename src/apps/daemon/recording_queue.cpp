@@ -5,7 +5,7 @@
 
 #include "apps/daemon/clock.hpp"
 #include "io/recordings/record/camera_message.hpp"
-#include "io/recordings/record/outlines_message.hpp"
+#include "io/recordings/record/zones_message.hpp"
 #include "io/wire/odometry_message.hpp"
 #include "sensors/camera/teacher/detections_message.hpp"
 
@@ -51,9 +51,9 @@ void RecordingQueue::Add(const LearningUpdate& update) {
 }
 
 // It has no time of its own, and takes that of the input before it.
-void RecordingQueue::Add(const OutlinesUpdate& update) {
+void RecordingQueue::Add(const ZonesUpdate& update) {
   outlines_.Push(next_input_.number, update);
-  Push(QueuedInput::Type::kOutlines, next_input_.time);
+  Push(QueuedInput::Type::kZones, next_input_.time);
 }
 
 void RecordingQueue::Add(const ImageBoxes& found) {
@@ -112,11 +112,11 @@ std::optional<RecordEntry> RecordingQueue::ToEntry(const QueuedInput& input) {
       entry.learning = std::make_shared<LearningUpdate>(*update);
       break;
     }
-    case QueuedInput::Type::kOutlines: {
-      const std::optional<OutlinesUpdate> update = outlines_.Take(input.number);
+    case QueuedInput::Type::kZones: {
+      const std::optional<ZonesUpdate> update = outlines_.Take(input.number);
       if (!update) return std::nullopt;
-      entry.type = RecordEntry::Type::kOutlines;
-      *message.mutable_outlines() = ToMessage(*update->outlines);
+      entry.type = RecordEntry::Type::kZones;
+      *message.mutable_outlines() = ToMessage(*update->settings);
       break;
     }
     case QueuedInput::Type::kBoxes: {

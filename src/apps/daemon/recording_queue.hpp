@@ -12,7 +12,7 @@
 #include "core/perception/image_boxes.hpp"
 #include "core/perception/inputs.hpp"
 #include "core/perception/learning_update.hpp"
-#include "core/perception/outlines.hpp"
+#include "core/perception/zones_update.hpp"
 #include "io/recordings/record/record_entry.hpp"
 
 namespace lookout {
@@ -26,7 +26,7 @@ class RecordingQueue {
   void Add(const OdometrySample& sample);
   void Add(const CameraReport& report);
   void Add(const LearningUpdate& update);
-  void Add(const OutlinesUpdate& update);
+  void Add(const ZonesUpdate& update);
   void Add(const ImageBoxes& found);
   void AddTick(Instant now);
 
@@ -52,15 +52,7 @@ class RecordingQueue {
 
  private:
   struct QueuedInput {
-    enum class Type : std::uint8_t {
-      kDatagram,
-      kOdometry,
-      kCameraReport,
-      kLearning,
-      kOutlines,
-      kBoxes,
-      kTick
-    };
+    enum class Type : std::uint8_t { kDatagram, kOdometry, kCameraReport, kLearning, kZones, kBoxes, kTick };
 
     std::uint64_t number = 0;
     Type type = Type::kTick;
@@ -106,7 +98,7 @@ class RecordingQueue {
   FreshQueue<QueuedInput> inputs_;
   SideQueue<ImageBoxes> boxes_;
   SideQueue<LearningUpdate> learning_;
-  SideQueue<OutlinesUpdate> outlines_;
+  SideQueue<ZonesUpdate> outlines_;
   std::vector<FreshQueue<QueuedFrame>> frames_;  // By camera.
   QueuedInput next_input_;
   std::uint64_t taken_ = 0;

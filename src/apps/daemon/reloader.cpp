@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "apps/daemon/log.hpp"
-#include "io/recordings/record/outlines_message.hpp"
+#include "io/recordings/record/zones_message.hpp"
 
 namespace lookout {
 namespace {
@@ -45,13 +45,13 @@ std::set<std::string> KeysThatNeedARestart(const Config& running, const Config& 
 Reloader::Reloader(const Config& running, std::function<Config()> load)
     : running_(running),
       load_(std::move(load)),
-      in_force_(std::make_shared<Outlines>(OutlinesOf(running.perception))) {}
+      in_force_(std::make_shared<ZonesAndBody>(ZonesAndBodyOf(running.perception))) {}
 
 void Reloader::Reload(Log& log) {
   try {
     const Config read = load_();
     const std::set<std::string> keys = KeysThatNeedARestart(running_, read);
-    PassOn(OutlinesOf(read.perception));
+    PassOn(ZonesAndBodyOf(read.perception));
     log.Info(fmt::format("reloaded; zones: {}, boxes of the vehicle's body: {}", in_force_->zones.size(),
                          in_force_->body.size()));
     trouble_ = keys.empty() ? "" : fmt::format("restart to apply the change of {}", fmt::join(keys, ", "));
@@ -61,9 +61,9 @@ void Reloader::Reload(Log& log) {
   if (!trouble_.empty()) log.Warn(trouble_);
 }
 
-void Reloader::PassOn(Outlines outlines) {
+void Reloader::PassOn(ZonesAndBody outlines) {
   if (AreSame(ToMessage(outlines), ToMessage(*in_force_))) return;
-  in_force_ = lent_.emplace_back(std::make_shared<Outlines>(std::move(outlines)));
+  in_force_ = lent_.emplace_back(std::make_shared<ZonesAndBody>(std::move(outlines)));
   updates_.Push({in_force_});
   std::erase_if(lent_, [](const auto& lent) { return lent.use_count() == 1; });
 }

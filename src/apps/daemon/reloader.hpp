@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "apps/daemon/fresh_queue.hpp"
-#include "core/perception/outlines.hpp"
+#include "core/perception/zones_update.hpp"
 #include "io/config/config.hpp"
 
 namespace lookout {
@@ -25,17 +25,17 @@ class Reloader {
   [[nodiscard]] const std::string& trouble() const { return trouble_; }
 
   // For the perceiving thread. It neither allocates nor frees.
-  const OutlinesUpdate* NextUpdate() { return updates_.Pop(); }
+  const ZonesUpdate* NextUpdate() { return updates_.Pop(); }
 
  private:
-  void PassOn(Outlines outlines);
+  void PassOn(ZonesAndBody outlines);
 
   const Config& running_;
   std::function<Config()> load_;
   std::string trouble_;
-  FreshQueue<OutlinesUpdate> updates_{1};
-  std::shared_ptr<const Outlines> in_force_;
-  std::vector<std::shared_ptr<const Outlines>> lent_;  // Freed here, once no other thread has a share.
+  FreshQueue<ZonesUpdate> updates_{1};
+  std::shared_ptr<const ZonesAndBody> in_force_;
+  std::vector<std::shared_ptr<const ZonesAndBody>> lent_;  // Freed here, once no other thread has a share.
 };
 
 }  // namespace lookout

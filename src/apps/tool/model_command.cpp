@@ -72,8 +72,8 @@ StateFolder UpToDate(StateFolder folder) {
   return folder;
 }
 
-StoredKnowledge ReadAndWarn(const StateFolder& folder) {
-  StoredKnowledge stored = folder.Read();
+StoredLearnedState ReadAndWarn(const StateFolder& folder) {
+  StoredLearnedState stored = folder.Read();
   PrintWarnings(stored.refusals);
   return stored;
 }
@@ -85,7 +85,7 @@ void TellModelInUse(const StateFolder& folder) {
 
 void ShowModel(const ModelArguments& arguments) {
   const StateFolder folder = arguments.Folder();
-  const StoredKnowledge stored = ReadAndWarn(folder);
+  const StoredLearnedState stored = ReadAndWarn(folder);
   WriteOutput(arguments.json ? DescribeAsJson(folder, stored) : DescribeInWords(folder, stored));
 }
 
@@ -105,7 +105,7 @@ void ThawModel(const ModelArguments& arguments) {
 void RollBackModel(const ModelArguments& arguments) {
   const StateFolder folder = UpToDate(arguments.ExistingFolder());
   const FolderEdit edit(folder);
-  const StoredKnowledge stored = ReadAndWarn(folder);
+  const StoredLearnedState stored = ReadAndWarn(folder);
   if (!stored.damaged.empty()) {
     edit.SetAside(stored.damaged);  // That is the step back: a daemon may have loaded it while it was whole.
   } else if (stored.generation != 0) {
@@ -120,18 +120,18 @@ void RollBackModel(const ModelArguments& arguments) {
 void ResetModel(const ModelArguments& arguments) {
   const StateFolder folder = UpToDate(arguments.FolderOrNewOne());
   const FolderEdit edit(folder);
-  if (const StoredKnowledge stored = ReadAndWarn(folder); stored.knowledge.model) {
+  if (const StoredLearnedState stored = ReadAndWarn(folder); stored.learned_state.model) {
     const auto copy = folder.path() / fmt::format("before-reset-{:06}.learned", stored.generation);
-    WriteDurably(copy, SerialiseKnowledge(stored.knowledge));
+    WriteDurably(copy, SerialiseLearnedState(stored.learned_state));
     WriteOutput(fmt::format("What was learned is kept in {}.\n", copy.string()));
   }
-  edit.Append(SerialiseKnowledge({arguments.blank ? BlankModel() : nullptr}));
+  edit.Append(SerialiseLearnedState({arguments.blank ? BlankModel() : nullptr}));
   TellModelInUse(folder);
 }
 
 // The file may be the last good copy of what the folder has lost.
-void RefuseLossyExport(const StateFolder& folder, const StoredKnowledge& stored, const std::string& file) {
-  if (!stored.knowledge.model)
+void RefuseLossyExport(const StateFolder& folder, const StoredLearnedState& stored, const std::string& file) {
+  if (!stored.learned_state.model)
     throw InputError(folder.path().string() + " has no learned model to export, so nothing is written");
   const bool has_lost_a_later_one = std::ranges::any_of(folder.List(), [&](const Generation& generation) {
     return generation.number > stored.generation && generation.standing == Generation::Standing::kDamaged;
@@ -148,23 +148,23 @@ void RefuseLossyExport(const StateFolder& folder, const StoredKnowledge& stored,
 void ExportModel(const ModelArguments& arguments) {
   DraftFile draft(arguments.file);
   const StateFolder folder = UpToDate(arguments.ExistingFolder());
-  const StoredKnowledge stored = ReadAndWarn(folder);
+  const StoredLearnedState stored = ReadAndWarn(folder);
   RefuseLossyExport(folder, stored, arguments.file);
-  WriteResult(draft, SerialiseKnowledge(stored.knowledge));
+  WriteResult(draft, SerialiseLearnedState(stored.learned_state));
   fmt::print(stderr, "Exported model {}.\n",
              stored.Status().model.Text());  // The file may be standard output.
 }
 
 void ImportModel(const ModelArguments& arguments) {
   const std::string bytes = ReadFile(arguments.file, kMaxModelFileBytes);
-  Knowledge knowledge;
+  LearnedState learned_state;
   try {
-    knowledge = ParseKnowledge(std::as_bytes(std::span(bytes)));
+    learned_state = ParseLearnedState(std::as_bytes(std::span(bytes)));
   } catch (const InputError& refusal) {
     throw InputError(fmt::format("{}: {}", arguments.file, refusal.what()));
   }
   const StateFolder folder = UpToDate(arguments.FolderOrNewOne());
-  FolderEdit(folder).Append(SerialiseKnowledge(knowledge));
+  FolderEdit(folder).Append(SerialiseLearnedState(learned_state));
   TellModelInUse(folder);
 }
 

@@ -7,7 +7,7 @@
 // What `lookout model show` prints.
 namespace lookout {
 
-std::string DescribeInWords(const StateFolder& folder, const StoredKnowledge& stored);
-std::string DescribeAsJson(const StateFolder& folder, const StoredKnowledge& stored);
+std::string DescribeInWords(const StateFolder& folder, const StoredLearnedState& stored);
+std::string DescribeAsJson(const StateFolder& folder, const StoredLearnedState& stored);
 
 }  // namespace lookout

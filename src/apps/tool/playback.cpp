@@ -83,12 +83,12 @@ void Playback::OnSnapshot(const Snapshot& snapshot) {
   OnResult(snapshot);
 }
 
-void Playback::OnGlimpse(const Glimpse& glimpse) {
-  if (learning_ != nullptr) learning_->Add(glimpse);
+void Playback::OnObservation(const Observation& observation) {
+  if (learning_ != nullptr) learning_->Add(observation);
 }
 
-void Playback::OnLesson(const Lesson& lesson) {
-  if (learning_ != nullptr) learning_->Add(lesson);
+void Playback::OnTeacherLabel(const TeacherLabel& label) {
+  if (learning_ != nullptr) learning_->Add(label);
 }
 
 void Playback::OnWalk(const Walk& walk) {

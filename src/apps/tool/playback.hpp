@@ -22,8 +22,8 @@ class Playback : public PerceptionObserver {
                                ReplayLearning* learning = nullptr);
 
   void OnSnapshot(const Snapshot& snapshot) final;
-  void OnGlimpse(const Glimpse& glimpse) final;
-  void OnLesson(const Lesson& lesson) final;
+  void OnObservation(const Observation& observation) final;
+  void OnTeacherLabel(const TeacherLabel& label) final;
   void OnWalk(const Walk& walk) final;
 
   // In the newest snapshot.

@@ -7,7 +7,7 @@
 #include "apps/tool/result_file.hpp"
 #include "apps/tool/train_command.hpp"
 #include "core/base/model_bytes.hpp"
-#include "core/learning/knowledge.hpp"
+#include "core/learning/learned_state.hpp"
 #include "io/host/read_file.hpp"
 #include "lab/evaluation/trajectories.hpp"
 

@@ -10,40 +10,40 @@
 namespace lookout {
 namespace {
 
-Knowledge LoadToLearn(Keeper& keeper, const std::string& folder) {
-  if (keeper.is_guest()) throw InputError("--learn: another Lookout has the state folder " + folder);
-  if (keeper.IsFrozen()) throw InputError("--learn: " + folder + " is frozen; see `lookout model thaw`");
-  if (keeper.update().status.saving == SavingState::kFailed) throw InputError(keeper.TakeTroubles().back());
-  return keeper.Load();
+LearnedState LoadToLearn(StateSaver& saver, const std::string& folder) {
+  if (saver.is_guest()) throw InputError("--learn: another Lookout has the state folder " + folder);
+  if (saver.IsFrozen()) throw InputError("--learn: " + folder + " is frozen; see `lookout model thaw`");
+  if (saver.update().status.saving == SavingState::kFailed) throw InputError(saver.TakeTroubles().back());
+  return saver.Load();
 }
 
 }  // namespace
 
 ReplayLearning::ReplayLearning(const Config& config)
-    : keeper_(config.state_dir, Claimant::kReplay),
-      learner_({config.learning.method}, LoadToLearn(keeper_, config.state_dir)) {
-  keeper_.SetProgress(learner_.progress());
+    : saver_(config.state_dir, Claimant::kReplay),
+      learner_({config.learning.method}, LoadToLearn(saver_, config.state_dir)) {
+  saver_.SetProgress(learner_.progress());
 }
 
 const LearningUpdate* ReplayLearning::Advance(Instant now) {
-  if (learner_.Advance(now)) keeper_.Adopt(std::make_shared<Learned>(learner_));
+  if (learner_.Advance(now)) saver_.Adopt(std::make_shared<Learned>(learner_));
   if (learner_.progress() == update().status.progress) return nullptr;
-  keeper_.SetProgress(learner_.progress());
+  saver_.SetProgress(learner_.progress());
   return &update();
 }
 
 std::string ReplayLearning::Finish() {
-  if (learner_.Finish()) keeper_.Adopt(std::make_shared<Learned>(learner_));
+  if (learner_.Finish()) saver_.Adopt(std::make_shared<Learned>(learner_));
   const LearningProgress progress = learner_.progress();
   const std::string effort = fmt::format("{} samples, {} rounds", progress.samples, progress.rounds);
   if (progress.adoptions == 0) return effort + "; no model proved better";
 
-  keeper_.Save();
+  saver_.Save();
   const LearningStatus& status = update().status;
-  if (status.saving == SavingState::kFailed) throw std::runtime_error(keeper_.TakeTroubles().back());
-  if (status.saving == SavingState::kOk && keeper_.has_unsaved()) {
+  if (status.saving == SavingState::kFailed) throw std::runtime_error(saver_.TakeTroubles().back());
+  if (status.saving == SavingState::kOk && saver_.has_unsaved()) {
     throw std::runtime_error(fmt::format("nothing is saved: `lookout model` {} meanwhile",
-                                         keeper_.IsFrozen() ? "froze the folder" : "changed the model"));
+                                         saver_.IsFrozen() ? "froze the folder" : "changed the model"));
   }
   return fmt::format(
       "{}; model {} {}", effort, status.model.Text(),

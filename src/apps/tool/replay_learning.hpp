@@ -5,7 +5,7 @@
 
 #include "core/learning/learner.hpp"
 #include "io/config/config.hpp"
-#include "io/store/keeper.hpp"
+#include "io/store/state_saver.hpp"
 
 namespace lookout {
 
@@ -23,10 +23,10 @@ class ReplayLearning {
   // Saves, and returns a line on what was learned. Throws if that fails.
   std::string Finish();
 
-  [[nodiscard]] const LearningUpdate& update() const { return keeper_.update(); }
+  [[nodiscard]] const LearningUpdate& update() const { return saver_.update(); }
 
  private:
-  Keeper keeper_;
+  StateSaver saver_;
   Learner learner_;
 };
 

@@ -6,7 +6,7 @@
 #include "apps/viewer/frame_writer.hpp"
 #include "core/base/input_error.hpp"
 #include "core/perception/perception.hpp"
-#include "io/recordings/record/outlines_message.hpp"
+#include "io/recordings/record/zones_message.hpp"
 #include "io/wire/stream_tap.hpp"
 #include "sensors/camera/video/image_codec.hpp"
 
@@ -25,9 +25,9 @@ class Understudy {
       : config_(ConfigOf(setup)), maker_(config_), perception_(config_.perception, maker_) {}
 
   void Take(const v1::SensorStream& message) {
-    if (const auto outlines = ToOutlines(message.setup().outlines());
+    if (const auto outlines = ToZonesAndBody(message.setup().outlines());
         outlines && message.setup().has_outlines()) {
-      perception_.Process(OutlinesUpdate{std::make_shared<Outlines>(Outlines{{}, outlines->body})});
+      perception_.Process(ZonesUpdate{std::make_shared<ZonesAndBody>(ZonesAndBody{{}, outlines->body})});
       maker_.SetBody(outlines->body);
     }
     for (const v1::RecordedInput& input : message.inputs()) {

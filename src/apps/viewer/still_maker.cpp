@@ -59,7 +59,7 @@ class StillMaker::Run : public SceneryMaker {
       start_ = start_.value_or(*time);
       read_s_ = Seconds(*time - *start_);
     }
-    const auto* outlines = std::get_if<OutlinesUpdate>(&*input);
+    const auto* outlines = std::get_if<ZonesUpdate>(&*input);
     const bool lasts = outlines != nullptr || std::holds_alternative<LearningUpdate>(*input);
     if (read_s_ < from_s_ && !lasts) return;
     if (outlines != nullptr) SetBody(outlines->outlines->body);

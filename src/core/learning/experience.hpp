@@ -11,7 +11,7 @@
 namespace lookout {
 
 // One clean look at a track.
-struct Glimpse {
+struct Observation {
   std::uint64_t track = 0;
   Instant time{};
   Features features{};
@@ -25,7 +25,7 @@ struct Glimpse {
 
 // What a teacher made of a track in one image. Unknown stands for one that was in plain view and not
 // detected.
-struct Lesson {
+struct TeacherLabel {
   std::uint64_t track = 0;
   Instant time{};
   Kind kind = Kind::kUnknown;

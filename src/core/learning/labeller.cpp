@@ -12,7 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t kMostCases = 1024;
-constexpr std::size_t kGlimpsesPerVerdict = 10;
+constexpr std::size_t kObservationsPerVerdict = 10;
 constexpr Duration kLongestUnjudged = 6s;
 constexpr Duration kCaseLifetime = 30s;
 
@@ -29,35 +29,35 @@ constexpr float kAuditsToBelieveSilence = 3;
 
 Labeller::Labeller(std::shared_ptr<const Model> base) : base_(std::move(base)) {}
 
-void Labeller::Add(const Glimpse& glimpse) {
-  if (cases_.size() >= kMostCases && !cases_.contains(glimpse.track)) return;
-  Case& open = cases_[glimpse.track];
-  open.last_seen = glimpse.time;
-  open.file.Add(glimpse, base_ ? std::optional(base_->Predict(glimpse.features)) : std::nullopt);
-  if (glimpse.speed_mps == 0) places_.Add(glimpse);
+void Labeller::Add(const Observation& observation) {
+  if (cases_.size() >= kMostCases && !cases_.contains(observation.track)) return;
+  Case& open = cases_[observation.track];
+  open.last_seen = observation.time;
+  open.file.Add(observation, base_ ? std::optional(base_->Predict(observation.features)) : std::nullopt);
+  if (observation.speed_mps == 0) places_.Add(observation);
 
-  const float range_m = glimpse.features[feature::kNearestRange.first];
+  const float range_m = observation.features[feature::kNearestRange.first];
   const bool is_new_view =
-      glimpse.speed_mps > 0 || std::abs(range_m - open.last_kept_range_m) > kNewViewM ||
-      glimpse.time >= open.last_kept + (open.file.has_moved() ? kNewViewOfTraveller : kNewViewOfFixture);
-  if (!is_new_view || open.unjudged.size() >= kGlimpsesPerVerdict) return;
-  open.unjudged.push_back(glimpse);
-  open.last_kept = glimpse.time;
+      observation.speed_mps > 0 || std::abs(range_m - open.last_kept_range_m) > kNewViewM ||
+      observation.time >= open.last_kept + (open.file.has_moved() ? kNewViewOfTraveller : kNewViewOfFixture);
+  if (!is_new_view || open.unjudged.size() >= kObservationsPerVerdict) return;
+  open.unjudged.push_back(observation);
+  open.last_kept = observation.time;
   open.last_kept_range_m = range_m;
 }
 
-void Labeller::Add(const Lesson& lesson) {
-  if (cases_.size() >= kMostCases && !cases_.contains(lesson.track)) return;
-  Case& open = cases_[lesson.track];
-  open.last_seen = std::max(open.last_seen, lesson.time);
-  open.file.Add(lesson);
+void Labeller::Add(const TeacherLabel& label) {
+  if (cases_.size() >= kMostCases && !cases_.contains(label.track)) return;
+  Case& open = cases_[label.track];
+  open.last_seen = std::max(open.last_seen, label.time);
+  open.file.Add(label);
 }
 
 void Labeller::Judge(Instant now, const Listener& listen) {
   for (auto& [track, open] : cases_) {
     if (open.unjudged.empty() || now - open.unjudged.front().time < kLongestUnjudged) continue;
     listen(Decide(track, open));
-    open.unjudged = std::vector<Glimpse>();
+    open.unjudged = std::vector<Observation>();
   }
   std::erase_if(cases_, [&](const auto& each) { return now - each.second.last_seen > kCaseLifetime; });
 }
@@ -69,7 +69,7 @@ bool Labeller::trusts_teacher() const {
 Labeller::Verdict Labeller::Decide(std::uint64_t track, Case& open) {
   const TrackFile& file = open.file;
   const auto label = [&](Source source, Kind kind) {
-    std::erase_if(open.unjudged, [&](const Glimpse& each) {
+    std::erase_if(open.unjudged, [&](const Observation& each) {
       return !FitsKind(LengthM(each.features), TopM(each.features), kind);
     });
     return Verdict{track, source, kind, open.unjudged};
@@ -83,7 +83,7 @@ Labeller::Verdict Labeller::Decide(std::uint64_t track, Case& open) {
   if (const std::optional<Kind> kind = file.ByMotion()) {
     // A track that stops may have been left behind on a post.
     std::erase_if(open.unjudged,
-                  [&](const Glimpse& each) { return each.speed_mps == 0 && !places_.IsNew(each); });
+                  [&](const Observation& each) { return each.speed_mps == 0 && !places_.IsNew(each); });
     return label(Source::kMotion, *kind);
   }
   if (file.IsFixture(places_.Tenure(open.unjudged.back())) && !(trusts_teacher() && file.is_detected()))

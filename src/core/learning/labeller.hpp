@@ -22,15 +22,15 @@ class Labeller {
     std::uint64_t track = 0;
     Source source = Source::kNone;  // With none, the kind means nothing.
     Kind kind = Kind::kUnknown;
-    std::span<const Glimpse> glimpses;
+    std::span<const Observation> observations;
   };
   using Listener = std::function<void(const Verdict&)>;
 
   // `base` may be null.
   explicit Labeller(std::shared_ptr<const Model> base);
 
-  void Add(const Glimpse& glimpse);
-  void Add(const Lesson& lesson);
+  void Add(const Observation& observation);
+  void Add(const TeacherLabel& label);
 
   // Judges the tracks that have ended or shown enough by `now`.
   void Judge(Instant now, const Listener& listen);
@@ -41,7 +41,7 @@ class Labeller {
  private:
   struct Case {
     TrackFile file;
-    std::vector<Glimpse> unjudged;
+    std::vector<Observation> unjudged;
     Instant last_seen;
     Instant last_kept = Instant::min();
     float last_kept_range_m = 0;

@@ -22,7 +22,7 @@ constexpr std::size_t kBatchPerShelf = 150;
 constexpr std::size_t kFewestInBatch = 100;
 constexpr std::size_t kFewestOfKind = 10;
 constexpr std::size_t kUndecidedKept = 400;
-constexpr std::size_t kGlimpsesPerStrangeness = 100;
+constexpr std::size_t kObservationsPerStrangeness = 100;
 
 // People who have stopped are seen seldom, and are all that tells those who stand from posts.
 constexpr int kWeightOfPause = 3;
@@ -55,12 +55,12 @@ double Churn(const Model& before, const Model& after, std::span<const Sample> sa
 
 class Learner::State {
  public:
-  State(LearnerOptions options, const Knowledge& knowledge)
+  State(LearnerOptions options, const LearnedState& learned_state)
       : options_(std::move(options)),
-        model_(knowledge.model ? knowledge.model : BuiltInModel()),
+        model_(learned_state.model ? learned_state.model : BuiltInModel()),
         pool_(PoolOf(model_)),
         labeller_(pool_.base) {
-    for (const SiteMemory& memory : knowledge.sites) {
+    for (const SiteMemory& memory : learned_state.sites) {
       const auto expert = std::ranges::find(pool_.experts, memory.site, &Expert::site);
       if (expert != pool_.experts.end()) sites_.emplace_back(memory, *expert, options_.method);
     }
@@ -71,16 +71,16 @@ class Learner::State {
     }
   }
 
-  void Add(const Glimpse& glimpse) {
-    labeller_.Add(glimpse);
+  void Add(const Observation& observation) {
+    labeller_.Add(observation);
     if (!convergence_.is_resting() || !home_) return;
-    strangeness_sum_ += 1 - sites_[*home_].expert()->Familiarity(glimpse.features);
-    if (++strangeness_count_ % kGlimpsesPerStrangeness == 0) {
-      convergence_.AddStrangeness(std::exchange(strangeness_sum_, 0) / kGlimpsesPerStrangeness);
+    strangeness_sum_ += 1 - sites_[*home_].expert()->Familiarity(observation.features);
+    if (++strangeness_count_ % kObservationsPerStrangeness == 0) {
+      convergence_.AddStrangeness(std::exchange(strangeness_sum_, 0) / kObservationsPerStrangeness);
     }
   }
 
-  void Add(const Lesson& lesson) { labeller_.Add(lesson); }
+  void Add(const TeacherLabel& label) { labeller_.Add(label); }
   void Add(const Walk& walk) { path_learner_.Add(walk, IsHeldOut(walk.track)); }
 
   bool Advance(Instant now) {
@@ -111,12 +111,12 @@ class Learner::State {
   }
 
   // A site whose expert was never let in has taught nothing that is worth keeping.
-  [[nodiscard]] Knowledge knowledge() const {
-    Knowledge knowledge{model_ == BuiltInModel() ? nullptr : model_};
+  [[nodiscard]] LearnedState learned_state() const {
+    LearnedState learned{model_ == BuiltInModel() ? nullptr : model_};
     for (const Site& site : sites_) {
-      if (IsInUse(site)) knowledge.sites.push_back({site.id(), site.learned().All(), site.held_out().All()});
+      if (IsInUse(site)) learned.sites.push_back({site.id(), site.learned().All(), site.held_out().All()});
     }
-    return knowledge;
+    return learned;
   }
 
  private:
@@ -128,14 +128,14 @@ class Learner::State {
     if (options_.on_verdict) options_.on_verdict(verdict);
     const bool is_labelled = verdict.source != Labeller::Source::kNone;
     SampleStore& store = !is_labelled ? undecided_ : IsHeldOut(verdict.track) ? held_out_ : batch_;
-    for (const Glimpse& glimpse : verdict.glimpses) {
+    for (const Observation& observation : verdict.observations) {
       // A walker who is yet to prove it resembles those who have, and would make them all seem foreign.
-      if (!is_labelled && glimpse.speed_mps > 0) continue;
-      const bool has_paused = verdict.source == Labeller::Source::kMotion && glimpse.speed_mps == 0;
+      if (!is_labelled && observation.speed_mps > 0) continue;
+      const bool has_paused = verdict.source == Labeller::Source::kMotion && observation.speed_mps == 0;
       for (int i = has_paused ? kWeightOfPause : 1; i > 0; --i)
-        store.Add({glimpse.features, verdict.kind}, random_);
+        store.Add({observation.features, verdict.kind}, random_);
     }
-    if (is_labelled) progress_.samples += verdict.glimpses.size();
+    if (is_labelled) progress_.samples += verdict.observations.size();
   }
 
   bool LearnPaths() {
@@ -265,17 +265,17 @@ class Learner::State {
   LearningProgress progress_;
 };
 
-Learner::Learner(const LearnerOptions& options, const Knowledge& knowledge)
-    : state_(std::make_unique<State>(options, knowledge)) {}
+Learner::Learner(const LearnerOptions& options, const LearnedState& learned_state)
+    : state_(std::make_unique<State>(options, learned_state)) {}
 Learner::~Learner() = default;
 
-void Learner::Add(const Glimpse& glimpse) { state_->Add(glimpse); }
-void Learner::Add(const Lesson& lesson) { state_->Add(lesson); }
+void Learner::Add(const Observation& observation) { state_->Add(observation); }
+void Learner::Add(const TeacherLabel& label) { state_->Add(label); }
 void Learner::Add(const Walk& walk) { state_->Add(walk); }
 bool Learner::Advance(Instant now) { return state_->Advance(now); }
 bool Learner::Finish() { return state_->Finish(); }
 const std::shared_ptr<const Model>& Learner::model() const { return state_->model(); }
 LearningProgress Learner::progress() const { return state_->progress(); }
-Knowledge Learner::knowledge() const { return state_->knowledge(); }
+LearnedState Learner::learned_state() const { return state_->learned_state(); }
 
 }  // namespace lookout

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "core/learning/experience.hpp"
-#include "core/learning/knowledge.hpp"
 #include "core/learning/labeller.hpp"
+#include "core/learning/learned_state.hpp"
 #include "core/learning/method.hpp"
 #include "core/learning/progress.hpp"
 #include "core/prediction/path_fit.hpp"
@@ -24,18 +24,18 @@ struct LearnerOptions {
 // belongs on no scan path.
 class Learner {
  public:
-  Learner(const LearnerOptions& options, const Knowledge& knowledge);
+  Learner(const LearnerOptions& options, const LearnedState& learned_state);
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;
   ~Learner();
 
   // Quick.
-  void Add(const Glimpse& glimpse);
-  void Add(const Lesson& lesson);
+  void Add(const Observation& observation);
+  void Add(const TeacherLabel& label);
   void Add(const Walk& walk);
 
-  // Does what has fallen due by `now`, on the glimpses' clock: at most one round of training. Returns whether
-  // `model()` has changed.
+  // Does what has fallen due by `now`, on the observations' clock: at most one round of training. Returns
+  // whether `model()` has changed.
   bool Advance(Instant now);
 
   // The input has ended: judges every track, and trains on what there is.
@@ -44,7 +44,7 @@ class Learner {
   // Never null.
   [[nodiscard]] const std::shared_ptr<const Model>& model() const;
   [[nodiscard]] LearningProgress progress() const;
-  [[nodiscard]] Knowledge knowledge() const;
+  [[nodiscard]] LearnedState learned_state() const;
 
  private:
   class State;

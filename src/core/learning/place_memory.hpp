@@ -12,13 +12,13 @@ namespace lookout {
 class PlaceMemory {
  public:
   // Of something that stands still now.
-  void Add(const Glimpse& glimpse);
+  void Add(const Observation& observation);
 
   // For how long something that nobody saw arrive has been found there, again and again.
-  [[nodiscard]] Duration Tenure(const Glimpse& glimpse) const;
+  [[nodiscard]] Duration Tenure(const Observation& observation) const;
 
   // Whether nothing stood there until a moment ago.
-  [[nodiscard]] bool IsNew(const Glimpse& glimpse) const;
+  [[nodiscard]] bool IsNew(const Observation& observation) const;
 
  private:
   using Cell = std::pair<long, long>;
@@ -30,8 +30,8 @@ class PlaceMemory {
     bool was_walked_to = false;
   };
 
-  static Cell CellOf(const Glimpse& glimpse);
-  void VisitAround(const Glimpse& glimpse, const auto& visit) const;
+  static Cell CellOf(const Observation& observation);
+  void VisitAround(const Observation& observation, const auto& visit) const;
 
   std::map<Cell, Place> places_;
   std::uint32_t reset_count_ = 0;

@@ -7,7 +7,7 @@
 
 #include "core/classification/online_forest.hpp"
 #include "core/classification/pool.hpp"
-#include "core/learning/knowledge.hpp"
+#include "core/learning/learned_state.hpp"
 #include "core/learning/method.hpp"
 #include "core/learning/sample_store.hpp"
 

@@ -31,7 +31,7 @@ constexpr float kBaseSure = 0.7F;
 constexpr float kBaseCertain = 0.95F;
 
 constexpr float kTeacherOdds = 0.7F / 0.3F;
-constexpr int kLessonsToOverlook = 5;
+constexpr int kLabelsToOverlook = 5;
 
 }  // namespace
 
@@ -49,19 +49,20 @@ bool FitsKind(float length_m, float top_m, Kind kind) {
   return true;
 }
 
-void TrackFile::Add(const Glimpse& glimpse, const std::optional<KindProbabilities>& base_answer) {
-  if (glimpse_count_ == 0) first_seen_ = glimpse.time;
-  if (glimpse_count_++ == 0 || glimpse.reset_count != reset_count_) origin_m_ = glimpse.position_m;
-  reset_count_ = glimpse.reset_count;
-  last_seen_ = glimpse.time;
-  reach_m_ = std::max(reach_m_, (glimpse.position_m - origin_m_).norm());
-  has_moved_ |= glimpse.has_travelled || glimpse.speed_mps > 0;
-  moving_count_ += glimpse.speed_mps > 0 ? 1 : 0;
-  company_count_ += glimpse.has_company ? 1 : 0;
-  speed_sum_mps_ += glimpse.speed_mps;
-  length_sum_m_ += LengthM(glimpse.features);
-  longest_m_ = std::max(longest_m_, LengthM(glimpse.features));
-  tallest_m_ = std::max(tallest_m_, TopM(glimpse.features));
+void TrackFile::Add(const Observation& observation, const std::optional<KindProbabilities>& base_answer) {
+  if (observation_count_ == 0) first_seen_ = observation.time;
+  if (observation_count_++ == 0 || observation.reset_count != reset_count_)
+    origin_m_ = observation.position_m;
+  reset_count_ = observation.reset_count;
+  last_seen_ = observation.time;
+  reach_m_ = std::max(reach_m_, (observation.position_m - origin_m_).norm());
+  has_moved_ |= observation.has_travelled || observation.speed_mps > 0;
+  moving_count_ += observation.speed_mps > 0 ? 1 : 0;
+  company_count_ += observation.has_company ? 1 : 0;
+  speed_sum_mps_ += observation.speed_mps;
+  length_sum_m_ += LengthM(observation.features);
+  longest_m_ = std::max(longest_m_, LengthM(observation.features));
+  tallest_m_ = std::max(tallest_m_, TopM(observation.features));
   if (!base_answer) return;
   has_base_ = true;
   for (std::size_t kind = 0; kind < kKindCount; ++kind) {
@@ -70,24 +71,24 @@ void TrackFile::Add(const Glimpse& glimpse, const std::optional<KindProbabilitie
   }
 }
 
-void TrackFile::Add(const Lesson& lesson) {
-  if (lesson.kind == Kind::kUnknown) {
+void TrackFile::Add(const TeacherLabel& label) {
+  if (label.kind == Kind::kUnknown) {
     ++overlooked_count_;
     return;
   }
   ++detection_count_;
-  const float probability = std::clamp(lesson.probability, 0.01F, 0.99F);
-  teacher_log_odds_[SlotOfKind(lesson.kind)] += std::log(probability / (1 - probability));
+  const float probability = std::clamp(label.probability, 0.01F, 0.99F);
+  teacher_log_odds_[SlotOfKind(label.kind)] += std::log(probability / (1 - probability));
 }
 
 float TrackFile::MeanBaseAnswer(Kind kind) const {
-  return base_sums_[SlotOfKind(kind)] / static_cast<float>(std::max(glimpse_count_, 1));
+  return base_sums_[SlotOfKind(kind)] / static_cast<float>(std::max(observation_count_, 1));
 }
 
 std::optional<Kind> TrackFile::ByMotion() const {
   if (reach_m_ < kShortestWalkM || moving_count_ < 3) return std::nullopt;
   const float speed_mps = speed_sum_mps_ / static_cast<float>(moving_count_);
-  const float length_m = length_sum_m_ / static_cast<float>(glimpse_count_);
+  const float length_m = length_sum_m_ / static_cast<float>(observation_count_);
   if (speed_mps > kSlowestDriveMps && longest_m_ > kShortestCarM) return Kind::kVehicle;
   const bool walks = speed_mps > kSlowestWalkMps && speed_mps < kFastestWalkMps &&
                      length_m < kLongestWalkerM && tallest_m_ > kShortestWalkerM;
@@ -109,7 +110,7 @@ bool TrackFile::IsFixture(Duration tenure) const {
                                              tallest_m_ < 2.3F;
   if (may_be_parked) return false;
   // A rider at the lights, or two people together, are no longer than this.
-  const float length_m = length_sum_m_ / static_cast<float>(glimpse_count_);
+  const float length_m = length_sum_m_ / static_cast<float>(observation_count_);
   if (length_m > 2.2F || tallest_m_ > 2.3F) return true;
   const float human = MeanBaseAnswer(Kind::kPedestrian) + MeanBaseAnswer(Kind::kCyclist);
   return human < kBaseSure && tenure >= (human >= kBaseMayBeHuman ? kLongestWatch : kLongestPause);
@@ -122,7 +123,7 @@ std::optional<Kind> TrackFile::ByTeacher() const {
 
 // Small detectors miss much, so their silence counts only where nothing else speaks for a kind.
 bool TrackFile::IsOverlookedByTeacher() const {
-  return detection_count_ == 0 && overlooked_count_ >= kLessonsToOverlook && !has_moved_ &&
+  return detection_count_ == 0 && overlooked_count_ >= kLabelsToOverlook && !has_moved_ &&
          (!has_base_ || MeanBaseAnswer(Kind::kUnknown) > 1 - kBaseSure);
 }
 
@@ -130,7 +131,7 @@ bool TrackFile::Contradicts(Kind kind) const {
   const Kind believed = Likeliest(base_sums_);
   const float sure = believed == Kind::kUnknown ? kBaseCertain : kBaseSure;
   const float length_m =
-      kind == Kind::kVehicle ? longest_m_ : length_sum_m_ / static_cast<float>(glimpse_count_);
+      kind == Kind::kVehicle ? longest_m_ : length_sum_m_ / static_cast<float>(observation_count_);
   return !FitsKind(length_m, tallest_m_, kind) || ByMotion().value_or(kind) != kind ||
          (believed != kind && MeanBaseAnswer(believed) > sure);
 }

@@ -12,8 +12,8 @@ class TrackFile {
  public:
   // `base_answer` is the word of the model that never learns, if there is one. Were the learner's own heard,
   // it would come to teach itself.
-  void Add(const Glimpse& glimpse, const std::optional<KindProbabilities>& base_answer);
-  void Add(const Lesson& lesson);
+  void Add(const Observation& observation, const std::optional<KindProbabilities>& base_answer);
+  void Add(const TeacherLabel& label);
 
   // The P-expert: what moves as only one kind does.
   [[nodiscard]] std::optional<Kind> ByMotion() const;
@@ -32,7 +32,7 @@ class TrackFile {
  private:
   [[nodiscard]] float MeanBaseAnswer(Kind kind) const;
 
-  int glimpse_count_ = 0;
+  int observation_count_ = 0;
   Instant first_seen_;
   Instant last_seen_;
   Eigen::Vector2d origin_m_ = Eigen::Vector2d::Zero();

@@ -40,11 +40,11 @@ bool FitsKind(const TrackReport& track, Kind kind) {
 
 BoxMatcher::BoxMatcher() {
   figures_.reserve(kMaxTracks);
-  lessons_.reserve(kMaxTracks);
+  labels_.reserve(kMaxTracks);
 }
 
-std::span<const Lesson> BoxMatcher::Match(const ImageBoxes& found, const Snapshot& snapshot,
-                                          const SmokeView& view) {
+std::span<const TeacherLabel> BoxMatcher::Match(const ImageBoxes& found, const Snapshot& snapshot,
+                                                const SmokeView& view) {
   Project(found, snapshot);
   assignment_.Reset(figures_.size());
   for (std::size_t row = 0; row < found.boxes.size(); ++row) {
@@ -56,19 +56,19 @@ std::span<const Lesson> BoxMatcher::Match(const ImageBoxes& found, const Snapsho
   }
   assignment_.Solve();
 
-  lessons_.clear();
+  labels_.clear();
   for (std::size_t column = 0; column < figures_.size(); ++column) {
     const Figure& figure = figures_[column];
     if (view.veiled[figure.direction]) continue;
     if (const auto row = assignment_.RowOf(column)) {
       const ImageBox& box = found.boxes[*row];
       if (box.label == BoxLabel::kPerson && MayBeRider(*figure.track)) continue;
-      lessons_.push_back({figure.track->id, found.captured, KindOfLabel(box.label), box.probability});
+      labels_.push_back({figure.track->id, found.captured, KindOfLabel(box.label), box.probability});
     } else if (view.judged[figure.direction] && IsOverlooked(figure, found)) {
-      lessons_.push_back({figure.track->id, found.captured});
+      labels_.push_back({figure.track->id, found.captured});
     }
   }
-  return lessons_;
+  return labels_;
 }
 
 void BoxMatcher::Project(const ImageBoxes& found, const Snapshot& snapshot) {

@@ -20,7 +20,8 @@ class BoxMatcher {
   BoxMatcher();
 
   // `view` is what that camera makes of the air and the light. Valid until the next call.
-  std::span<const Lesson> Match(const ImageBoxes& found, const Snapshot& snapshot, const SmokeView& view);
+  std::span<const TeacherLabel> Match(const ImageBoxes& found, const Snapshot& snapshot,
+                                      const SmokeView& view);
 
  private:
   // A track as the camera saw it.
@@ -37,7 +38,7 @@ class BoxMatcher {
 
   std::vector<Figure> figures_;
   Assignment assignment_{kMaxTracks};
-  std::vector<Lesson> lessons_;
+  std::vector<TeacherLabel> labels_;
 };
 
 }  // namespace lookout

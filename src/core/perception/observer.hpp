@@ -25,8 +25,8 @@ class PerceptionObserver {
   virtual void OnSweep(const Sweep& /*sweep*/) {}
 
   // Only with `PerceptionOptions::learns`.
-  virtual void OnGlimpse(const Glimpse& /*glimpse*/) {}
-  virtual void OnLesson(const Lesson& /*lesson*/) {}
+  virtual void OnObservation(const Observation& /*observation*/) {}
+  virtual void OnTeacherLabel(const TeacherLabel& /*label*/) {}
   virtual void OnWalk(const Walk& /*walk*/) {}
 
   // Asked once for each lidar. Labelling single returns costs time, so only those who want it get it.

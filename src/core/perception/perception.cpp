@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/learning/knowledge.hpp"
+#include "core/learning/learned_state.hpp"
 #include "core/perception/ego_effects.hpp"
-#include "core/perception/glimpses.hpp"
 #include "core/perception/lidar_channel.hpp"
+#include "core/perception/observations.hpp"
 #include "core/perception/surroundings.hpp"
 
 namespace lookout {
@@ -75,9 +75,9 @@ void Perception::Process(const LearningUpdate& update) {
   snapshot_.learning = update.status;
 }
 
-void Perception::Process(const OutlinesUpdate& update) {
-  surroundings_->SetZones(update.outlines->zones);
-  for (const auto& lidar : lidars_) lidar->SetBody(update.outlines->body);
+void Perception::Process(const ZonesUpdate& update) {
+  surroundings_->SetZones(update.settings->zones);
+  for (const auto& lidar : lidars_) lidar->SetBody(update.settings->body);
 }
 
 void Perception::Process(const Cloud& cloud) {
@@ -144,26 +144,26 @@ void Perception::Track() {
   surroundings_->Add(sweep_, lidars_[sweep_.lidar]->TakeDrops());
   stopwatch_.Lap(Stage::kTrack);
   observer_.OnSweep(sweep_);
-  if (learns_ && motion_.is_known() && IsFitToLearnFrom(snapshot_.health)) GiveGlimpses();
+  if (learns_ && motion_.is_known() && IsFitToLearnFrom(snapshot_.health)) GiveObservations();
 }
 
-void Perception::GiveGlimpses() {
+void Perception::GiveObservations() {
   for (const CleanMatch& match : tracker_.clean_matches()) {
-    if (!IsDueAGlimpse(match)) continue;
-    observer_.OnGlimpse(GlimpseOf(match, tracker_, motion_.steady_reset_count()));
+    if (!IsDueAnObservation(match)) continue;
+    observer_.OnObservation(ObservationOf(match, tracker_, motion_.steady_reset_count()));
   }
 }
 
-void Perception::TakeLessons() {
+void Perception::TakeTeacherLabels() {
   const bool is_fit = learns_ && motion_.is_known() && IsFitToLearnFrom(snapshot_.health);
   for (const Walk& walk : is_fit ? predictor_.walks() : std::span<const Walk>()) observer_.OnWalk(walk);
   for (std::size_t camera = 0; camera < cameras_.size(); ++camera) {
     const ImageBoxes* const found = box_inboxes_[camera].Take(snapshot_.time);
     if (found == nullptr) continue;
-    for (const Lesson& lesson :
+    for (const TeacherLabel& label :
          box_matcher_.Match(*found, snapshot_, snapshot_.health.cameras[camera].view)) {
-      taught_kinds_.Add(lesson);
-      if (is_fit) observer_.OnLesson(lesson);
+      taught_kinds_.Add(label);
+      if (is_fit) observer_.OnTeacherLabel(label);
     }
   }
 }
@@ -232,7 +232,7 @@ void Perception::Publish(Instant time) {
   health.stage_times = stopwatch_.Take();
   snapshot_.scan_index = lidars_.front()->scan_index();
   observer_.OnSnapshot(snapshot_);
-  TakeLessons();
+  TakeTeacherLabels();
   ++snapshot_.sequence;
   unpublished_input_ = false;
 }

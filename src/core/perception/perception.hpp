@@ -11,10 +11,10 @@
 #include "core/perception/inputs.hpp"
 #include "core/perception/observer.hpp"
 #include "core/perception/options.hpp"
-#include "core/perception/outlines.hpp"
 #include "core/perception/recent_count.hpp"
 #include "core/perception/stopwatch.hpp"
 #include "core/perception/taught_kinds.hpp"
+#include "core/perception/zones_update.hpp"
 #include "core/prediction/path_predictor.hpp"
 #include "core/tracking/tracker.hpp"
 
@@ -42,7 +42,7 @@ class Perception {
 
   void Process(const LearningUpdate& update);
 
-  void Process(const OutlinesUpdate& update);
+  void Process(const ZonesUpdate& update);
 
   // They are matched to the tracks just after the first snapshot that is no older than their picture.
   void Process(const ImageBoxes& found) { box_inboxes_.at(found.camera).Add(found); }
@@ -68,8 +68,8 @@ class Perception {
   void PassOnVeils(Instant now);
   void Detect(LidarChannel& lidar);
   void Track();
-  void GiveGlimpses();
-  void TakeLessons();
+  void GiveObservations();
+  void TakeTeacherLabels();
   void FitMotion(Instant time);
   void FitMotionIfDue();
   void Describe(std::span<const LidarSight> sights);

@@ -38,7 +38,7 @@ void Surroundings::DescribeFreeSpace(const Moment& moment, Snapshot& snapshot) {
   constexpr float kNone = std::numeric_limits<float>::infinity();
   RangeByDirection to_drop_m;
   to_drop_m.fill(kNone);
-  for (const Brink& brink : drops_.brinks()) ShortenTo(brink, to_drop_m);
+  for (const Ledge& ledge : drops_.ledges()) ShortenTo(ledge, to_drop_m);
 
   for (std::size_t i = 0; i < kDirectionCount; ++i) {
     DirectionSight& sight = snapshot.health.visibility[i];
@@ -52,7 +52,7 @@ void Surroundings::DescribeFreeSpace(const Moment& moment, Snapshot& snapshot) {
     snapshot.free_range_m[i] = std::clamp(sight.range_m - set_back_m, 0.0F, to_drop_m[i]);
     snapshot.drop_range_m[i] = std::isinf(to_drop_m[i]) ? 0 : std::max(to_drop_m[i], 0.01F);
   }
-  for (const Brink& way : drops_.doubts()) {
+  for (const Ledge& way : drops_.doubts()) {
     snapshot.free_range_m[DirectionOf(std::atan2(way[1].y(), way[1].x()))] = 0;
   }
   const auto shorten = [&](const Footprint& footprint) {

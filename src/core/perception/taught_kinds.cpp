@@ -18,17 +18,17 @@ KindArray FadedVotes(const KindProbabilities& votes, Duration age) {
 
 }  // namespace
 
-void TaughtKinds::Add(const Lesson& lesson) {
-  if (lesson.kind == Kind::kUnknown) return;
-  if (!std::ranges::binary_search(votes_, lesson.track, {}, &Votes::track)) {
+void TaughtKinds::Add(const TeacherLabel& label) {
+  if (label.kind == Kind::kUnknown) return;
+  if (!std::ranges::binary_search(votes_, label.track, {}, &Votes::track)) {
     if (votes_.size() == kMostTracks) votes_.erase(std::ranges::min_element(votes_, {}, &Votes::time));
-    votes_.push_back({lesson.track, lesson.time});
+    votes_.push_back({label.track, label.time});
     std::ranges::sort(votes_, {}, &Votes::track);
   }
-  Votes& votes = *std::ranges::lower_bound(votes_, lesson.track, {}, &Votes::track);
-  KindArray::Map(votes.by_kind.data()) = FadedVotes(votes.by_kind, lesson.time - votes.time);
-  votes.by_kind[static_cast<std::size_t>(lesson.kind)] += lesson.probability;
-  votes.time = std::max(votes.time, lesson.time);
+  Votes& votes = *std::ranges::lower_bound(votes_, label.track, {}, &Votes::track);
+  KindArray::Map(votes.by_kind.data()) = FadedVotes(votes.by_kind, label.time - votes.time);
+  votes.by_kind[static_cast<std::size_t>(label.kind)] += label.probability;
+  votes.time = std::max(votes.time, label.time);
 }
 
 void TaughtKinds::Sharpen(Snapshot& snapshot) const {

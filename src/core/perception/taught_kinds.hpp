@@ -16,7 +16,7 @@ class TaughtKinds {
   static constexpr float kMostWeight = 0.4F;
 
   // When it is full, the track that was named longest ago is forgotten.
-  void Add(const Lesson& lesson);
+  void Add(const TeacherLabel& label);
 
   void Sharpen(Snapshot& snapshot) const;
 

@@ -9,7 +9,7 @@ namespace lookout {
 namespace {
 
 constexpr int kPooled = SurfaceMeter::kPooledWedges;
-constexpr int kSowingLagSectors = 2;
+constexpr int kSeedingLagSectors = 2;
 
 // Solidities: from which a faint return is on a surface; and a brighter one is.
 constexpr float kFirmSolidity = 5.5F;
@@ -29,7 +29,7 @@ constexpr float kAloofM = 0.6F;
 constexpr float kAloofPerM = 0.4F;
 constexpr float kCloudAloofM = 0.25F;
 constexpr float kMostDarkSolidShare = 0.03F;
-constexpr float kSowingIntensity = 1.3F;
+constexpr float kSeedingIntensity = 1.3F;
 
 // Weights in the haze map, where a ragged return of a 16-beam lidar counts 1. Parts of the robot give lone
 // returns close by. A fifth of smoke's returns are steady by chance, but most of a net's or a hedge's are.
@@ -130,7 +130,7 @@ void SmokeGate::Finish(WedgeNumber end) {
 void SmokeGate::WeighPooled(WedgeNumber number) {
   Weigh(number);
   if (number - kPooled >= first_) surfaces_.Pool(At(number - kPooled).weak, -1);
-  if (EndsSector(number)) Sow(SectorOf(number) - kSowingLagSectors);
+  if (EndsSector(number)) Seed(SectorOf(number) - kSeedingLagSectors);
 }
 
 void SmokeGate::TakeWholeTurn(WedgeNumber first) {
@@ -143,7 +143,7 @@ void SmokeGate::TakeWholeTurn(WedgeNumber first) {
     Weigh(i);
     surfaces_.Pool(At(i - kPooled).weak, -1);
   }
-  for (int sector = 0; sector < kSectorCount; ++sector) Sow(sector);
+  for (int sector = 0; sector < kSectorCount; ++sector) Seed(sector);
 }
 
 void SmokeGate::Survey(WedgeNumber number) {
@@ -196,11 +196,11 @@ void SmokeGate::Weigh(WedgeNumber number) {
   }
 }
 
-void SmokeGate::Sow(SectorNumber sector) {
+void SmokeGate::Seed(SectorNumber sector) {
   HazeMap::ByMetre haze{};
   for (WedgeNumber number = sector * kWedgesPerSector; SectorOf(number) == sector; ++number) {
     for (const WeakReturn& weak : At(number).weak) {
-      if (weak.solidity > 0 || weak.intensity > kSowingIntensity || weak.is_copy ||
+      if (weak.solidity > 0 || weak.intensity > kSeedingIntensity || weak.is_copy ||
           weak.range_m > kGateRangeM - 2)
         continue;
       const float weight = HazeWeight(number, weak) * RingWeight(weak) *

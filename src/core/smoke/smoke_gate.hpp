@@ -20,7 +20,7 @@ namespace lookout {
 //
 //   survey  sorts its returns into bright and weak, and measures the weak ones' jitter
 //   weigh   finds the weak ones that lie on a surface
-//   sow     counts those that nothing solid explains, for the wedges around it now and in the next turn
+//   seed    counts those that nothing solid explains, for the wedges around it now and in the next turn
 //   sift    removes the airborne ones
 class SmokeGate {
  public:
@@ -65,7 +65,7 @@ class SmokeGate {
   void Survey(WedgeNumber number);
   void ListWeak(WedgeNumber number, Surveyed& surveyed);
   void Weigh(WedgeNumber number);
-  void Sow(SectorNumber sector);
+  void Seed(SectorNumber sector);
   [[nodiscard]] float HazeWeight(WedgeNumber number, const WeakReturn& weak) const;
   [[nodiscard]] bool IsAirborne(WedgeNumber number, const WeakReturn& weak) const;
   Surveyed& At(WedgeNumber number) { return surveyed_[WedgeSlot(number)]; }

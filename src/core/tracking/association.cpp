@@ -22,7 +22,7 @@ constexpr std::size_t kMostRivals = 64;
 constexpr std::size_t kMostRivalsOfYoung = 16;
 
 constexpr double kMismatchCost = 3;  // For sizes, or kinds, as different as can be.
-constexpr double kYouthCost = 4;     // What is new may be a glimpse of a foot of someone who is known.
+constexpr double kYouthCost = 4;     // What is new may be an observation of a foot of someone who is known.
 constexpr float kHeightGapM = 0.5F;  // Things further above each other than this are not the same.
 constexpr double kMostGrowthOfPersonM = 1.2;
 constexpr float kMostPointGrowth = 30;
@@ -114,7 +114,7 @@ double MatchGain(const Track& track, const Expectation& expected, const Sighting
                              std::pow(std::min(location.sigma_m, 2 * kRecuttingSigmaM), 2);
   const double distance2 = (location.position_m - expected.box.centre_m).squaredNorm() / variance_m2;
   if (distance2 > kGateChiSquared) return 0;
-  // A glimpse of a mover who is nearly hidden looks like nothing in particular.
+  // A observation of a mover who is nearly hidden looks like nothing in particular.
   const double mismatch = Mismatch(expected.box.length_m() + 0.3, sighting.box.length_m() + 0.3) +
                           Mismatch(track.usual_point_count() + 5.0, sighting.point_count + 5.0) +
                           (track.is_moving() && track.IsFragment(sighting.point_count)

@@ -38,7 +38,7 @@ bool IsFoundToBeGround(const Moment& moment, const Eigen::Vector2f& place_m) {
 
 DropMemory::DropMemory() : sighted_(kMostSighted) {
   remembered_.reserve(kMostRemembered);
-  brinks_.reserve(kMostSighted + kMostRemembered);
+  ledges_.reserve(kMostSighted + kMostRemembered);
   doubts_.reserve(kMostSighted);
 }
 
@@ -73,21 +73,21 @@ void DropMemory::Recall(const Moment& moment) {
   std::erase_if(remembered_, [&](const Eigen::Vector2d& place_m) {
     return !IsNearTheCone(moment, in_vehicle(place_m)) || IsFoundToBeGround(moment, in_vehicle(place_m));
   });
-  brinks_.clear();
+  ledges_.clear();
   for (const Eigen::Vector2d& place_m : remembered_) {
     // Each stands for its neighbourhood, so that no direction slips through between two.
     const Eigen::Vector2f along = in_vehicle(place_m).normalized();
     const Eigen::Vector2f edge_m = in_vehicle(place_m) - along * kEdgeDoubtM;
     const Eigen::Vector2f aside_m = Eigen::Vector2f(-along.y(), along.x()) * kRememberedSpacingM;
-    brinks_.push_back({edge_m - aside_m, edge_m + aside_m});
+    ledges_.push_back({edge_m - aside_m, edge_m + aside_m});
   }
 
   while (!sighted_.empty() && sighted_.front().expiry < moment.time) sighted_.pop_front();
   doubts_.clear();
   for (Sighted& drop : sighted_) {
-    const Brink way{in_vehicle(drop.from_m), in_vehicle(drop.void_m)};
+    const Ledge way{in_vehicle(drop.from_m), in_vehicle(drop.void_m)};
     if (drop.has_edge) {
-      brinks_.push_back(way);
+      ledges_.push_back(way);
       if (std::exchange(drop.is_new, false) && IsNearTheCone(moment, way[1])) Remember(drop.void_m);
     } else if ((drop.from_m - sight_began_m_).norm() < (drop.void_m - drop.from_m).norm() / 2) {
       // Any other edge would have been seen on its way into the cone. Without one, the ground has sloped

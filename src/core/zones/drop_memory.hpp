@@ -13,7 +13,7 @@
 namespace lookout {
 
 // A stretch over which the ground cannot be trusted, in the vehicle frame.
-using Brink = std::array<Eigen::Vector2f, 2>;
+using Ledge = std::array<Eigen::Vector2f, 2>;
 
 // Keeps the drops of the last turn, and those that have since come too near to be seen.
 class DropMemory {
@@ -25,10 +25,10 @@ class DropMemory {
   // Brings the two below up to date.
   void Recall(const Moment& moment);
 
-  [[nodiscard]] std::span<const Brink> brinks() const { return brinks_; }
+  [[nodiscard]] std::span<const Ledge> ledges() const { return ledges_; }
 
   // From a lidar to a drop whose edge was never seen: it may lie anywhere on the way.
-  [[nodiscard]] std::span<const Brink> doubts() const { return doubts_; }
+  [[nodiscard]] std::span<const Ledge> doubts() const { return doubts_; }
 
  private:
   struct Sighted {
@@ -44,8 +44,8 @@ class DropMemory {
   boost::circular_buffer<Sighted> sighted_;
   std::vector<Eigen::Vector2d> remembered_;
   Eigen::Vector2d sight_began_m_ = Eigen::Vector2d::Zero();
-  std::vector<Brink> brinks_;
-  std::vector<Brink> doubts_;
+  std::vector<Ledge> ledges_;
+  std::vector<Ledge> doubts_;
 };
 
 }  // namespace lookout

@@ -9,8 +9,8 @@
 namespace lookout {
 namespace {
 
-constexpr float kStalkRadiusM = 0.04F;
-constexpr float kWidestGapInStalkM = 0.2F;
+constexpr float kColumnRadiusM = 0.04F;
+constexpr float kWidestGapInColumnM = 0.2F;
 
 // In the levelled frame, with room for all that can come into them while a return lasts.
 Eigen::AlignedBox2f Widened(const Eigen::AlignedBox2f& bounds, const Sweep& sweep) {
@@ -33,19 +33,20 @@ void NearReturns::Add(const Sweep& sweep, const Eigen::AlignedBox2f& bounds) {
     if (!near.intersects(BoundsOf(CornersOf(cluster.footprint)))) continue;
     const Eigen::Isometry2d into_world = detection.sensor_pose.Transform();
     const Instant expiry = ExpiryOf(cluster, sweep);
-    Stalk* stalk = nullptr;
+    Column* column = nullptr;
     Eigen::Vector2f foot_m = Eigen::Vector2f::Zero();
     for (const Point& point : cluster.points) {
       const Eigen::Vector2f place_m(point.x_m, point.y_m);
       const float height_m = point.z_m - cluster.ground_m;
-      if (stalk != nullptr && (place_m - foot_m).squaredNorm() < kStalkRadiusM * kStalkRadiusM &&
-          height_m > stalk->bottom_m - kWidestGapInStalkM && height_m < stalk->top_m + kWidestGapInStalkM) {
-        stalk->bottom_m = std::min(stalk->bottom_m, height_m);
-        stalk->top_m = std::max(stalk->top_m, height_m);
+      if (column != nullptr && (place_m - foot_m).squaredNorm() < kColumnRadiusM * kColumnRadiusM &&
+          height_m > column->bottom_m - kWidestGapInColumnM &&
+          height_m < column->top_m + kWidestGapInColumnM) {
+        column->bottom_m = std::min(column->bottom_m, height_m);
+        column->top_m = std::max(column->top_m, height_m);
       } else if (near.contains(place_m)) {
-        if (stalks_.full()) lacking_until_ = std::max(lacking_until_, stalks_.front().expiry);
-        stalks_.push_back({into_world * place_m.cast<double>(), height_m, height_m, expiry});
-        stalk = &stalks_.back();
+        if (columns_.full()) lacking_until_ = std::max(lacking_until_, columns_.front().expiry);
+        columns_.push_back({into_world * place_m.cast<double>(), height_m, height_m, expiry});
+        column = &columns_.back();
         foot_m = place_m;
       }
     }

@@ -12,7 +12,7 @@ namespace lookout {
 class NearReturns {
  public:
   // Returns that lie right above one another.
-  struct Stalk {
+  struct Column {
     Eigen::Vector2d place_m;
     float bottom_m;  // Above the ground.
     float top_m;
@@ -22,13 +22,13 @@ class NearReturns {
   // `bounds` holds the zones, in the vehicle frame.
   void Add(const Sweep& sweep, const Eigen::AlignedBox2f& bounds);
 
-  // Calls `visit(place, stalk)` for each, with its place in the vehicle frame.
+  // Calls `visit(place, column)` for each, with its place in the vehicle frame.
   template <typename Visit>
   void ForEach(const Moment& moment, Visit visit) {
-    while (!stalks_.empty() && stalks_.front().expiry < moment.time) stalks_.pop_front();
+    while (!columns_.empty() && columns_.front().expiry < moment.time) columns_.pop_front();
     const Eigen::Isometry2d into_vehicle = moment.pose.Inverse().Transform();
-    for (const Stalk& stalk : stalks_) {
-      if (stalk.expiry >= moment.time) visit((into_vehicle * stalk.place_m).cast<float>().eval(), stalk);
+    for (const Column& column : columns_) {
+      if (column.expiry >= moment.time) visit((into_vehicle * column.place_m).cast<float>().eval(), column);
     }
   }
 
@@ -39,9 +39,9 @@ class NearReturns {
   [[nodiscard]] bool IsWholeAt(Instant time) const { return !starts_anew_ && time > lacking_until_; }
 
  private:
-  static constexpr std::size_t kMostStalks = 1 << 16;
+  static constexpr std::size_t kMostColumns = 1 << 16;
 
-  boost::circular_buffer<Stalk> stalks_{kMostStalks};
+  boost::circular_buffer<Column> columns_{kMostColumns};
   Instant lacking_until_ = Instant::min();
   bool starts_anew_ = false;
 };

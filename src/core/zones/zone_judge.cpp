@@ -59,10 +59,10 @@ void ZoneJudge::Judge(const Moment& moment, const Evidence& evidence, ZoneReport
   if (watched_.empty()) return;
   for (const Watched& watched : watched_) reports.emplace_back().zone = watched.zone;
 
-  const auto take = [&](const Eigen::Vector2f& place_m, const auto& stalk) {
+  const auto take = [&](const Eigen::Vector2f& place_m, const auto& column) {
     for (std::size_t i = 0; i < watched_.size(); ++i) {
       const Watched& watched = watched_[i];
-      if (watched.bounds.contains(place_m) && ReachesInto(watched.zone, stalk.bottom_m, stalk.top_m) &&
+      if (watched.bounds.contains(place_m) && ReachesInto(watched.zone, column.bottom_m, column.top_m) &&
           (!reports[i].nearest_m || place_m.norm() < *reports[i].nearest_m) &&
           Contains(watched.corners(), place_m))
         Occupy(reports[i], place_m.norm());
@@ -75,8 +75,8 @@ void ZoneJudge::Judge(const Moment& moment, const Evidence& evidence, ZoneReport
   for (std::size_t i = 0; i < watched_.size(); ++i) {
     Watched& watched = watched_[i];
     ZoneReport& report = reports[i];
-    for (const Brink& brink : evidence.drops->brinks()) {
-      const auto distance_m = watched.DistanceTo(brink);
+    for (const Ledge& ledge : evidence.drops->ledges()) {
+      const auto distance_m = watched.DistanceTo(ledge);
       if (distance_m) Occupy(report, *distance_m);
       report.has_drop |= distance_m.has_value();
     }
@@ -111,7 +111,7 @@ void ZoneJudge::FindTracks(const Moment& moment, const Watched& watched, const E
 }
 
 bool ZoneJudge::IsAllSeen(const Moment& moment, const Watched& watched, const Evidence& evidence) {
-  const auto is_crossed = [&](const Brink& way) { return watched.DistanceTo(way).has_value(); };
+  const auto is_crossed = [&](const Ledge& way) { return watched.DistanceTo(way).has_value(); };
   if (moment.sights.empty() || !evidence.returns->IsWholeAt(moment.time) ||
       std::ranges::any_of(evidence.drops->doubts(), is_crossed))
     return false;
@@ -153,8 +153,8 @@ std::optional<float> ZoneJudge::TimeToContact(const Moment& moment, const Watche
     const auto time_s = time_of(CornersOf(track.footprint), ways_m);
     if (time_s && ReachesInto(watched.zone, moment, track)) soonest_s = time_s;
   }
-  for (const Brink& brink : evidence.drops->brinks()) {
-    if (const auto time_s = time_of(brink, still)) soonest_s = time_s;
+  for (const Ledge& ledge : evidence.drops->ledges()) {
+    if (const auto time_s = time_of(ledge, still)) soonest_s = time_s;
   }
   for (const HiddenReturns::Hidden& hidden : evidence.hidden) {
     if (!ReachesInto(watched.zone, hidden.bottom_m, hidden.top_m)) continue;

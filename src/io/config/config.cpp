@@ -244,8 +244,8 @@ Config ReadConfig(const YamlDocument& document) {
 
 std::vector<std::string> UseStoredModel(Config& config) {
   if (config.state_dir.empty()) return {};
-  const StoredKnowledge stored = StateFolder(config.state_dir).Read();
-  config.perception.model = stored.knowledge.model;
+  const StoredLearnedState stored = StateFolder(config.state_dir).Read();
+  config.perception.model = stored.learned_state.model;
   config.perception.learning = stored.Status();
   return stored.refusals;
 }

@@ -81,7 +81,7 @@ std::vector<Generation> ListGenerations(const fs::path& folder, std::error_code&
 }
 
 struct Inspection {
-  std::optional<Knowledge> knowledge{};
+  std::optional<LearnedState> learned_state{};
   bool is_damaged = false;
   std::string refusal{};
 };
@@ -94,7 +94,7 @@ Inspection Inspect(const fs::path& file) {
     std::vector<std::byte> bytes(size);
     if (size > 0 && std::fread(bytes.data(), size, 1, OpenInputFile(file).get()) != 1)
       throw InputError("it cannot be read to its end");
-    if (SealOf(bytes)) return {ParseKnowledge(bytes)};
+    if (SealOf(bytes)) return {ParseLearnedState(bytes)};
     return {.is_damaged = true, .refusal = file.string() + " is damaged: it was cut short or altered"};
   } catch (const std::runtime_error& error) {
     return {.refusal = fmt::format("{} is left as it is: {}", file.string(), error.what())};
@@ -111,9 +111,9 @@ std::uint32_t ChecksumOf(const std::shared_ptr<const Model>& model) {
   return model ? SealOf(SerialiseModel(*model)).value_or(0) : 0;
 }
 
-LearningStatus StoredKnowledge::Status() const {
-  const auto* const pool = knowledge.model ? std::get_if<Pool>(&knowledge.model->method()) : nullptr;
-  return {.model = {knowledge.model ? generation : 0, ChecksumOf(knowledge.model)},
+LearningStatus StoredLearnedState::Status() const {
+  const auto* const pool = learned_state.model ? std::get_if<Pool>(&learned_state.model->method()) : nullptr;
+  return {.model = {learned_state.model ? generation : 0, ChecksumOf(learned_state.model)},
           .is_fallback = !refusals.empty(),
           .progress = {.sites = pool != nullptr ? static_cast<std::uint32_t>(pool->experts.size()) : 0}};
 }
@@ -128,14 +128,14 @@ std::uint32_t StateFolder::NextNumber() const {
   return generations.empty() ? 1 : generations.front().number + 1;
 }
 
-StoredKnowledge StateFolder::Read() const {
-  StoredKnowledge stored;
+StoredLearnedState StateFolder::Read() const {
+  StoredLearnedState stored;
   std::error_code error;
   for (const Generation& generation : ListGenerations(path_, error)) {
     if (generation.standing != Standing::kCurrent) continue;
     Inspection found = Inspect(path_ / generation.FileName());
-    if (found.knowledge) {
-      stored.knowledge = std::move(*found.knowledge);
+    if (found.learned_state) {
+      stored.learned_state = std::move(*found.learned_state);
       stored.generation = generation.number;
       break;
     }
@@ -188,9 +188,9 @@ void FolderEdit::SetAside(std::span<const std::uint32_t> damaged) const {
   for (const std::uint32_t number : damaged) Mark(number, Standing::kDamaged);
 }
 
-std::uint32_t FolderEdit::Append(std::span<const std::byte> knowledge) const {
+std::uint32_t FolderEdit::Append(std::span<const std::byte> learned_state) const {
   const Generation generation{folder_.NextNumber()};
-  WriteDurably(folder_.path() / generation.FileName(), knowledge);
+  WriteDurably(folder_.path() / generation.FileName(), learned_state);
   DeleteOldest();
   return generation.number;
 }
@@ -215,7 +215,7 @@ void FolderEdit::DeleteOldest() const {
     const fs::path file = folder_.path() / generation.FileName();
     if (kept < kKeptGenerations) {
       kept += generation.standing == Standing::kCurrent ? 1 : 0;
-    } else if (generation.standing != Standing::kDamaged && Inspect(file).knowledge) {
+    } else if (generation.standing != Standing::kDamaged && Inspect(file).learned_state) {
       std::error_code tried_again_next_time;
       fs::remove(file, tried_again_next_time);
     }

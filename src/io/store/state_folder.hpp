@@ -8,13 +8,13 @@
 #include <utility>
 #include <vector>
 
-#include "core/learning/knowledge.hpp"
+#include "core/learning/learned_state.hpp"
 #include "core/perception/learning_update.hpp"
 #include "io/store/open_file.hpp"
 
 namespace lookout {
 
-// One file of knowledge. No number is used twice.
+// One file of learned state. No number is used twice.
 struct Generation {
   enum class Standing : std::uint8_t { kCurrent, kRolledBack, kDamaged };
 
@@ -26,8 +26,8 @@ struct Generation {
 };
 
 // The newest generation that can be used. With none, it is the built-in model.
-struct StoredKnowledge {
-  Knowledge knowledge{};
+struct StoredLearnedState {
+  LearnedState learned_state{};
   std::uint32_t generation = 0;
   std::vector<std::string> refusals{};   // Why each later one was passed over, in words.
   std::vector<std::uint32_t> damaged{};  // Those of them that are to be set aside.
@@ -52,7 +52,7 @@ class StateFolder {
   // Newest first.
   [[nodiscard]] std::vector<Generation> List() const;
   [[nodiscard]] std::uint32_t NextNumber() const;
-  [[nodiscard]] StoredKnowledge Read() const;
+  [[nodiscard]] StoredLearnedState Read() const;
   [[nodiscard]] bool IsFrozen() const;
 
   // Makes this the folder's one daemon, for as long as the result exists. Null if there is another. Throws
@@ -83,7 +83,7 @@ class FolderEdit {
 
   // Returns its number. The oldest are deleted, but none that this release cannot use.
   // NOLINTNEXTLINE(modernize-use-nodiscard): not everyone needs the number.
-  std::uint32_t Append(std::span<const std::byte> knowledge) const;
+  std::uint32_t Append(std::span<const std::byte> learned_state) const;
 
   void RollBack(std::uint32_t number) const;
   void SetFrozen(bool is_frozen) const;

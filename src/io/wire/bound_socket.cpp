@@ -13,7 +13,7 @@
 
 #include "core/base/input_error.hpp"
 #include "io/host/address.hpp"
-#include "io/wire/doorkeeper.hpp"
+#include "io/wire/authenticator.hpp"
 #include "lookout/client/keys.hpp"
 
 namespace lookout {
@@ -85,7 +85,7 @@ BoundSocket::BoundSocket(zmq::socket_type type, const std::string& endpoint, con
     socket_.set(zmq::sockopt::curve_secretkey, ReadSecretKey(keys.secret).secret_key);
     for (const std::filesystem::path& peer : keys.peers) peers.insert(ReadPublicKey(peer));
   }
-  doorkeeper_ = std::make_unique<Doorkeeper>(context_, socket_, std::move(peers), limits.connections);
+  authenticator_ = std::make_unique<Authenticator>(context_, socket_, std::move(peers), limits.connections);
   if (const char* why = WhyNotTakeOver(endpoint)) throw refusal(why);
   try {
     socket_.set(zmq::sockopt::ipv6, endpoint.starts_with("tcp://["));

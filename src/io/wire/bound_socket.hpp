@@ -11,7 +11,7 @@
 
 namespace lookout {
 
-class Doorkeeper;
+class Authenticator;
 
 // Whether only this computer can reach it. Names do not count, since they can stand for any address.
 bool IsLocalEndpoint(const std::string& endpoint);
@@ -39,7 +39,7 @@ class BoundSocket {
  private:
   zmq::context_t context_;
   zmq::socket_t socket_;
-  std::unique_ptr<Doorkeeper> doorkeeper_;
+  std::unique_ptr<Authenticator> authenticator_;
   std::string endpoint_;
 };
 

@@ -1,6 +1,6 @@
 #include "io/wire/publisher.hpp"
 
-#include "io/wire/doorkeeper.hpp"
+#include "io/wire/authenticator.hpp"
 
 namespace lookout {
 namespace {

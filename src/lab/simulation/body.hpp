@@ -11,7 +11,7 @@
 namespace lookout {
 
 // What sets one object apart from the others of its shape.
-struct Looks {
+struct Appearance {
   Shape shape = Shape::kBox;
   Eigen::Vector3f size_m;        // Length, width, height.
   float reflectivity = 0;        // Paint, leaves or jacket.
@@ -20,7 +20,7 @@ struct Looks {
   std::uint32_t variant = 0;
 };
 
-Looks ChooseLooks(const SceneObject& object, Dice& dice);
+Appearance ChooseAppearance(const SceneObject& object, Dice& dice);
 
 // An object's solids in its own frame: x along its heading, from the middle of its underside.
 struct Body {
@@ -32,10 +32,10 @@ struct Body {
 constexpr bool IsArticulated(Shape shape) { return shape == Shape::kPerson || shape == Shape::kCyclist; }
 
 // How far swinging limbs can take a body beyond its size.
-float SwingReachM(const Looks& looks);
+float SwingReachM(const Appearance& looks);
 
 // Both replace what `body` held.
-void BuildBody(const Looks& looks, double travelled_m, float speed_mps, Body& body);
+void BuildBody(const Appearance& looks, double travelled_m, float speed_mps, Body& body);
 void BuildBody(const GroundPatch& patch, const Material& material, Body& body);
 
 }  // namespace lookout

@@ -31,18 +31,18 @@ Cabin AnyCabin(Dice& dice) {
 }
 
 // A layer of the body, whose ends are rounded when seen from above.
-void SculptDeck(const Sculptor& sculptor, const Eigen::AlignedBox2f& side_m, float width_m, float bulge_m,
+void SculptDeck(const BodyBuilder& builder, const Eigen::AlignedBox2f& side_m, float width_m, float bulge_m,
                 const Material& paint) {
   const float rear_m = side_m.min().x() + bulge_m;
   const float front_m = side_m.max().x() - bulge_m;
-  sculptor.Block(rear_m, front_m, width_m, side_m.min().y(), side_m.max().y(), paint);
+  builder.Block(rear_m, front_m, width_m, side_m.min().y(), side_m.max().y(), paint);
   for (const float x_m : {rear_m, front_m}) {
-    sculptor.Upright(Form::kCylinder, {x_m, 0, side_m.center().y()},
-                     {2 * bulge_m, width_m, side_m.sizes().y()}, paint);
+    builder.Upright(Form::kCylinder, {x_m, 0, side_m.center().y()},
+                    {2 * bulge_m, width_m, side_m.sizes().y()}, paint);
   }
 }
 
-void SculptCabin(const Sculptor& sculptor, const Cabin& cabin, float waist_m, const Material& paint,
+void SculptCabin(const BodyBuilder& builder, const Cabin& cabin, float waist_m, const Material& paint,
                  Dice& dice) {
   constexpr float kEavesM = kCarRoofM - 0.09F;
   // From nearly clear to coated against infrared, and mostly mirroring the beam away.
@@ -53,31 +53,31 @@ void SculptCabin(const Sculptor& sculptor, const Cabin& cabin, float waist_m, co
   const float roof_front_m = cabin.front_m - cabin.front_lean_m;
   const float middle_m = (roof_rear_m + roof_front_m) / 2;
   const float glass_width_m = (roof_width_m + 1.6F) / 2;
-  sculptor.Block(cabin.rear_m, middle_m, glass_width_m, waist_m, kEavesM, glass, cabin.rear_lean_m);
-  sculptor.Block(middle_m, cabin.front_m, glass_width_m, waist_m, kEavesM, glass, -cabin.front_lean_m);
-  sculptor.Block(roof_rear_m, roof_front_m, roof_width_m, kEavesM - 0.03F, kEavesM + 0.03F, paint);
-  sculptor.Upright(Form::kBall, {middle_m, 0, kEavesM},
-                   {1.2F * (roof_front_m - roof_rear_m), roof_width_m, 0.18F}, paint);
+  builder.Block(cabin.rear_m, middle_m, glass_width_m, waist_m, kEavesM, glass, cabin.rear_lean_m);
+  builder.Block(middle_m, cabin.front_m, glass_width_m, waist_m, kEavesM, glass, -cabin.front_lean_m);
+  builder.Block(roof_rear_m, roof_front_m, roof_width_m, kEavesM - 0.03F, kEavesM + 0.03F, paint);
+  builder.Upright(Form::kBall, {middle_m, 0, kEavesM},
+                  {1.2F * (roof_front_m - roof_rear_m), roof_width_m, 0.18F}, paint);
   const float rear_pillar_m = dice.Uniform(0.06F, 0.13F);
   for (const float side : {-1.F, 1.F}) {
     const auto pillar = [&](float foot_m, float head_m, float radius_m) {
-      sculptor.Rod({foot_m, side * (0.85F - radius_m), waist_m - 0.05F},
-                   {head_m, side * (roof_width_m / 2 - radius_m / 2), kEavesM}, radius_m, paint);
+      builder.Rod({foot_m, side * (0.85F - radius_m), waist_m - 0.05F},
+                  {head_m, side * (roof_width_m / 2 - radius_m / 2), kEavesM}, radius_m, paint);
     };
     pillar(cabin.front_m - 0.1F, roof_front_m, 0.045F);
     pillar(middle_m + 0.1F, middle_m, 0.06F);
     pillar(cabin.rear_m + 0.2F, roof_rear_m + 0.1F, rear_pillar_m);
-    sculptor.Upright(Form::kBall, {cabin.front_m - 0.35F, side * 0.93F, waist_m + 0.06F}, {0.1F, 0.2F, 0.13F},
-                     paint);  // A mirror.
+    builder.Upright(Form::kBall, {cabin.front_m - 0.35F, side * 0.93F, waist_m + 0.06F}, {0.1F, 0.2F, 0.13F},
+                    paint);  // A mirror.
     for (const float seat_m : {roof_front_m - 0.6F, std::max(roof_front_m - 1.5F, roof_rear_m)}) {
-      sculptor.Block(seat_m, seat_m + 0.15F, 0.32F, waist_m, waist_m + 0.27F, kRubber, -0.08F, side * 0.36F);
+      builder.Block(seat_m, seat_m + 0.15F, 0.32F, waist_m, waist_m + 0.27F, kRubber, -0.08F, side * 0.36F);
     }
   }
 }
 
 }  // namespace
 
-void SculptStyledCar(const Sculptor& sculptor, const Material& paint, std::uint32_t variant) {
+void SculptStyledCar(const BodyBuilder& builder, const Material& paint, std::uint32_t variant) {
   using Eigen::Vector2f;
   Dice dice(variant, 0);
   const Cabin cabin = AnyCabin(dice);
@@ -87,18 +87,18 @@ void SculptStyledCar(const Sculptor& sculptor, const Material& paint, std::uint3
   const float nose_m = waist_m - dice.Uniform(0.08F, 0.3F);
   const float bulge_m = dice.Uniform(0.15F, 0.55F);
   const float inset_m = dice.Uniform(0.03F, 0.13F);
-  SculptDeck(sculptor, {Vector2f(-kCarEndM, sill_m), Vector2f(kCarEndM, bumper_m)}, kCarWidthM, bulge_m,
+  SculptDeck(builder, {Vector2f(-kCarEndM, sill_m), Vector2f(kCarEndM, bumper_m)}, kCarWidthM, bulge_m,
              paint);
-  SculptDeck(sculptor, {Vector2f(inset_m - kCarEndM, 0.5F), Vector2f(kCarEndM - inset_m, nose_m)}, 1.77F,
+  SculptDeck(builder, {Vector2f(inset_m - kCarEndM, 0.5F), Vector2f(kCarEndM - inset_m, nose_m)}, 1.77F,
              bulge_m, paint);
-  SculptDeck(sculptor, {Vector2f(1.3F * inset_m - kCarEndM, nose_m), Vector2f(cabin.front_m + 0.1F, waist_m)},
+  SculptDeck(builder, {Vector2f(1.3F * inset_m - kCarEndM, nose_m), Vector2f(cabin.front_m + 0.1F, waist_m)},
              1.7F, 0.7F * bulge_m, paint);
-  sculptor.Upright(Form::kBall, {cabin.front_m, 0, nose_m - 0.05F},
-                   {2 * (kCarEndM - inset_m - cabin.front_m), 1.74F, 2 * (waist_m - nose_m + 0.05F)},
-                   paint);  // The bonnet.
-  SculptCabin(sculptor, cabin, waist_m, paint, dice);
-  sculptor.Block(-kCarEndM, kCarEndM, 0.52F, 0.4F, 0.5F, kNumberPlate);
-  for (const float x_m : {-1.3F, 1.38F}) sculptor.Axle(x_m, 1.55F, 0.32F);
+  builder.Upright(Form::kBall, {cabin.front_m, 0, nose_m - 0.05F},
+                  {2 * (kCarEndM - inset_m - cabin.front_m), 1.74F, 2 * (waist_m - nose_m + 0.05F)},
+                  paint);  // The bonnet.
+  SculptCabin(builder, cabin, waist_m, paint, dice);
+  builder.Block(-kCarEndM, kCarEndM, 0.52F, 0.4F, 0.5F, kNumberPlate);
+  for (const float x_m : {-1.3F, 1.38F}) builder.Axle(x_m, 1.55F, 0.32F);
 }
 
 }  // namespace lookout

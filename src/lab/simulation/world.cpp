@@ -40,8 +40,8 @@ World::World(const Scene& scene)
   }
   Dice dice(scene.seed, 0);
   for (const SceneObject& object : scene.objects) {
-    actors_.push_back({ChooseLooks(object, dice), Trajectory(object.motion), object.lift_m, object.appear_s,
-                       object.vanish_s});
+    actors_.push_back({ChooseAppearance(object, dice), Trajectory(object.motion), object.lift_m,
+                       object.appear_s, object.vanish_s});
   }
 }
 

@@ -27,7 +27,7 @@ struct Stance {
 };
 
 struct Actor {
-  Looks looks;
+  Appearance looks;
   Trajectory trajectory;
   float lift_m = 0;
   double appear_s = 0;

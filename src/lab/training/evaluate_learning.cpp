@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/classification/model.hpp"
-#include "lab/training/apprentice.hpp"
+#include "lab/training/offline_learner.hpp"
 #include "lab/training/trainer.hpp"
 
 namespace lookout {
@@ -23,16 +23,16 @@ double PercentWrong(const Model& model, const SiteExperience& exam) {
 }
 
 // One visit, with the share of the exam that is right after each twentieth of it.
-Plot::Curve LearningCurve(std::string name, Apprentice& apprentice, const SitePair& site) {
+Plot::Curve LearningCurve(std::string name, OfflineLearner& learner, const SitePair& site) {
   const auto step = std::max<Duration>(1s, std::chrono::floor<std::chrono::seconds>(site.school.length / 20));
   Plot::Curve curve{std::move(name), {}};
   const auto note = [&](Duration time) {
     curve.points.push_back(
         {static_cast<float>(Seconds(time) / Seconds(site.school.length)),
-         static_cast<float>(1 - ErrorRate(ScoreOn(*apprentice.learner().model(), site.exam)))});
+         static_cast<float>(1 - ErrorRate(ScoreOn(*learner.learner().model(), site.exam)))});
   };
   note({});
-  apprentice.Visit(site.school, [&](Duration time) {
+  learner.Visit(site.school, [&](Duration time) {
     if (time % step == Duration{}) note(time);
   });
   note(site.school.length);
@@ -52,8 +52,8 @@ Plot::Curve Instability(const Plot::Curve& accuracy) {
 
 Model TrainedOnTruth(const SiteExperience& school, Method method) {
   std::vector<Sample> samples;
-  for (const auto& [glimpse, truth] : school.glimpses) {
-    if (truth) samples.push_back({glimpse.features, *truth});
+  for (const auto& [observation, truth] : school.observations) {
+    if (truth) samples.push_back({observation.features, *truth});
   }
   return Train({.method = method, .scenes = 0}, samples, [](double) {}).model;
 }
@@ -63,8 +63,8 @@ class LearningExaminer {
   explicit LearningExaminer(const LearningTrial& trial) : trial_(trial) {}
 
   void FromNothing() {
-    Apprentice apprentice(trial_.method, {BlankModel()});
-    Describe("hall_from_nothing", apprentice, trial_.hall);
+    OfflineLearner learner(trial_.method, {BlankModel()});
+    Describe("hall_from_nothing", learner, trial_.hall);
     const Model supervised = TrainedOnTruth(trial_.hall.school, trial_.method);
     accuracy_.rows.push_back(
         {"hall_true_labels",
@@ -72,20 +72,20 @@ class LearningExaminer {
   }
 
   void FromBuiltIn() {
-    Apprentice at_hall(trial_.method, {});
+    OfflineLearner at_hall(trial_.method, {});
     Describe("hall", at_hall, trial_.hall);
-    Apprentice apprentice(trial_.method, {});
-    Describe("plant", apprentice, trial_.plant);
-    SettleAndMove(apprentice);
+    OfflineLearner learner(trial_.method, {});
+    Describe("plant", learner, trial_.plant);
+    SettleAndMove(learner);
   }
 
   void Forgetting(const char* name, std::size_t most_sites) {
-    Apprentice apprentice(trial_.method, {BlankModel()}, most_sites);
+    OfflineLearner learner(trial_.method, {BlankModel()}, most_sites);
     ScoreTable::Row row{name, {}};
     Plot::Curve curve{name, {}};
     for (const SitePair* site : {&trial_.plant, &trial_.hall, &trial_.plant}) {
-      apprentice.Visit(site->school);
-      row.values.push_back(100 - PercentWrong(*apprentice.learner().model(), trial_.plant.exam));
+      learner.Visit(site->school);
+      row.values.push_back(100 - PercentWrong(*learner.learner().model(), trial_.plant.exam));
       curve.points.push_back(
           {static_cast<float>(row.values.size()) / 3, static_cast<float>(row.values.back() / 100)});
     }
@@ -94,19 +94,19 @@ class LearningExaminer {
   }
 
   void WithTeacher(const char* name, double wrong_share, Duration length) {
-    Apprentice apprentice(trial_.method, {});
-    apprentice.Hire(wrong_share);
+    OfflineLearner learner(trial_.method, {});
+    learner.Hire(wrong_share);
     const double built_in = PercentWrong(*BuiltInModel(), trial_.plant.exam);
     double worst = built_in;
     double last = built_in;
     std::uint32_t scored = 0;
     Duration time{};
     for (; time < length; time += trial_.plant.school.length) {
-      apprentice.Visit(trial_.plant.school, [&](Duration) {
-        if (std::exchange(scored, apprentice.learner().progress().adoptions) ==
-            apprentice.learner().progress().adoptions)
+      learner.Visit(trial_.plant.school, [&](Duration) {
+        if (std::exchange(scored, learner.learner().progress().adoptions) ==
+            learner.learner().progress().adoptions)
           return;
-        last = PercentWrong(*apprentice.learner().model(), trial_.plant.exam);
+        last = PercentWrong(*learner.learner().model(), trial_.plant.exam);
         worst = std::max(worst, last);
       });
     }
@@ -120,16 +120,16 @@ class LearningExaminer {
   }
 
  private:
-  void Describe(const char* name, Apprentice& apprentice, const SitePair& site) {
-    const std::shared_ptr<const Model> before = apprentice.learner().model();
-    const Plot::Curve curve = LearningCurve(name, apprentice, site);
+  void Describe(const char* name, OfflineLearner& learner, const SitePair& site) {
+    const std::shared_ptr<const Model> before = learner.learner().model();
+    const Plot::Curve curve = LearningCurve(name, learner, site);
     accuracy_plot_.curves.push_back(curve);
     instability_plot_.curves.push_back(Instability(curve));
-    const Model& after = *apprentice.learner().model();
+    const Model& after = *learner.learner().model();
     accuracy_.rows.push_back({name,
                               {PercentWrong(*before, site.exam), PercentWrong(after, site.exam),
                                PedestrianF1(*before, site.exam), PedestrianF1(after, site.exam)}});
-    const Corrections& made = apprentice.corrections();
+    const Corrections& made = learner.corrections();
     experts_.rows.push_back({name,
                              {100 * made.PrecisionP(), 100 * made.RecallP(), 100 * made.PrecisionN(),
                               100 * made.RecallN(), made.Eigenvalues()[0], made.Eigenvalues()[1],
@@ -137,26 +137,26 @@ class LearningExaminer {
   }
 
   // Its best includes a further visit after being woken.
-  void SettleAndMove(Apprentice& apprentice) {
+  void SettleAndMove(OfflineLearner& learner) {
     const SiteExperience& school = trial_.plant.school;
-    const auto is_resting = [&] { return apprentice.learner().progress().is_resting; };
+    const auto is_resting = [&] { return learner.learner().progress().is_resting; };
     const auto percent_right = [&](const Learner& learner) {
       return 100 - PercentWrong(*learner.model(), trial_.plant.exam);
     };
     Duration lived = school.length;
-    double best = percent_right(apprentice.learner());
+    double best = percent_right(learner.learner());
     for (int visit = 1; visit < kMostVisitsToRest && !is_resting(); ++visit, lived += school.length) {
-      apprentice.Visit(school);
-      best = std::max(best, percent_right(apprentice.learner()));
+      learner.Visit(school);
+      best = std::max(best, percent_right(learner.learner()));
     }
     if (!is_resting()) return convergence_.rows.push_back({"plant_then_hall", {NAN, NAN, best, NAN}});
 
-    const double at_rest = percent_right(apprentice.learner());
-    Apprentice wakeful(trial_.method, apprentice.learner().knowledge());
+    const double at_rest = percent_right(learner.learner());
+    OfflineLearner wakeful(trial_.method, learner.learner().learned_state());
     wakeful.Visit(school);
     best = std::max(best, percent_right(wakeful.learner()));
     double woke_s = NAN;
-    apprentice.Visit(trial_.hall.school, [&](Duration time) {
+    learner.Visit(trial_.hall.school, [&](Duration time) {
       if (std::isnan(woke_s) && !is_resting()) woke_s = Seconds(time);
     });
     convergence_.rows.push_back({"plant_then_hall", {Seconds(lived) / 60, at_rest, best, woke_s}});

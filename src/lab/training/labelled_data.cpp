@@ -6,7 +6,7 @@
 
 #include "lab/evaluation/labelled_boxes.hpp"
 #include "lab/evaluation/place_grid.hpp"
-#include "lab/training/harvest.hpp"
+#include "lab/training/sample_collection.hpp"
 
 namespace lookout {
 namespace {

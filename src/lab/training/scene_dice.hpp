@@ -9,7 +9,7 @@ namespace lookout {
 
 // Streams of a scene's seed that the simulator does not draw from.
 constexpr std::uint64_t kLayoutStream = ~std::uint64_t{0};
-constexpr std::uint64_t kBlemishStream = kLayoutStream - 1;
+constexpr std::uint64_t kArtefactStream = kLayoutStream - 1;
 
 // Roll only where the order of evaluation is fixed, such as in braces, and never twice among the arguments of
 // one call: compilers differ there, and so would the model.

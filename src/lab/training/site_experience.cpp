@@ -25,18 +25,21 @@ class Witness : public PerceptionObserver {
  public:
   explicit Witness(const SimulatedLidar& lidar) : lidar_(lidar) {}
 
-  void OnGlimpse(const Glimpse& glimpse) override { glimpses.push_back({glimpse, std::nullopt}); }
+  void OnObservation(const Observation& observation) override {
+    observations.push_back({observation, std::nullopt});
+  }
 
   void OnSnapshot(const Snapshot& snapshot) override {
-    if (told_ == glimpses.size()) return;
+    if (told_ == observations.size()) return;
     const Truth truth = lidar_.TruthAt(snapshot.time);
-    for (; told_ < glimpses.size(); ++told_) {
-      const auto track = std::ranges::find(snapshot.tracks, glimpses[told_].glimpse.track, &TrackReport::id);
-      if (track != snapshot.tracks.end()) glimpses[told_].truth = TrueKindAt(truth, *track);
+    for (; told_ < observations.size(); ++told_) {
+      const auto track =
+          std::ranges::find(snapshot.tracks, observations[told_].observation.track, &TrackReport::id);
+      if (track != snapshot.tracks.end()) observations[told_].truth = TrueKindAt(truth, *track);
     }
   }
 
-  std::vector<TrueGlimpse> glimpses;
+  std::vector<TrueObservation> observations;
 
  private:
   const SimulatedLidar& lidar_;
@@ -61,7 +64,7 @@ SiteExperience LiveThrough(const Scene& scene, Duration length, PerceptionOption
     told = now;
     progress();
   }
-  return {std::move(witness.glimpses), length};
+  return {std::move(witness.observations), length};
 }
 
 }  // namespace lookout

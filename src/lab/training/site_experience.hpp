@@ -10,14 +10,14 @@
 
 namespace lookout {
 
-struct TrueGlimpse {
-  Glimpse glimpse;
+struct TrueObservation {
+  Observation observation;
   std::optional<Kind> truth;  // Nothing where a road user is too close to tell.
 };
 
 // What a robot with these options would give its learner in that scene, in order.
 struct SiteExperience {
-  std::vector<TrueGlimpse> glimpses;
+  std::vector<TrueObservation> observations;
   Duration length{};
 };
 

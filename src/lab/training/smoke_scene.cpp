@@ -11,7 +11,7 @@
 namespace lookout {
 namespace {
 
-constexpr std::uint64_t kSmokeStream = kBlemishStream - 1;
+constexpr std::uint64_t kSmokeStream = kArtefactStream - 1;
 
 // Seen from above, at that time.
 bool Covers(const SceneObject& object, const Eigen::Vector2d& place_m, double margin_m, double time_s) {

@@ -12,7 +12,7 @@
 #include "core/classification/online_forest.hpp"
 #include "core/learning/shape_groups.hpp"
 #include "core/learning/svm_fit.hpp"
-#include "lab/training/harvest.hpp"
+#include "lab/training/sample_collection.hpp"
 
 namespace lookout {
 namespace {
@@ -49,14 +49,15 @@ std::uint64_t PercentKept(const Sample& sample) {
 }
 
 // On all cores, and in the order of the seeds however many there are.
-std::vector<Sample> HarvestScenes(int count, std::mt19937_64& seeds, const std::function<void()>& on_scene) {
+std::vector<Sample> CollectFromScenes(int count, std::mt19937_64& seeds,
+                                      const std::function<void()>& on_scene) {
   const std::size_t cores = std::max(1U, std::thread::hardware_concurrency());
   std::deque<std::future<std::vector<Sample>>> running;
   std::vector<Sample> samples;
   while (count > 0 || !running.empty()) {
     for (; count > 0 && running.size() <= cores; --count) {
       running.push_back(
-          std::async(std::launch::async, [seed = seeds()] { return Harvest(RandomScene(seed)); }));
+          std::async(std::launch::async, [seed = seeds()] { return CollectSamples(RandomScene(seed)); }));
     }
     std::ranges::copy(running.front().get(), std::back_inserter(samples));
     running.pop_front();
@@ -98,7 +99,7 @@ TrainingResult Train(const TrainingOptions& options, std::span<const Sample> lab
   std::size_t sample_count = labelled.size();
   // Real samples are few and precious, so they are in every batch.
   const auto next_batch = [&] {
-    auto batch = HarvestScenes(std::min(kScenesPerBatch, scenes - scenes_done), seeds, on_scene);
+    auto batch = CollectFromScenes(std::min(kScenesPerBatch, scenes - scenes_done), seeds, on_scene);
     std::erase_if(batch, [&](const Sample& sample) { return seeds() % 100 >= PercentKept(sample); });
     sample_count += batch.size();
     batch.insert(batch.end(), labelled.begin(), labelled.end());
@@ -119,7 +120,7 @@ TrainingResult Train(const TrainingOptions& options, std::span<const Sample> lab
     return Model(forest.ToForest());
   };
   return {options.method == Method::kSvm ? fit_svm() : grow_forest(), sample_count,
-          HarvestScenes(held_out_scenes, seeds, on_scene)};
+          CollectFromScenes(held_out_scenes, seeds, on_scene)};
 }
 
 std::vector<Sample> ReferenceSamples(std::span<const Sample> held_out) {

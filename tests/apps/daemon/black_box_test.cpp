@@ -79,8 +79,8 @@ TEST_F(BlackBoxFiles, BeginWithTheModelAndZonesOfThatMomentAndStandAlone) {
   BlackBox box(config, 1);
   const Instant start = Now();
   box.Add(LearningUpdate{ModelThatSays(Kind::kCyclist), {.model = {7}}, start});
-  box.Add(OutlinesUpdate{
-      std::make_shared<Outlines>(Outlines{{}, {Eigen::AlignedBox3f(Eigen::Vector3f(1, 2, 3))}})});
+  box.Add(ZonesUpdate{
+      std::make_shared<ZonesAndBody>(ZonesAndBody{{}, {Eigen::AlignedBox3f(Eigen::Vector3f(1, 2, 3))}})});
   box.AddTick(start + 1s);
   ASSERT_TRUE(WriteOnRequest(box).is_written);
   box.AddTick(start + 15s);
@@ -89,7 +89,7 @@ TEST_F(BlackBoxFiles, BeginWithTheModelAndZonesOfThatMomentAndStandAlone) {
 
   EXPECT_EQ(Played<ClockTick>().size(), 2);
   EXPECT_EQ(Played<LearningUpdate>().at(0).status.model.generation, 7);
-  EXPECT_EQ(Played<OutlinesUpdate>().at(0).outlines->body.at(0).max().z(), 3);
+  EXPECT_EQ(Played<ZonesUpdate>().at(0).outlines->body.at(0).max().z(), 3);
 }
 
 TEST_F(BlackBoxFiles, HoldCameraFramesOnlyIfAsked) {
@@ -126,7 +126,7 @@ TEST_F(BlackBoxFiles, FeedingItAllocatesNothing) {
   box.Finish();  // With no thread of its own, all allocations are ours.
   const std::vector<std::byte> snapshot(50'000);
   const Health health = LidarThatIs(Status::kOk);
-  const OutlinesUpdate update{std::make_shared<Outlines>()};
+  const ZonesUpdate update{std::make_shared<ZonesAndBody>()};
   const std::uint64_t before = AllocationCount();
   for (Duration now = 0s; now < 100s; now += 1s) {
     box.Add(update);

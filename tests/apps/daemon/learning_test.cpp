@@ -88,14 +88,14 @@ TEST(LearningService, LearnsUnlessFrozenAndSavesMinutesLater) {
   const SiteExperience site = LiveThrough(SiteScene(SiteStyle::kHall, 2), 45s, {});
   const ScratchFolder folder;
   const StateFolder store(folder.path());
-  FolderEdit(store).Append(SerialiseKnowledge({BlankModel()}));
+  FolderEdit(store).Append(SerialiseLearnedState({BlankModel()}));
   Config config;
   config.state_dir = folder.path();
   LearningService learning(config, {});
   const auto visit = [&] {
-    for (const TrueGlimpse& each : site.glimpses) {
-      learning.Add(each.glimpse);
-      learning.thread()->Work(each.glimpse.time);
+    for (const TrueObservation& each : site.observations) {
+      learning.Add(each.observation);
+      learning.thread()->Work(each.observation.time);
       learning.Tend({});
       if (learning.status().progress.adoptions > 0) return;
     }
@@ -113,7 +113,7 @@ TEST(LearningService, LearnsUnlessFrozenAndSavesMinutesLater) {
 
   learning.Tend(Instant(LearningService::kSavingPeriod));
   EXPECT_EQ(store.Read().Status().model, update.status.model);
-  EXPECT_EQ(store.Read().knowledge.sites.size(), 1);
+  EXPECT_EQ(store.Read().learned_state.sites.size(), 1);
 }
 
 TEST(LearningService, TheScanPathNeitherAllocatesNorFreesForASwap) {
@@ -131,7 +131,7 @@ TEST(LearningService, TheScanPathNeitherAllocatesNorFreesForASwap) {
     return std::ranges::count_if(models, &std::weak_ptr<const Model>::expired);
   };
   for (int swap = 0; swap < 6; ++swap) {
-    FolderEdit(StateFolder(folder.path())).Append(SerialiseKnowledge({BlankModel()}));
+    FolderEdit(StateFolder(folder.path())).Append(SerialiseLearnedState({BlankModel()}));
     learning.Tend(Now());
     const auto before = std::pair(AllocationCount(), count_freed());
     const LearningUpdate& update = *learning.NextUpdate();

@@ -50,7 +50,7 @@ TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesSwapsReloadsAndRotati
   const ScratchFolder folder;
   std::optional<ScratchFolder> state(std::in_place);
   const FolderEdit edit{StateFolder(state->path())};
-  edit.Append(SerialiseKnowledge({ModelThatSays(Kind::kCyclist)}));
+  edit.Append(SerialiseLearnedState({ModelThatSays(Kind::kCyclist)}));
   RunningDaemon daemon(
       {"recording.folder=" + folder.path().string(), "recording.max_mb=20", "motion.source=external",
        "lidars.0.mount.yaw_deg=20", "state_dir=" + state->path().string(),
@@ -67,7 +67,7 @@ TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesSwapsReloadsAndRotati
     const RunningProgram wheels(OdometryExample(daemon));
     listen_until(
         [](const v1::Snapshot& s) { return s.scan_index() >= 5 && s.health().odometry().accepted() > 5; });
-    edit.Append(SerialiseKnowledge({ModelThatSays(Kind::kVehicle)}));
+    edit.Append(SerialiseLearnedState({ModelThatSays(Kind::kVehicle)}));
     listen_until([](const v1::Snapshot& s) { return s.learning().model().starts_with("2-"); });
     state->Write("robot.yaml",
                  "zones: [{name: ahead, polygon_m: [[1, -2], [6, -2], [6, 2]]}]\n"
@@ -139,9 +139,9 @@ TEST(Recorder, GoesOnOnceItCanWithTheModelAndZonesOfThatMoment) {
   Config config;
   config.recording.path = obstacle / "recordings";
   Recorder recorder(config, 1);
-  const auto outlines = std::make_shared<Outlines>();
+  const auto outlines = std::make_shared<ZonesAndBody>();
   outlines->body.emplace_back(Eigen::Vector3f::Zero(), Eigen::Vector3f::Ones());
-  recorder.Add(OutlinesUpdate{outlines});
+  recorder.Add(ZonesUpdate{outlines});
   recorder.Add(LearningUpdate{ModelThatSays(Kind::kCyclist), {.model = {7, 1}}, Now()});
   EXPECT_EQ(recorder.state(), RecordingState::kFailed);
   std::filesystem::remove(obstacle);
@@ -156,7 +156,7 @@ TEST(Recorder, GoesOnOnceItCanWithTheModelAndZonesOfThatMoment) {
   while (const auto input = recording->Next()) {
     if (const auto* update = std::get_if<LearningUpdate>(&*input))
       generation = update->status.model.generation;
-    if (const auto* update = std::get_if<OutlinesUpdate>(&*input)) body_boxes = update->outlines->body.size();
+    if (const auto* update = std::get_if<ZonesUpdate>(&*input)) body_boxes = update->settings->body.size();
   }
   EXPECT_EQ(generation, 7);
   EXPECT_EQ(body_boxes, 1);

@@ -153,11 +153,11 @@ TEST(Teaching, AllocatesNothingWithTheMostTracksAndBoxes) {
   BoxMatcher matcher;
   TaughtKinds taught;
   const std::uint64_t before = AllocationCount();
-  const std::span<const Lesson> lessons = matcher.Match(found, snapshot, {});
-  for (const Lesson& lesson : lessons) taught.Add(lesson);
+  const std::span<const TeacherLabel> labels = matcher.Match(found, snapshot, {});
+  for (const TeacherLabel& label : labels) taught.Add(label);
   taught.Sharpen(snapshot);
   EXPECT_EQ(AllocationCount(), before);
-  EXPECT_FALSE(lessons.empty());
+  EXPECT_FALSE(labels.empty());
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include "core/learning/convergence.hpp"
 #include "core/learning/gate_controller.hpp"
 #include "core/learning/guard.hpp"
-#include "lab/training/apprentice.hpp"
+#include "lab/training/offline_learner.hpp"
 
 namespace lookout {
 namespace {

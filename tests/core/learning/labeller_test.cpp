@@ -31,26 +31,26 @@ struct Actor {
 
 class LabellerTest : public testing::Test {
  protected:
-  // Returns the kinds that its glimpses were labelled with meanwhile.
+  // Returns the kinds that its observations were labelled with meanwhile.
   std::set<Kind> Follow(Actor& thing, Duration length, float speed_mps, std::optional<Kind> taught = {}) {
     constexpr Duration kStep = 500ms;
     std::set<Kind> kinds;
     thing.has_travelled |= speed_mps > 0;
     for (const Instant end = now + length; now < end; now += kStep) {
       thing.position_m.y() += speed_mps * Seconds(kStep);
-      Glimpse glimpse{.track = thing.track,
-                      .time = now,
-                      .position_m = thing.position_m,
-                      .speed_mps = speed_mps,
-                      .has_travelled = thing.has_travelled,
-                      .has_company = thing.has_company};
-      glimpse.features[feature::kOutline.first] = thing.length_m;
-      glimpse.features[feature::kStature.first] = thing.top_m;
-      labeller.Add(glimpse);
-      if (taught) labeller.Add(Lesson{thing.track, now, *taught, 0.8F});
+      Observation observation{.track = thing.track,
+                              .time = now,
+                              .position_m = thing.position_m,
+                              .speed_mps = speed_mps,
+                              .has_travelled = thing.has_travelled,
+                              .has_company = thing.has_company};
+      observation.features[feature::kOutline.first] = thing.length_m;
+      observation.features[feature::kStature.first] = thing.top_m;
+      labeller.Add(observation);
+      if (taught) labeller.Add(TeacherLabel{thing.track, now, *taught, 0.8F});
       labeller.Judge(now, [&](const Labeller::Verdict& verdict) {
         if (verdict.source != Labeller::Source::kNone && verdict.track == thing.track &&
-            !verdict.glimpses.empty())
+            !verdict.observations.empty())
           kinds.insert(verdict.kind);
       });
     }
@@ -122,9 +122,9 @@ TEST_F(LabellerTest, ATeacherNamesWhatStandsUntilItIsCaughtLying) {
 TEST(TrackFile, MultipliesTheTeachersOdds) {
   TrackFile file;
   for (const float probability : {0.8F, 0.7F, 0.4F})
-    file.Add(Lesson{.kind = Kind::kCyclist, .probability = probability});
+    file.Add(TeacherLabel{.kind = Kind::kCyclist, .probability = probability});
   EXPECT_EQ(file.ByTeacher(), Kind::kCyclist);  // 6.2 to 1.
-  file.Add(Lesson{.kind = Kind::kCyclist, .probability = 0.25F});
+  file.Add(TeacherLabel{.kind = Kind::kCyclist, .probability = 0.25F});
   EXPECT_EQ(file.ByTeacher(), std::nullopt);  // 2.1 to 1, which is under 70 %.
 }
 

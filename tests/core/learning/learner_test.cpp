@@ -5,7 +5,7 @@
 #include "core/base/input_error.hpp"
 #include "core/classification/model.hpp"
 #include "core/learning/reference_set.hpp"
-#include "lab/training/apprentice.hpp"
+#include "lab/training/offline_learner.hpp"
 #include "lab/training/site_scene.hpp"
 #include "support/property.hpp"
 
@@ -43,14 +43,14 @@ SiteExperience Newcomers() {
 TEST(Learner, GetsBetterAtASimulatedSiteAndNoWorseAnywhereElse) {
   const SiteExperience school = LiveThrough(SiteScene(SiteStyle::kHall, 2), 45s, {});
   const SiteExperience exam = LiveThrough(SiteScene(SiteStyle::kHall, 3), 8s, {});
-  const auto taught = [&](Method method, const Knowledge& start, const SiteExperience& site) {
-    Apprentice apprentice(method, start);
-    apprentice.Visit(site);
-    return apprentice.learner().knowledge();
+  const auto taught = [&](Method method, const LearnedState& start, const SiteExperience& site) {
+    OfflineLearner learner(method, start);
+    learner.Visit(site);
+    return learner.learner().learned_state();
   };
   const auto recall = [&](const Model& model) { return ScoreOn(model, exam).Recall(Kind::kPedestrian); };
 
-  const Knowledge learned = taught(Method::kForest, {}, school);
+  const LearnedState learned = taught(Method::kForest, {}, school);
   ASSERT_TRUE(learned.model);
   EXPECT_GT(recall(*learned.model), recall(*BuiltInModel()) + 0.1);
   EXPECT_LT(ErrorRate(ScoreOn(*learned.model, exam)), ErrorRate(ScoreOn(*BuiltInModel(), exam)));
@@ -63,23 +63,25 @@ TEST(Learner, GetsBetterAtASimulatedSiteAndNoWorseAnywhereElse) {
   EXPECT_GE(after.Recall(Kind::kCyclist), before.Recall(Kind::kCyclist));
   EXPECT_GT(after.Recall(Kind::kUnknown), before.Recall(Kind::kUnknown) - 0.1);
 
-  const std::vector<std::byte> stored = SerialiseKnowledge(learned);
-  EXPECT_TRUE(stored == SerialiseKnowledge(taught(Method::kForest, {}, school)));
-  EXPECT_TRUE(stored == SerialiseKnowledge(ParseKnowledge(stored)));
-  EXPECT_EQ(Learner({}, ParseKnowledge(stored)).progress().sites, 1);
+  const std::vector<std::byte> stored = SerialiseLearnedState(learned);
+  EXPECT_TRUE(stored == SerialiseLearnedState(taught(Method::kForest, {}, school)));
+  EXPECT_TRUE(stored == SerialiseLearnedState(ParseLearnedState(stored)));
+  EXPECT_EQ(Learner({}, ParseLearnedState(stored)).progress().sites, 1);
 
   for (const Method method : {Method::kForest, Method::kSvm}) {
     EXPECT_GT(ScoreOn(*taught(method, {BlankModel()}, school).model, exam).F1(Kind::kPedestrian), 0.6);
   }
 
   SiteExperience one_class = school;
-  std::erase_if(one_class.glimpses, [](const TrueGlimpse& each) { return each.glimpse.speed_mps == 0; });
+  std::erase_if(one_class.observations,
+                [](const TrueObservation& each) { return each.observation.speed_mps == 0; });
   EXPECT_FALSE(taught(Method::kForest, {}, one_class).model);
   EXPECT_FALSE(taught(Method::kForest, {}, {}).model);
 
   SiteExperience still = school;
-  std::erase_if(still.glimpses, [](const TrueGlimpse& each) { return each.glimpse.has_travelled; });
-  Apprentice deceived(Method::kForest, {});
+  std::erase_if(still.observations,
+                [](const TrueObservation& each) { return each.observation.has_travelled; });
+  OfflineLearner deceived(Method::kForest, {});
   deceived.Hire(1);
   deceived.Visit(still);
   EXPECT_FALSE(deceived.learner().progress().trusts_teacher);
@@ -90,16 +92,16 @@ TEST(Learner, IsGivenNothingThroughSmokeOrWithDoubtfulMotion) {
   const SceneObject walker{.shape = Shape::kPerson, .motion = {.x_m = -5, .vy_mps = 1}};
   PerceptionOptions fixed;
   fixed.motion_source = MotionSource::kFixed;
-  EXPECT_FALSE(LiveThrough({.objects = {walker}}, 1500ms, fixed).glimpses.empty());
-  EXPECT_TRUE(LiveThrough({.objects = {walker}}, 1500ms, {}).glimpses.empty());
-  EXPECT_TRUE(
-      LiveThrough({.objects = {walker}, .air = {.plumes = {{.x_m = 5}}}}, 1500ms, fixed).glimpses.empty());
+  EXPECT_FALSE(LiveThrough({.objects = {walker}}, 1500ms, fixed).observations.empty());
+  EXPECT_TRUE(LiveThrough({.objects = {walker}}, 1500ms, {}).observations.empty());
+  EXPECT_TRUE(LiveThrough({.objects = {walker}, .air = {.plumes = {{.x_m = 5}}}}, 1500ms, fixed)
+                  .observations.empty());
 }
 
-TEST(Knowledge, AnyDamageIsRefused) {
+TEST(LearnedState, AnyDamageIsRefused) {
   const std::vector<std::byte> stored =
-      SerialiseKnowledge({BlankModel(), {{.site = 1, .learned = {Sample{}}}}});
-  EXPECT_EQ(ParseKnowledge(stored).sites.at(0).learned.size(), 1);
+      SerialiseLearnedState({BlankModel(), {{.site = 1, .learned = {Sample{}}}}});
+  EXPECT_EQ(ParseLearnedState(stored).sites.at(0).learned.size(), 1);
   ExpectProperty([&] {
     std::vector<std::byte> damaged = stored;
     const auto at = *rc::gen::inRange<std::size_t>(0, stored.size());
@@ -108,7 +110,7 @@ TEST(Knowledge, AnyDamageIsRefused) {
     } else {
       damaged[at] ^= static_cast<std::byte>(*rc::gen::inRange(1, 256));
     }
-    RC_ASSERT_THROWS_AS(ParseKnowledge(damaged), InputError);
+    RC_ASSERT_THROWS_AS(ParseLearnedState(damaged), InputError);
   });
 }
 

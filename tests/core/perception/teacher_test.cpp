@@ -44,12 +44,12 @@ TrackReport FigureAt(std::uint64_t id, float x_m, float y_m) {
 
 class BoxMatching : public testing::Test {
  protected:
-  std::vector<std::pair<int, Kind>> Lessons(ImageBoxes found, const SmokeView& view = kClearView) {
+  std::vector<std::pair<int, Kind>> TeacherLabels(ImageBoxes found, const SmokeView& view = kClearView) {
     JoinRiders(found);
-    std::vector<std::pair<int, Kind>> lessons;
-    for (const Lesson& lesson : matcher.Match(found, snapshot, view))
-      lessons.emplace_back(lesson.track, lesson.kind);
-    return lessons;
+    std::vector<std::pair<int, Kind>> labels;
+    for (const TeacherLabel& label : matcher.Match(found, snapshot, view))
+      labels.emplace_back(label.track, label.kind);
+    return labels;
   }
 
   BoxMatcher matcher;
@@ -60,17 +60,17 @@ TEST_F(BoxMatching, ABoxNamesOneTrackAndOnlyWhatIsInPlainViewIsOverlooked) {
   snapshot.tracks = {FigureAt(1, 6, 0),    FigureAt(2, 7, 0),  FigureAt(3, 6, 2),  FigureAt(4, 9, 3),
                      FigureAt(5, 30, -10), FigureAt(6, -6, 0), FigureAt(7, 6, -5), FigureAt(8, 6, -2)};
   // 2 and 4 are hidden, 5 is small, 6 is behind, 7 is cut by the edge, and 8 is something else.
-  EXPECT_THAT(Lessons(FoundAt({}, {BoxAt(6, 0), BoxAt(6, -2, BoxLabel::kOther)})),
+  EXPECT_THAT(TeacherLabels(FoundAt({}, {BoxAt(6, 0), BoxAt(6, -2, BoxLabel::kOther)})),
               ElementsAre(Pair(1, Kind::kPedestrian), Pair(3, Kind::kUnknown)));
 }
 
 TEST_F(BoxMatching, SilenceMeansNothingInTheDarkOrFromAFullListAndSmokeHidesAll) {
   snapshot.tracks = {FigureAt(1, 6, 0), FigureAt(2, 6, 2)};
   ImageBoxes found = FoundAt({}, {BoxAt(6, 0)});
-  EXPECT_THAT(Lessons(found, {}), ElementsAre(Pair(1, Kind::kPedestrian)));
-  EXPECT_THAT(Lessons(found, {kClearView.judged, kClearView.judged}), IsEmpty());
+  EXPECT_THAT(TeacherLabels(found, {}), ElementsAre(Pair(1, Kind::kPedestrian)));
+  EXPECT_THAT(TeacherLabels(found, {kClearView.judged, kClearView.judged}), IsEmpty());
   found.boxes.resize(ImageBoxes::kMost, BoxAt(6, 0));
-  EXPECT_THAT(Lessons(found), ElementsAre(Pair(1, Kind::kPedestrian)));
+  EXPECT_THAT(TeacherLabels(found), ElementsAre(Pair(1, Kind::kPedestrian)));
 }
 
 TEST_F(BoxMatching, TracksAndTheVehicleAreTakenBackToTheCapture) {
@@ -79,7 +79,8 @@ TEST_F(BoxMatching, TracksAndTheVehicleAreTakenBackToTheCapture) {
   snapshot.tracks = {FigureAt(1, 6, 0)};
   snapshot.tracks[0].velocity_mps = {0, -1.5F};
   const Eigen::Vector2f then_m = Eigen::Rotation2Df(0.2F) * Eigen::Vector2f(6, 0.6F);
-  EXPECT_THAT(Lessons(FoundAt({}, {BoxAt(then_m.x(), then_m.y())})), ElementsAre(Pair(1, Kind::kPedestrian)));
+  EXPECT_THAT(TeacherLabels(FoundAt({}, {BoxAt(then_m.x(), then_m.y())})),
+              ElementsAre(Pair(1, Kind::kPedestrian)));
 }
 
 TEST_F(BoxMatching, APersonOverATwoWheelerIsACyclistAndOneBeforeItIsNot) {
@@ -88,17 +89,17 @@ TEST_F(BoxMatching, APersonOverATwoWheelerIsACyclistAndOneBeforeItIsNot) {
   wheels.bounds_px.min().y() += 50;
   ImageBox rider = BoxAt(6, 0);
   rider.bounds_px.max().y() -= 20;
-  EXPECT_THAT(Lessons(FoundAt({}, {rider, wheels})), ElementsAre(Pair(1, Kind::kCyclist)));
-  EXPECT_THAT(Lessons(FoundAt({}, {wheels})), IsEmpty());
+  EXPECT_THAT(TeacherLabels(FoundAt({}, {rider, wheels})), ElementsAre(Pair(1, Kind::kCyclist)));
+  EXPECT_THAT(TeacherLabels(FoundAt({}, {wheels})), IsEmpty());
   wheels.bounds_px.max().y() -= 5;
-  EXPECT_THAT(Lessons(FoundAt({}, {BoxAt(6, 0), wheels})), ElementsAre(Pair(1, Kind::kPedestrian)));
+  EXPECT_THAT(TeacherLabels(FoundAt({}, {BoxAt(6, 0), wheels})), ElementsAre(Pair(1, Kind::kPedestrian)));
 }
 
 TEST_F(BoxMatching, APersonWhoseBicycleMayHaveBeenMissedTeachesNothing) {
   snapshot.tracks = {FigureAt(1, 6, 0), FigureAt(2, 6, 2)};
   snapshot.tracks[0].box.length_m = 1.7F;
   snapshot.tracks[1].kind = Kind::kCyclist;
-  EXPECT_THAT(Lessons(FoundAt({}, {BoxAt(6, 0), BoxAt(6, 2)})), IsEmpty());
+  EXPECT_THAT(TeacherLabels(FoundAt({}, {BoxAt(6, 0), BoxAt(6, 2)})), IsEmpty());
 }
 
 TEST(TaughtKinds, TipADoubtfulTrackThatFitsAndFade) {
@@ -150,14 +151,14 @@ TEST_F(TaughtRobot, EachSoundPictureTeachesOnce) {
   unsound[3].boxes[0].bounds_px.max().x() = std::numeric_limits<float>::infinity();
   unsound[4].boxes[0].probability = 90;
   for (const ImageBoxes& found : unsound) Show(robot, found);
-  EXPECT_THAT(robot.lessons(), IsEmpty());
+  EXPECT_THAT(robot.labels(), IsEmpty());
 
   Show(robot, sound);
   Show(robot, sound);
-  ASSERT_EQ(robot.lessons().size(), 1);
-  EXPECT_EQ(robot.lessons()[0].track, TrackNear(robot.latest(), {6, 0}).value().id);
-  EXPECT_EQ(robot.lessons()[0].kind, Kind::kPedestrian);
-  EXPECT_EQ(robot.lessons()[0].time, sound.captured);
+  ASSERT_EQ(robot.labels().size(), 1);
+  EXPECT_EQ(robot.labels()[0].track, TrackNear(robot.latest(), {6, 0}).value().id);
+  EXPECT_EQ(robot.labels()[0].kind, Kind::kPedestrian);
+  EXPECT_EQ(robot.labels()[0].time, sound.captured);
 }
 
 TEST_F(TaughtRobot, ADegradedLidarLearnsNothing) {
@@ -165,7 +166,7 @@ TEST_F(TaughtRobot, ADegradedLidarLearnsNothing) {
   robot.RunFor(1s);
   ASSERT_NE(robot.latest().health.lidars[0].status, Status::kOk);
   Show(robot, FoundAt(robot.now(), {BoxAt(6, 0)}));
-  EXPECT_THAT(robot.lessons(), IsEmpty());
+  EXPECT_THAT(robot.labels(), IsEmpty());
 }
 
 TEST_F(TaughtRobot, WithoutLearningItOnlySharpens) {
@@ -173,7 +174,7 @@ TEST_F(TaughtRobot, WithoutLearningItOnlySharpens) {
   other.RunFor(1s);
   robot.RunFor(40ms);
   Show(other, FoundAt(other.now(), {BoxAt(6, 0, BoxLabel::kCyclist)}));
-  EXPECT_THAT(other.lessons(), IsEmpty());
+  EXPECT_THAT(other.labels(), IsEmpty());
   EXPECT_GT(TrackNear(other.latest(), {6, 0}).value().kind_probabilities[2],
             TrackNear(robot.latest(), {6, 0}).value().kind_probabilities[2] + 0.2F);
 }
@@ -181,7 +182,7 @@ TEST_F(TaughtRobot, WithoutLearningItOnlySharpens) {
 TEST_F(TaughtRobot, ADistrustedTeacherIsStillAuditedButSharpensNothing) {
   robot.Send(LearningUpdate{BuiltInModel(), {.progress = {.trusts_teacher = false}}});
   Show(robot, FoundAt(robot.now(), {BoxAt(6, 0, BoxLabel::kCyclist)}));
-  EXPECT_EQ(robot.lessons().size(), 1);
+  EXPECT_EQ(robot.labels().size(), 1);
   EXPECT_LT(TrackNear(robot.latest(), {6, 0}).value().kind_probabilities[2], 0.2F);
 }
 

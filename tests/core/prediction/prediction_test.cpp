@@ -4,7 +4,7 @@
 
 #include "core/base/input_error.hpp"
 #include "core/classification/model.hpp"
-#include "core/learning/knowledge.hpp"
+#include "core/learning/learned_state.hpp"
 #include "core/learning/learner.hpp"
 #include "lab/evaluation/heat_map.hpp"
 #include "lab/evaluation/trajectories.hpp"
@@ -91,7 +91,7 @@ TEST(Paths, AreLearnedFromTheTracksOwnPastsAndKeptWithTheModel) {
         Eigen::Rotation2Df(0.085F * (static_cast<float>(i) + (i == kPastStrides - 1 ? -6 : -6.5F))) *
         Eigen::Vector2f(0.48F, 0);
   const PathWeights stored =
-      PathWeightsOf(ParseKnowledge(SerialiseKnowledge(learner.knowledge())).model.get());
+      PathWeightsOf(ParseLearnedState(SerialiseLearnedState(learner.learned_state())).model.get());
   EXPECT_EQ(stored, PathWeightsOf(learner.model().get()));
   EXPECT_NEAR(Correct(stored, PullsOn(turning, {}))(1, kPathSteps - 1), 2.7, 0.7);
   EXPECT_LT(Correct(BuiltInPathWeights(), PullsOn(turning, {}))(1, kPathSteps - 1), 1.5);

@@ -143,7 +143,7 @@ TEST(Zones, UpdateKeepsTheTracksAndNeverShowsANewZoneFalselyClear) {
   const std::uint64_t id = TrackNear(robot.latest(), {-4, 0}).value_or(TrackReport{}).id;
   const Eigen::AlignedBox3f over_the_other(Eigen::Vector3f(-0.6, 2.4, 0), Eigen::Vector3f(0.6, 3.6, 2));
   robot.Send(
-      OutlinesUpdate{std::make_shared<Outlines>(Outlines{{Rectangle(-4.1, -1, 1)}, {over_the_other}})});
+      ZonesUpdate{std::make_shared<ZonesAndBody>(ZonesAndBody{{Rectangle(-4.1, -1, 1)}, {over_the_other}})});
   EXPECT_FALSE(robot.StatesFor(2500ms).contains(kClear));
   EXPECT_THAT(robot.zone().track_ids, ElementsAre(id));
   EXPECT_FALSE(TrackNear(robot.latest(), {0, 3}));

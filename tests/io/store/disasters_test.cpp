@@ -38,12 +38,12 @@ class Disasters : public StoreFixture {
 
   // As a daemon would, and tells the number of each generation that is safe.
   [[noreturn]] void SaveForever(int teller) const {
-    Keeper keeper(scratch.path());
-    keeper.Load();
+    StateSaver saver(scratch.path());
+    saver.Load();
     for (;;) {
-      keeper.Adopt(models[folder.NextNumber() % models.size()]);
-      keeper.Save();
-      const LearningStatus& status = keeper.update().status;
+      saver.Adopt(models[folder.NextNumber() % models.size()]);
+      saver.Save();
+      const LearningStatus& status = saver.update().status;
       if (status.saving != SavingState::kOk) _exit(1);
       if (write(teller, &status.model.generation, sizeof status.model.generation) < 0) _exit(1);
     }
@@ -71,10 +71,10 @@ TEST_F(Disasters, AKillAtAnyMomentLeavesTheLastSavedModelOrALaterOne) {
     }
     close(ends[0]);
 
-    const StoredKnowledge stored = folder.Read();
+    const StoredLearnedState stored = folder.Read();
     ASSERT_THAT(stored.refusals, testing::IsEmpty());
     ASSERT_GE(stored.generation, safe);
-    ASSERT_EQ(ChecksumOf(stored.knowledge.model), models[stored.generation % models.size()]->checksum);
+    ASSERT_EQ(ChecksumOf(stored.learned_state.model), models[stored.generation % models.size()]->checksum);
   }
 }
 
@@ -83,31 +83,31 @@ TEST_F(Disasters, ADiskThatFillsOrFailsAtAnyPointCostsOnlyThatSaving) {
   std::signal(SIGXFSZ, SIG_IGN);
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
-  Keeper keeper(scratch.path());
-  keeper.Load();
+  StateSaver saver(scratch.path());
+  saver.Load();
   for (int failure = 0; failure < kFailures; ++failure) {
     const std::uint32_t before = StoredChecksum();
     const auto& learned = models[failure % models.size()];
-    keeper.Adopt(learned);
+    saver.Adopt(learned);
     const rlimit full{static_cast<rlim_t>(Roll(static_cast<int>(learned->file.size()))), usual.rlim_max};
     if (failure % 2 == 0) {
       setrlimit(RLIMIT_FSIZE, &full);
     } else {
       sync_fails = [] { return true; };
     }
-    keeper.Save();
+    saver.Save();
     setrlimit(RLIMIT_FSIZE, &usual);
     sync_fails = nullptr;
 
-    EXPECT_EQ(keeper.update().status.saving, SavingState::kFailed);
-    EXPECT_EQ(keeper.update().model, learned->model);
-    EXPECT_THAT(keeper.TakeTroubles(), testing::ElementsAre(testing::HasSubstr("cannot write")));
+    EXPECT_EQ(saver.update().status.saving, SavingState::kFailed);
+    EXPECT_EQ(saver.update().model, learned->model);
+    EXPECT_THAT(saver.TakeTroubles(), testing::ElementsAre(testing::HasSubstr("cannot write")));
     EXPECT_THAT(folder.Read().refusals, testing::IsEmpty());
     EXPECT_EQ(StoredChecksum(), before);
     EXPECT_FALSE(exists(scratch.path() / "draft.part"));
 
-    keeper.Save();
-    EXPECT_EQ(keeper.update().status.saving, SavingState::kOk);
+    saver.Save();
+    EXPECT_EQ(saver.update().status.saving, SavingState::kOk);
     ASSERT_EQ(StoredChecksum(), learned->checksum);
   }
 }

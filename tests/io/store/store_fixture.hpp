@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/store/keeper.hpp"
+#include "io/store/state_saver.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/test_models.hpp"
 
@@ -16,7 +16,7 @@ class StoreFixture : public testing::Test {
   // A different model for each `mark` from 1.
   static std::shared_ptr<const Learned> Marked(std::uint8_t mark, std::size_t sample_count = 2) {
     const auto model = ModelThatSays(Kind::kCyclist, mark);
-    return std::make_shared<Learned>(model, Knowledge{model, {{1, std::vector<Sample>(sample_count)}}});
+    return std::make_shared<Learned>(model, LearnedState{model, {{1, std::vector<Sample>(sample_count)}}});
   }
 
   void Store(std::uint8_t mark) const { FolderEdit(folder).Append(Marked(mark)->file); }

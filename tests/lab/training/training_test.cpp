@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/input_error.hpp"
-#include "lab/training/harvest.hpp"
+#include "lab/training/sample_collection.hpp"
 #include "lab/training/trainer.hpp"
 
 namespace lookout {
@@ -21,7 +21,7 @@ TEST(Confusion, MatchesScoresWorkedOutByHand) {
   EXPECT_EQ(confusion.F1(Kind::kVehicle), 0);
 }
 
-TEST(Harvest, LabelsEachClusterByWhatTheBeamsHit) {
+TEST(CollectSamples, LabelsEachClusterByWhatTheBeamsHit) {
   TrainingScene scene{
       .scene = {.objects = {{.shape = Shape::kPerson, .motion = {.x_m = 5}},
                             {.shape = Shape::kCar, .motion = {.y_m = 8}},
@@ -33,7 +33,7 @@ TEST(Harvest, LabelsEachClusterByWhatTheBeamsHit) {
   for (int ring = 0; ring < 32; ++ring) {
     scene.beams.elevations_rad.push_back(Radians(static_cast<float>(ring - 20)));
   }
-  const std::vector<Sample> samples = Harvest(scene);
+  const std::vector<Sample> samples = CollectSamples(scene);
   const auto top_m = [&](Kind kind) {
     const auto found = std::ranges::find(samples, kind, &Sample::kind);
     return found == samples.end() ? 0 : found->features[feature::kStature.first];
@@ -86,7 +86,7 @@ TEST(Train, LearnsFromAFewLabelledSamplesByEitherMethod) {
 TEST(BuiltInModel, NamesWhatIsInScenesThatItHasNotSeen) {
   Confusion confusion;
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {
-    for (const Sample& sample : Harvest(RandomScene(seed))) {
+    for (const Sample& sample : CollectSamples(RandomScene(seed))) {
       confusion.Add(sample.kind, Likeliest(BuiltInModel()->Predict(sample.features)));
     }
   }

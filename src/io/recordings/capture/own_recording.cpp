@@ -14,7 +14,7 @@
 #include "io/recordings/record/camera_message.hpp"
 #include "io/recordings/record/format.hpp"
 #include "io/recordings/record/learning_message.hpp"
-#include "io/recordings/record/outlines_message.hpp"
+#include "io/recordings/record/zones_message.hpp"
 #include "io/wire/odometry_message.hpp"
 #include "lookout/v1/recording.pb.h"
 #include "sensors/camera/teacher/detections_message.hpp"
@@ -93,7 +93,7 @@ class OwnRecording final : public Recording {
         lidar_count_(config.inlets.size()),
         cameras_(config.cameras),
         plays_models_(config.uses_recorded_models),
-        outlines_(ToMessage(OutlinesOf(config.perception))),
+        outlines_(ToMessage(ZonesAndBodyOf(config.perception))),
         plays_reloads_(AreSame(outlines_, run_.setup.first_outlines())),
         awaits_boxes_(!config.teacher.model.empty()),
         reader_(run_.files.front()) {
@@ -209,9 +209,9 @@ class OwnRecording final : public Recording {
   std::optional<Input> ToUpdate(const v1::RecordedOutlines& message) {
     has_left_out_reloads_ = !plays_reloads_;
     if (!plays_reloads_ || AreSame(std::exchange(outlines_, message), message)) return std::nullopt;
-    std::optional<Outlines> outlines = ToOutlines(message);
+    std::optional<ZonesAndBody> outlines = ToZonesAndBody(message);
     if (!outlines) throw InputError(file().string() + ": its zones or vehicle.body are damaged");
-    return OutlinesUpdate{std::make_shared<Outlines>(std::move(*outlines))};
+    return ZonesUpdate{std::make_shared<ZonesAndBody>(std::move(*outlines))};
   }
 
   // Of two updates, the second is left for the next call of Next().

@@ -10,7 +10,7 @@
 #include "core/motion/external_odometry.hpp"
 #include "core/perception/image_boxes.hpp"
 #include "core/perception/inputs.hpp"
-#include "core/perception/outlines.hpp"
+#include "core/perception/zones_update.hpp"
 #include "io/config/config.hpp"
 #include "sensors/camera/video/video_frame.hpp"
 
@@ -30,7 +30,7 @@ struct CameraFrame {
 };
 
 using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame,
-                           LearningUpdate, OutlinesUpdate, ImageBoxes>;
+                           LearningUpdate, ZonesUpdate, ImageBoxes>;
 
 // Whatever can be replayed. Times count from the Unix epoch where the recording has any, and never run
 // backwards.

@@ -12,7 +12,7 @@ namespace lookout {
 // One serialised message on its way to a recording.
 struct RecordEntry {
   // The first three are a RecordedInput.
-  enum class Type : std::uint8_t { kInput, kLearning, kOutlines, kFrame, kSnapshot };
+  enum class Type : std::uint8_t { kInput, kLearning, kZones, kFrame, kSnapshot };
 
   Type type = Type::kInput;
   Instant time;

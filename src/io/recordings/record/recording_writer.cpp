@@ -7,7 +7,7 @@
 #include "core/base/input_error.hpp"
 #include "core/classification/model.hpp"
 #include "io/recordings/record/format.hpp"
-#include "io/recordings/record/outlines_message.hpp"
+#include "io/recordings/record/zones_message.hpp"
 #include "lookout/v1/snapshot.pb.h"
 
 namespace lookout {
@@ -44,12 +44,12 @@ v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id, Duration
   setup.set_unix_offset_ns(unix_offset.count());
   setup.set_configuration(config.stored.text);
   for (const auto& [key, content] : config.stored.files) (*setup.mutable_files())[key] = content;
-  *setup.mutable_first_outlines() = ToMessage(OutlinesOf(config.perception));
+  *setup.mutable_first_outlines() = ToMessage(ZonesAndBodyOf(config.perception));
   return setup;
 }
 
 void CarryOver(const RecordEntry& entry, v1::RecordingSetup& setup, PerceptionOptions& perception) {
-  if (entry.type == RecordEntry::Type::kOutlines) *setup.mutable_outlines() = InputOf(entry).outlines();
+  if (entry.type == RecordEntry::Type::kZones) *setup.mutable_outlines() = InputOf(entry).outlines();
   if (entry.type == RecordEntry::Type::kLearning) {
     perception.model = entry.learning->model;
     perception.learning = entry.learning->status;
@@ -89,7 +89,7 @@ void RecordingWriter::Write(const RecordEntry& entry) {
       return Write(input_channel_, entry.message, entry.time);
     case RecordEntry::Type::kLearning:
       return Write(InputOf(entry), *entry.learning);
-    case RecordEntry::Type::kOutlines:
+    case RecordEntry::Type::kZones:
       return Write(InputOf(entry));
     case RecordEntry::Type::kFrame:
       // The cap on the folder comes first.

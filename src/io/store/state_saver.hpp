@@ -16,8 +16,8 @@ namespace lookout {
 
 // What a Learner knows at one moment, ready to be used and saved on another thread.
 struct Learned {
-  Learned(std::shared_ptr<const Model> model_in_use, const Knowledge& knowledge);
-  explicit Learned(const Learner& learner) : Learned(learner.model(), learner.knowledge()) {}
+  Learned(std::shared_ptr<const Model> model_in_use, const LearnedState& learned_state);
+  explicit Learned(const Learner& learner) : Learned(learner.model(), learner.learned_state()) {}
 
   std::shared_ptr<const Model> model;
   std::uint32_t checksum;
@@ -26,16 +26,16 @@ struct Learned {
 
 // The model in use of a program that learns, and its tie to the state folder. No trouble with the disk is
 // thrown: it shows in the status and the notes.
-class Keeper {
+class StateSaver {
  public:
   // An empty path stands for no folder.
-  explicit Keeper(const std::filesystem::path& folder, Claimant claimant = Claimant::kDaemon);
+  explicit StateSaver(const std::filesystem::path& folder, Claimant claimant = Claimant::kDaemon);
 
   // Another program had the folder first, so this one only reads it.
   [[nodiscard]] bool is_guest() const { return is_guest_; }
 
   // Puts the newest good generation to use, in place of anything unsaved.
-  Knowledge Load();
+  LearnedState Load();
 
   // Whether another program has added, rolled back or set aside a generation since. Then nothing is saved
   // until a Load.

@@ -1,11 +1,11 @@
-#include "core/perception/glimpses.hpp"
+#include "core/perception/observations.hpp"
 
 #include <gmock/gmock.h>
 
 namespace lookout {
 namespace {
 
-TEST(Glimpses, AreTakenDespiteGapsInTheViewButNotDespiteLostPackets) {
+TEST(Observations, AreTakenDespiteGapsInTheViewButNotDespiteLostPackets) {
   Health health;
   health.status = Status::kDegraded;
   LidarHealth& lidar = health.lidars.emplace_back();

@@ -1,4 +1,4 @@
-#include "io/recordings/record/outlines_message.hpp"
+#include "io/recordings/record/zones_message.hpp"
 
 #include <gmock/gmock.h>
 
@@ -12,7 +12,7 @@ namespace {
 
 using testing::ElementsAre;
 
-Outlines WithZone(const char* name) {
+ZonesAndBody WithZone(const char* name) {
   return {{{.name = name, .corners = {{0, 0}, {1, 0}, {0, 1}}, .bottom_m = 0.1F}},
           {Eigen::AlignedBox3f(Eigen::Vector3f(1, 2, 3), Eigen::Vector3f(4, 5, 6))}};
 }
@@ -24,7 +24,7 @@ class ReloadedRun : public testing::Test {
     RecordingWriter writer({.path = folder.path(), .max_bytes = 400'000}, SetupFor({}, 1, {}), {});
     v1::RecordedInput input;
     *input.mutable_outlines() = ToMessage(WithZone("reloaded"));
-    writer.Write({RecordEntry::Type::kOutlines, {}, input.SerializeAsString()});
+    writer.Write({RecordEntry::Type::kZones, {}, input.SerializeAsString()});
     first_file = writer.path();
     input.mutable_datagram()->set_payload(std::string(1000, 'x'));
     while (writer.path() == first_file) {
@@ -38,8 +38,8 @@ class ReloadedRun : public testing::Test {
     std::vector<std::string> names;
     const auto recording = OpenRecording(folder.path(), config);
     while (const auto input = recording->Next()) {
-      if (const auto* update = std::get_if<OutlinesUpdate>(&*input))
-        names.emplace_back(update->outlines->zones.at(0).name.c_str());
+      if (const auto* update = std::get_if<ZonesUpdate>(&*input))
+        names.emplace_back(update->settings->zones.at(0).name.c_str());
     }
     return names;
   }
@@ -66,9 +66,9 @@ TEST_F(ReloadedRun, IsSparedByABlackBoxInItsFolder) {
   EXPECT_TRUE(exists(first_file));
 }
 
-TEST(OutlinesMessage, ComesBackTheSameOrIsRefused) {
+TEST(ZonesMessage, ComesBackTheSameOrIsRefused) {
   const v1::RecordedOutlines sound = ToMessage(WithZone("stop"));
-  EXPECT_TRUE(AreSame(ToMessage(ToOutlines(sound).value()), sound));
+  EXPECT_TRUE(AreSame(ToMessage(ToZonesAndBody(sound).value()), sound));
   for (const auto damage : std::initializer_list<void (*)(v1::RecordedOutlines&)>{
            [](auto& message) { message.mutable_zones(0)->set_name(std::string(16, 'x')); },
            [](auto& message) { message.mutable_zones(0)->add_x_m(1); },
@@ -76,7 +76,7 @@ TEST(OutlinesMessage, ComesBackTheSameOrIsRefused) {
            [](auto& message) { message.mutable_body(0)->clear_most_m(); }}) {
     v1::RecordedOutlines message = sound;
     damage(message);
-    EXPECT_FALSE(ToOutlines(message));
+    EXPECT_FALSE(ToZonesAndBody(message));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "lab/training/blemishes.hpp"
+#include "lab/training/sensor_artefacts.hpp"
 
 #include <Eigen/Core>
 #include <utility>
@@ -8,7 +8,7 @@
 
 namespace lookout {
 
-void AddBlemishes(std::span<Point> turn, std::size_t rings, SceneDice& dice) {
+void AddSensorArtefacts(std::span<Point> turn, std::size_t rings, SceneDice& dice) {
   constexpr float kPulseLengthM = 1;  // Echoes further apart than this are told apart.
   struct Laser {
     float range_bias_m;

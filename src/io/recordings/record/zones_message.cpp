@@ -1,4 +1,4 @@
-#include "io/recordings/record/outlines_message.hpp"
+#include "io/recordings/record/zones_message.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -32,12 +32,12 @@ std::optional<Zone> ToZone(const v1::RecordedOutlines::Zone& message) {
 }  // namespace
 
 // Every lidar has the same body.
-Outlines OutlinesOf(const PerceptionOptions& options) {
+ZonesAndBody ZonesAndBodyOf(const PerceptionOptions& options) {
   const auto& body = options.lidars.front().segmenter.body;
   return {options.zones, {body.begin(), body.end()}};
 }
 
-v1::RecordedOutlines ToMessage(const Outlines& outlines) {
+v1::RecordedOutlines ToMessage(const ZonesAndBody& outlines) {
   v1::RecordedOutlines message;
   for (const Zone& zone : outlines.zones) {
     v1::RecordedOutlines::Zone& recorded = *message.add_zones();
@@ -60,11 +60,11 @@ v1::RecordedOutlines ToMessage(const Outlines& outlines) {
   return message;
 }
 
-std::optional<Outlines> ToOutlines(const v1::RecordedOutlines& message) {
+std::optional<ZonesAndBody> ToZonesAndBody(const v1::RecordedOutlines& message) {
   if (std::cmp_greater(message.zones_size(), kMaxZones) ||
       std::cmp_greater(message.body_size(), kMaxBodyBoxes))
     return std::nullopt;
-  Outlines outlines;
+  ZonesAndBody outlines;
   for (const v1::RecordedOutlines::Zone& recorded : message.zones()) {
     const std::optional<Zone> zone = ToZone(recorded);
     if (!zone) return std::nullopt;

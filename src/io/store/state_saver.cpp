@@ -1,4 +1,4 @@
-#include "io/store/keeper.hpp"
+#include "io/store/state_saver.hpp"
 
 #include <algorithm>
 
@@ -6,10 +6,12 @@
 
 namespace lookout {
 
-Learned::Learned(std::shared_ptr<const Model> model_in_use, const Knowledge& knowledge)
-    : model(std::move(model_in_use)), checksum(ChecksumOf(model)), file(SerialiseKnowledge(knowledge)) {}
+Learned::Learned(std::shared_ptr<const Model> model_in_use, const LearnedState& learned_state)
+    : model(std::move(model_in_use)),
+      checksum(ChecksumOf(model)),
+      file(SerialiseLearnedState(learned_state)) {}
 
-void Keeper::Attempt(const auto& writing) {
+void StateSaver::Attempt(const auto& writing) {
   SavingState& saving = update_.status.saving;
   try {
     if (!claim_) Claim();
@@ -21,55 +23,55 @@ void Keeper::Attempt(const auto& writing) {
   }
 }
 
-Keeper::Keeper(const std::filesystem::path& folder, Claimant claimant)
+StateSaver::StateSaver(const std::filesystem::path& folder, Claimant claimant)
     : claimant_(claimant), update_{BuiltInModel()} {
   if (!folder.empty()) folder_.emplace(folder);
   Attempt([] {});
 }
 
-void Keeper::Claim() {
+void StateSaver::Claim() {
   if (!folder_ || is_guest_) return;
   claim_ = folder_->Claim(claimant_);
   is_guest_ = !claim_;
 }
 
-Knowledge Keeper::Load() {
+LearnedState StateSaver::Load() {
   if (!folder_) return {};
   // Asked first, so that what is added meanwhile supersedes.
   known_ = folder_->List();
   next_generation_ = folder_->NextNumber();
-  StoredKnowledge stored = folder_->Read();
+  StoredLearnedState stored = folder_->Read();
   for (const std::uint32_t number : stored.damaged)
     known_.push_back({number, Generation::Standing::kDamaged});
   if (!stored.damaged.empty()) Attempt([&] { FolderEdit(*folder_).SetAside(folder_->Read().damaged); });
   troubles_.insert(troubles_.end(), stored.refusals.begin(), stored.refusals.end());
 
   unsaved_ = nullptr;
-  update_.model = stored.knowledge.model ? stored.knowledge.model : BuiltInModel();
+  update_.model = stored.learned_state.model ? stored.learned_state.model : BuiltInModel();
   const SavingState saving = update_.status.saving;
   update_.status = stored.Status();
   update_.status.saving = saving;
-  return std::move(stored.knowledge);
+  return std::move(stored.learned_state);
 }
 
-bool Keeper::IsSuperseded() const {
+bool StateSaver::IsSuperseded() const {
   return folder_ && std::ranges::any_of(folder_->List(), [this](const Generation& generation) {
            return std::ranges::count(known_, generation) == 0;
          });
 }
 
-void Keeper::Adopt(std::shared_ptr<const Learned> learned) {
+void StateSaver::Adopt(std::shared_ptr<const Learned> learned) {
   update_.model = learned->model;
   update_.status.model = {next_generation_, learned->checksum};
   unsaved_ = std::move(learned);
 }
 
-void Keeper::SetProgress(const LearningProgress& progress) {
+void StateSaver::SetProgress(const LearningProgress& progress) {
   update_.status.progress = progress;
   SetState(progress.is_resting ? LearningState::kResting : LearningState::kLearning);
 }
 
-void Keeper::Save() {
+void StateSaver::Save() {
   Attempt([this] {
     if (!unsaved_) return;
     const FolderEdit edit(*folder_);
@@ -81,7 +83,7 @@ void Keeper::Save() {
   });
 }
 
-void Keeper::SaveIfAsked() {
+void StateSaver::SaveIfAsked() {
   // One try for each request, which may outlive its asker.
   const bool is_asked = claim_ && folder_->IsAskedToSave();
   if (std::exchange(was_asked_, is_asked) || !is_asked) return;

@@ -1,4 +1,4 @@
-#include "core/perception/glimpses.hpp"
+#include "core/perception/observations.hpp"
 
 #include <algorithm>
 
@@ -21,7 +21,7 @@ bool IsFitToLearnFrom(const Health& health) {
                              [](const DirectionSight& sight) { return sight.density == 0; });
 }
 
-bool IsDueAGlimpse(const CleanMatch& match) {
+bool IsDueAnObservation(const CleanMatch& match) {
   constexpr Duration kUsualTurn = std::chrono::milliseconds(100);
   constexpr std::uint64_t kTurnsOfTraveller = 3;
   constexpr std::uint64_t kTurnsOfFixture = 10;
@@ -30,7 +30,7 @@ bool IsDueAGlimpse(const CleanMatch& match) {
          MayHaveKind(*match.cluster);
 }
 
-Glimpse GlimpseOf(const CleanMatch& match, const Tracker& tracker, std::uint32_t reset_count) {
+Observation ObservationOf(const CleanMatch& match, const Tracker& tracker, std::uint32_t reset_count) {
   const Cluster& cluster = *match.cluster;
   const auto speed_mps = static_cast<float>(match.travel_mps.norm());
   return {.track = match.track,

@@ -9,13 +9,13 @@
 namespace lookout {
 
 // The settings that can change while the pipeline runs, without losing a track.
-struct Outlines {
+struct ZonesAndBody {
   std::vector<Zone> zones;
   std::vector<Eigen::AlignedBox3f> body;
 };
 
-struct OutlinesUpdate {
-  std::shared_ptr<const Outlines> outlines;
+struct ZonesUpdate {
+  std::shared_ptr<const ZonesAndBody> settings;
 };
 
 }  // namespace lookout

@@ -16,28 +16,28 @@ class Keeping : public StoreFixture {};
 TEST_F(Keeping, WhatIsSavedIsThereAtTheNextStartUnderTheSameName) {
   ModelName name;
   {
-    Keeper keeper(scratch.path() / "new" / "folder");
-    EXPECT_EQ(keeper.Load().model, nullptr);
-    EXPECT_EQ(keeper.update().status.model.Text(), "built-in");
-    keeper.Adopt(Marked(1));
-    name = keeper.update().status.model;
-    keeper.Save();
+    StateSaver saver(scratch.path() / "new" / "folder");
+    EXPECT_EQ(saver.Load().model, nullptr);
+    EXPECT_EQ(saver.update().status.model.Text(), "built-in");
+    saver.Adopt(Marked(1));
+    name = saver.update().status.model;
+    saver.Save();
   }
-  Keeper keeper(scratch.path() / "new" / "folder");
-  EXPECT_EQ(keeper.Load().sites.at(0).learned.size(), 2);
-  EXPECT_EQ(keeper.update().status.model, name);
-  EXPECT_EQ(keeper.update().status.saving, SavingState::kOk);
-  EXPECT_THAT(keeper.TakeTroubles(), IsEmpty());
+  StateSaver saver(scratch.path() / "new" / "folder");
+  EXPECT_EQ(saver.Load().sites.at(0).learned.size(), 2);
+  EXPECT_EQ(saver.update().status.model, name);
+  EXPECT_EQ(saver.update().status.saving, SavingState::kOk);
+  EXPECT_THAT(saver.TakeTroubles(), IsEmpty());
 }
 
 TEST_F(Keeping, NothingNewIsNothingWrittenAndOnlyTheNewestAreKept) {
-  Keeper keeper(scratch.path());
-  keeper.Load();
+  StateSaver saver(scratch.path());
+  saver.Load();
   for (int mark = 1; mark <= 10; ++mark) {
-    keeper.Adopt(Marked(mark));
-    keeper.Save();
-    keeper.Save();
-    EXPECT_FALSE(keeper.IsSuperseded());
+    saver.Adopt(Marked(mark));
+    saver.Save();
+    saver.Save();
+    EXPECT_FALSE(saver.IsSuperseded());
   }
   ASSERT_EQ(Names().size(), FolderEdit::kKeptGenerations);
   EXPECT_EQ(Names().front(), "generation-000010.learned");
@@ -52,12 +52,12 @@ TEST_F(Keeping, AFileCutOrAlteredAnywhereIsSetAsideForTheOneBefore) {
     altered[place] ^= 2;
     for (const std::string& content : {whole.substr(0, place), altered}) {
       scratch.Write(Generation{folder.NextNumber()}.FileName(), content);
-      Keeper keeper(scratch.path());
-      keeper.Load();
-      EXPECT_EQ(keeper.update().status.model, (ModelName{1, Marked(1)->checksum}));
-      EXPECT_TRUE(keeper.update().status.is_fallback);
-      EXPECT_FALSE(keeper.IsSuperseded());
-      EXPECT_THAT(keeper.TakeTroubles(), ElementsAre(HasSubstr("is damaged")));
+      StateSaver saver(scratch.path());
+      saver.Load();
+      EXPECT_EQ(saver.update().status.model, (ModelName{1, Marked(1)->checksum}));
+      EXPECT_TRUE(saver.update().status.is_fallback);
+      EXPECT_FALSE(saver.IsSuperseded());
+      EXPECT_THAT(saver.TakeTroubles(), ElementsAre(HasSubstr("is damaged")));
       ++count;
     }
   }
@@ -68,28 +68,28 @@ TEST_F(Keeping, AFileCutOrAlteredAnywhereIsSetAsideForTheOneBefore) {
 TEST_F(Keeping, AFileOfANewerReleaseIsLeftAsItIs) {
   const auto newer = scratch.Write("generation-000001.learned", AsText(SealModel({"LKTLEARN", 2, ""}, {})));
   const auto written = last_write_time(newer);
-  Keeper keeper(scratch.path());
-  EXPECT_EQ(keeper.Load().model, nullptr);
-  EXPECT_TRUE(keeper.update().status.is_fallback);
-  EXPECT_THAT(keeper.TakeTroubles(), ElementsAre(HasSubstr("newer release")));
+  StateSaver saver(scratch.path());
+  EXPECT_EQ(saver.Load().model, nullptr);
+  EXPECT_TRUE(saver.update().status.is_fallback);
+  EXPECT_THAT(saver.TakeTroubles(), ElementsAre(HasSubstr("newer release")));
   for (int mark = 1; mark <= 10; ++mark) {
-    keeper.Adopt(Marked(mark));
-    keeper.Save();
+    saver.Adopt(Marked(mark));
+    saver.Save();
   }
   EXPECT_EQ(StoredChecksum(), Marked(10)->checksum);
   EXPECT_EQ(last_write_time(newer), written);
 }
 
 TEST_F(Keeping, AnImportOrARollbackIsNotOverwrittenFromMemory) {
-  Keeper keeper(scratch.path());
-  keeper.Load();
+  StateSaver saver(scratch.path());
+  saver.Load();
   const auto expect_to_follow = [&](std::uint32_t checksum) {
-    keeper.Adopt(Marked(9));
-    keeper.Save();
-    EXPECT_TRUE(keeper.IsSuperseded());
-    keeper.Load();
-    keeper.Save();
-    EXPECT_EQ(keeper.update().status.model.checksum, checksum);
+    saver.Adopt(Marked(9));
+    saver.Save();
+    EXPECT_TRUE(saver.IsSuperseded());
+    saver.Load();
+    saver.Save();
+    EXPECT_EQ(saver.update().status.model.checksum, checksum);
     EXPECT_EQ(StoredChecksum(), checksum);
   };
   Store(1);
@@ -102,21 +102,21 @@ TEST_F(Keeping, AnImportOrARollbackIsNotOverwrittenFromMemory) {
 
 TEST_F(Keeping, AStepBackIsFollowedWhateverBecameOfTheFileInUse) {
   for (int mark = 1; mark <= 4; ++mark) Store(mark);
-  Keeper keeper(scratch.path());
-  keeper.Load();
+  StateSaver saver(scratch.path());
+  saver.Load();
   const auto expect_to_follow_to = [&](std::uint32_t generation) {
-    EXPECT_TRUE(keeper.IsSuperseded());
-    keeper.Load();
-    EXPECT_EQ(keeper.update().status.model.generation, generation);
-    EXPECT_FALSE(keeper.IsSuperseded());
+    EXPECT_TRUE(saver.IsSuperseded());
+    saver.Load();
+    EXPECT_EQ(saver.update().status.model.generation, generation);
+    EXPECT_FALSE(saver.IsSuperseded());
   };
   scratch.Write(Generation{4}.FileName(), "damaged");
-  EXPECT_FALSE(keeper.IsSuperseded());
+  EXPECT_FALSE(saver.IsSuperseded());
   FolderEdit(folder).SetAside(folder.Read().damaged);
   expect_to_follow_to(3);
 
   remove(scratch.path() / Generation{3}.FileName());
-  EXPECT_FALSE(keeper.IsSuperseded());
+  EXPECT_FALSE(saver.IsSuperseded());
   FolderEdit(folder).RollBack(2);
   expect_to_follow_to(1);
 }
@@ -125,27 +125,27 @@ TEST_F(Keeping, AFreezeKeepsADaemonsModelAndShutsOutAReplays) {
   for (const Claimant claimant : {Claimant::kReplay, Claimant::kDaemon}) {
     const bool is_daemon = claimant == Claimant::kDaemon;
     FolderEdit(folder).SetFrozen(false);
-    Keeper keeper(scratch.path(), claimant);
-    keeper.Load();
-    keeper.Adopt(Marked(1));
+    StateSaver saver(scratch.path(), claimant);
+    saver.Load();
+    saver.Adopt(Marked(1));
     EXPECT_TRUE(folder.IsClaimed());
     EXPECT_EQ(folder.IsClaimedByDaemon(), is_daemon);
     FolderEdit(folder).SetFrozen(true);
-    keeper.Save();
-    EXPECT_EQ(keeper.has_unsaved(), !is_daemon);
+    saver.Save();
+    EXPECT_EQ(saver.has_unsaved(), !is_daemon);
     EXPECT_EQ(Names().size(), is_daemon ? 1 : 0);
   }
 }
 
 TEST_F(Keeping, AReplaySavesNothingOverAChangeMadeMeanwhile) {
-  Keeper keeper(scratch.path(), Claimant::kReplay);
+  StateSaver saver(scratch.path(), Claimant::kReplay);
   const auto expect_to_hold = [&](const auto& change) {
-    keeper.Load();
-    keeper.Adopt(Marked(9));
+    saver.Load();
+    saver.Adopt(Marked(9));
     change();
     const std::vector<std::string> changed = Names();
-    keeper.Save();
-    EXPECT_TRUE(keeper.has_unsaved());
+    saver.Save();
+    EXPECT_TRUE(saver.has_unsaved());
     EXPECT_EQ(Names(), changed);
   };
   expect_to_hold([&] { Store(1); });
@@ -153,26 +153,26 @@ TEST_F(Keeping, AReplaySavesNothingOverAChangeMadeMeanwhile) {
 }
 
 TEST_F(Keeping, ACommandCanHaveWhatIsInMemorySaved) {
-  Keeper keeper(scratch.path());
-  keeper.Load();
+  StateSaver saver(scratch.path());
+  saver.Load();
   for (int mark = 1; mark <= 2; ++mark) {
-    keeper.Adopt(Marked(mark));
-    keeper.SaveIfAsked();
+    saver.Adopt(Marked(mark));
+    saver.SaveIfAsked();
     EXPECT_EQ(folder.NextNumber(), mark);
     const std::jthread command([&] { std::ignore = folder.AskToSave(); });
     EXPECT_TRUE(Eventually([&] {
-      keeper.SaveIfAsked();
+      saver.SaveIfAsked();
       return StoredChecksum() == Marked(mark)->checksum;
     }));
     EXPECT_FALSE(folder.IsAskedToSave());
   }
 }
 
-TEST_F(Keeping, ASecondKeeperOnlyReads) {
+TEST_F(Keeping, ASecondStateSaverOnlyReads) {
   Store(1);
   scratch.Write("generation-000002.learned", "damaged");
-  const Keeper first(scratch.path());
-  Keeper second(scratch.path());
+  const StateSaver first(scratch.path());
+  StateSaver second(scratch.path());
   EXPECT_FALSE(first.is_guest());
   EXPECT_TRUE(second.is_guest());
   EXPECT_NE(second.Load().model, nullptr);
@@ -184,27 +184,27 @@ TEST_F(Keeping, ASecondKeeperOnlyReads) {
 
 TEST_F(Keeping, AFolderThatCannotBeMadeCostsOnlyTheSavingUntilItCan) {
   const auto obstacle = scratch.Write("file", "");
-  Keeper keeper(obstacle / "state");
-  keeper.Load();
-  keeper.Adopt(Marked(1));
-  keeper.Save();
-  EXPECT_EQ(keeper.update().status.saving, SavingState::kFailed);
-  EXPECT_FALSE(keeper.update().status.is_fallback);
-  EXPECT_THAT(keeper.TakeTroubles(), ElementsAre(HasSubstr("Not a directory")));
+  StateSaver saver(obstacle / "state");
+  saver.Load();
+  saver.Adopt(Marked(1));
+  saver.Save();
+  EXPECT_EQ(saver.update().status.saving, SavingState::kFailed);
+  EXPECT_FALSE(saver.update().status.is_fallback);
+  EXPECT_THAT(saver.TakeTroubles(), ElementsAre(HasSubstr("Not a directory")));
 
   remove(obstacle);
-  keeper.Save();
-  EXPECT_EQ(keeper.update().status.saving, SavingState::kOk);
-  EXPECT_EQ(StateFolder(obstacle / "state").Read().Status().model, keeper.update().status.model);
+  saver.Save();
+  EXPECT_EQ(saver.update().status.saving, SavingState::kOk);
+  EXPECT_EQ(StateFolder(obstacle / "state").Read().Status().model, saver.update().status.model);
 }
 
 TEST_F(Keeping, TheFirstFormatStillOpens) {
   std::filesystem::copy_file(FORMAT_1, scratch.path() / "generation-000001.learned");
-  const StoredKnowledge stored = folder.Read();
+  const StoredLearnedState stored = folder.Read();
   ASSERT_THAT(stored.refusals, IsEmpty());
   EXPECT_EQ(stored.Status().progress.sites, 1);
-  EXPECT_EQ(Likeliest(stored.knowledge.model->Predict({})), Kind::kCyclist);
-  const Sample& sample = stored.knowledge.sites.at(0).held_out.at(0);
+  EXPECT_EQ(Likeliest(stored.learned_state.model->Predict({})), Kind::kCyclist);
+  const Sample& sample = stored.learned_state.sites.at(0).held_out.at(0);
   EXPECT_EQ(sample.kind, Kind::kPedestrian);
   EXPECT_EQ(sample.features[feature::kStature.first], 1.75F);
 }

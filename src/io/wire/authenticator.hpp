@@ -13,11 +13,11 @@ namespace lookout {
 
 // Decides, on a thread of its own, who may connect to the one socket of a context: no more than so many at
 // once, and if there are `peers`, only those public keys. Its end shuts the context down.
-class Doorkeeper {
+class Authenticator {
  public:
-  Doorkeeper(zmq::context_t& context, zmq::socket_t& door, std::set<std::string> peers,
-             std::size_t max_connections);
-  ~Doorkeeper();
+  Authenticator(zmq::context_t& context, zmq::socket_t& door, std::set<std::string> peers,
+                std::size_t max_connections);
+  ~Authenticator();
 
  private:
   void Run();

@@ -10,8 +10,8 @@ namespace lookout {
 bool IsFitToLearnFrom(const Health& health);
 
 // Successive turns show much the same, so each track is looked at only now and then.
-bool IsDueAGlimpse(const CleanMatch& match);
+bool IsDueAnObservation(const CleanMatch& match);
 
-Glimpse GlimpseOf(const CleanMatch& match, const Tracker& tracker, std::uint32_t reset_count);
+Observation ObservationOf(const CleanMatch& match, const Tracker& tracker, std::uint32_t reset_count);
 
 }  // namespace lookout

@@ -20,7 +20,7 @@ struct SiteMemory {
 };
 
 // All that learning keeps from one run to the next.
-struct Knowledge {
+struct LearnedState {
   std::shared_ptr<const Model> model;  // Null for the built-in one.
   std::vector<SiteMemory> sites{};
 };
@@ -32,9 +32,9 @@ std::shared_ptr<const Model> BlankModel();
 PathWeights PathWeightsOf(const Model* model);
 
 // The file format of docs/models.md.
-std::vector<std::byte> SerialiseKnowledge(const Knowledge& knowledge);
+std::vector<std::byte> SerialiseLearnedState(const LearnedState& learned_state);
 
 // Also takes a model file. Throws InputError as ParseModel does.
-Knowledge ParseKnowledge(std::span<const std::byte> bytes);
+LearnedState ParseLearnedState(std::span<const std::byte> bytes);
 
 }  // namespace lookout

@@ -1,4 +1,4 @@
-#include "lab/training/apprentice.hpp"
+#include "lab/training/offline_learner.hpp"
 
 #include <Eigen/LU>
 #include <complex>
@@ -23,23 +23,23 @@ std::array<double, 2> Corrections::Eigenvalues() const {
   return {std::abs(middle + spread), std::abs(middle - spread)};
 }
 
-Apprentice::Apprentice(Method method, const Knowledge& knowledge, std::size_t most_sites)
+OfflineLearner::OfflineLearner(Method method, const LearnedState& learned_state, std::size_t most_sites)
     : learner_({method, most_sites, [this](const Labeller::Verdict& verdict) { Audit(verdict); }},
-               knowledge) {}
+               learned_state) {}
 
-void Apprentice::Visit(const SiteExperience& site, const std::function<void(Duration)>& each_second) {
+void OfflineLearner::Visit(const SiteExperience& site, const std::function<void(Duration)>& each_second) {
   constexpr std::uint64_t kTracksPerVisit = 1'000'003;
   truths_.clear();
   Duration told{};
-  for (auto [glimpse, truth] : site.glimpses) {
-    const Duration since_start = glimpse.time.time_since_epoch();
-    glimpse.time = start_ + since_start;
-    glimpse.track += first_track_;
-    glimpse.reset_count += first_track_;
-    if (truth) truths_[{glimpse.track, glimpse.time}] = *truth;
-    learner_.Add(glimpse);
-    if (truth && teacher_wrong_share_) Teach(glimpse, *truth, *teacher_wrong_share_);
-    learner_.Advance(glimpse.time);
+  for (auto [observation, truth] : site.observations) {
+    const Duration since_start = observation.time.time_since_epoch();
+    observation.time = start_ + since_start;
+    observation.track += first_track_;
+    observation.reset_count += first_track_;
+    if (truth) truths_[{observation.track, observation.time}] = *truth;
+    learner_.Add(observation);
+    if (truth && teacher_wrong_share_) Teach(observation, *truth, *teacher_wrong_share_);
+    learner_.Advance(observation.time);
     while (told + std::chrono::seconds(1) <= since_start) each_second(told += std::chrono::seconds(1));
   }
   start_ += site.length;
@@ -47,22 +47,22 @@ void Apprentice::Visit(const SiteExperience& site, const std::function<void(Dura
 }
 
 // Its errors are those of whole tracks, which no number of images averages out.
-void Apprentice::Teach(const Glimpse& glimpse, Kind truth, double wrong_share) {
+void OfflineLearner::Teach(const Observation& observation, Kind truth, double wrong_share) {
   constexpr float kSureness = 0.8F;
-  Dice dice(glimpse.track, 0);
+  Dice dice(observation.track, 0);
   const bool is_wrong = dice.Uniform() < wrong_share;
   const auto other = 1 + static_cast<std::size_t>(dice.Uniform() * (kKindCount - 1));
   const Kind said =
       is_wrong ? static_cast<Kind>((static_cast<std::size_t>(truth) + other) % kKindCount) : truth;
-  learner_.Add(Lesson{glimpse.track, glimpse.time, said, kSureness});
+  learner_.Add(TeacherLabel{observation.track, observation.time, said, kSureness});
 }
 
-void Apprentice::Audit(const Labeller::Verdict& verdict) {
-  for (const Glimpse& glimpse : verdict.glimpses) {
-    const auto truth = truths_.find({glimpse.track, glimpse.time});
+void OfflineLearner::Audit(const Labeller::Verdict& verdict) {
+  for (const Observation& observation : verdict.observations) {
+    const auto truth = truths_.find({observation.track, observation.time});
     if (truth == truths_.end()) continue;
     const bool is_human = truth->second == Kind::kPedestrian;
-    const bool said_human = Likeliest(learner_.model()->Predict(glimpse.features)) == Kind::kPedestrian;
+    const bool said_human = Likeliest(learner_.model()->Predict(observation.features)) == Kind::kPedestrian;
     const double error = is_human != said_human ? 1 : 0;
     (said_human ? corrections_.false_positives : corrections_.false_negatives) += error;
     if (said_human && verdict.source == Labeller::Source::kStillness) {
@@ -78,8 +78,8 @@ void Apprentice::Audit(const Labeller::Verdict& verdict) {
 
 Confusion ScoreOn(const Model& model, const SiteExperience& site) {
   Confusion confusion;
-  for (const auto& [glimpse, truth] : site.glimpses) {
-    if (truth) confusion.Add(*truth, Likeliest(model.Predict(glimpse.features)));
+  for (const auto& [observation, truth] : site.observations) {
+    if (truth) confusion.Add(*truth, Likeliest(model.Predict(observation.features)));
   }
   return confusion;
 }

@@ -1,4 +1,4 @@
-#include "lab/training/harvest.hpp"
+#include "lab/training/sample_collection.hpp"
 
 #include <algorithm>
 #include <map>
@@ -6,7 +6,7 @@
 #include "core/classification/classifier.hpp"
 #include "core/segmentation/segmenter.hpp"
 #include "lab/simulation/simulated_lidar.hpp"
-#include "lab/training/blemishes.hpp"
+#include "lab/training/sensor_artefacts.hpp"
 
 namespace lookout {
 namespace {
@@ -62,10 +62,10 @@ void LabelClusters(std::span<const Point> scan, const BeamLayout& beams, const O
   }
 }
 
-std::vector<Sample> Harvest(const TrainingScene& scene) {
+std::vector<Sample> CollectSamples(const TrainingScene& scene) {
   SimulatedCloud cloud = CastTurn(scene.scene, scene.beams, scene.azimuth_step_rad);
-  SceneDice dice(scene.scene.seed, kBlemishStream);
-  AddBlemishes(cloud.points, scene.beams.elevations_rad.size(), dice);
+  SceneDice dice(scene.scene.seed, kArtefactStream);
+  AddSensorArtefacts(cloud.points, scene.beams.elevations_rad.size(), dice);
   Ownership ownership{std::move(cloud.hits), {scene.kind_of_thing.begin(), scene.kind_of_thing.end()}};
   for (int& hit : ownership.thing_of_point) {
     hit = hit < 0 ? kNoThing : static_cast<int>(scene.thing_of_object[hit]);

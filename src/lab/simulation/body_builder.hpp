@@ -12,7 +12,7 @@ constexpr Material kSpokes{.reflectivity = 0.15F, .transparency = 0.6F};
 constexpr Material kNumberPlate{.reflectivity = 2};
 
 // Adds solids to a body. Shapes are drawn at their usual size, and `frame` takes them to the real one.
-struct Sculptor {
+struct BodyBuilder {
   Body& body;
   Eigen::Matrix3f frame;
   Eigen::Vector3f origin_m = Eigen::Vector3f::Zero();

@@ -1,4 +1,4 @@
-#include "io/wire/doorkeeper.hpp"
+#include "io/wire/authenticator.hpp"
 
 #include <pthread.h>
 #include <sys/socket.h>
@@ -12,8 +12,8 @@
 
 namespace lookout {
 
-Doorkeeper::Doorkeeper(zmq::context_t& context, zmq::socket_t& door, std::set<std::string> peers,
-                       std::size_t max_connections)
+Authenticator::Authenticator(zmq::context_t& context, zmq::socket_t& door, std::set<std::string> peers,
+                             std::size_t max_connections)
     : context_(context),
       door_(door),
       peers_(std::move(peers)),
@@ -28,13 +28,13 @@ Doorkeeper::Doorkeeper(zmq::context_t& context, zmq::socket_t& door, std::set<st
   thread_ = std::jthread([this] { Run(); });
 }
 
-Doorkeeper::~Doorkeeper() {
+Authenticator::~Authenticator() {
   zmq_socket_monitor(door_.handle(), nullptr, 0);
   context_.shutdown();
 }
 
-void Doorkeeper::Run() {
-  pthread_setname_np(pthread_self(), "doorkeeper");
+void Authenticator::Run() {
+  pthread_setname_np(pthread_self(), "authenticator");
   std::array items{events_.PollItem(), zmq::pollitem_t{requests_.handle(), 0, ZMQ_POLLIN, 0}};
   for (;;) {
     try {
@@ -48,7 +48,7 @@ void Doorkeeper::Run() {
   }
 }
 
-void Doorkeeper::Count(const SocketEvents::Event& event) {
+void Authenticator::Count(const SocketEvents::Event& event) {
   if (event.kind == ZMQ_EVENT_DISCONNECTED) {
     connections_.erase(event.descriptor);
   } else if (connections_.size() < max_connections_) {
@@ -58,7 +58,7 @@ void Doorkeeper::Count(const SocketEvents::Event& event) {
   }
 }
 
-void Doorkeeper::Answer() {
+void Authenticator::Answer() {
   constexpr std::size_t kIdPart = 1;
   constexpr std::size_t kKeyPart = 6;
   std::vector<zmq::message_t> request;

@@ -1,4 +1,4 @@
-#include "core/learning/knowledge.hpp"
+#include "core/learning/learned_state.hpp"
 
 #include "core/classification/model.hpp"
 #include "core/learning/sample_format.hpp"
@@ -6,7 +6,7 @@
 namespace lookout {
 namespace {
 
-constexpr ModelFormat kKnowledgeFormat{"LKTLEARN", 1, ""};
+constexpr ModelFormat kLearnedStateFormat{"LKTLEARN", 1, ""};
 
 }  // namespace
 
@@ -19,34 +19,35 @@ PathWeights PathWeightsOf(const Model* model) {
   return PathWeights::Map(pool->path_weights.data());
 }
 
-std::vector<std::byte> SerialiseKnowledge(const Knowledge& knowledge) {
+std::vector<std::byte> SerialiseLearnedState(const LearnedState& learned_state) {
   std::vector<std::byte> bytes;
   const std::vector<std::byte> model =
-      knowledge.model ? SerialiseModel(*knowledge.model) : std::vector<std::byte>();
+      learned_state.model ? SerialiseModel(*learned_state.model) : std::vector<std::byte>();
   AppendBytes(bytes, static_cast<std::uint32_t>(model.size()));
   bytes.insert(bytes.end(), model.begin(), model.end());
-  AppendBytes(bytes, static_cast<std::uint8_t>(knowledge.sites.size()));
-  for (const SiteMemory& site : knowledge.sites) {
+  AppendBytes(bytes, static_cast<std::uint8_t>(learned_state.sites.size()));
+  for (const SiteMemory& site : learned_state.sites) {
     AppendBytes(bytes, site.site);
     AppendSamples(bytes, site.learned);
     AppendSamples(bytes, site.held_out);
   }
-  return SealModel(kKnowledgeFormat, bytes);
+  return SealModel(kLearnedStateFormat, bytes);
 }
 
-Knowledge ParseKnowledge(std::span<const std::byte> bytes) {
-  if (!ModelReader(bytes).Text(bytes.size()).starts_with(kKnowledgeFormat.magic)) return {ParseModel(bytes)};
-  ModelReader reader(UnsealModel(kKnowledgeFormat, bytes));
-  Knowledge knowledge;
+LearnedState ParseLearnedState(std::span<const std::byte> bytes) {
+  if (!ModelReader(bytes).Text(bytes.size()).starts_with(kLearnedStateFormat.magic))
+    return {ParseModel(bytes)};
+  ModelReader reader(UnsealModel(kLearnedStateFormat, bytes));
+  LearnedState learned_state;
   const std::string_view model = reader.Text(reader.Read<std::uint32_t>());
-  if (!model.empty()) knowledge.model = ParseModel(std::as_bytes(std::span(model)));
+  if (!model.empty()) learned_state.model = ParseModel(std::as_bytes(std::span(model)));
   const auto count = reader.Read<std::uint8_t>();
   RequireIntact(count <= Pool::kMaxExperts, "it has too many sites");
-  while (knowledge.sites.size() < count) {
-    knowledge.sites.push_back({reader.Read<std::uint32_t>(), ReadSamples(reader), ReadSamples(reader)});
+  while (learned_state.sites.size() < count) {
+    learned_state.sites.push_back({reader.Read<std::uint32_t>(), ReadSamples(reader), ReadSamples(reader)});
   }
   RequireIntact(reader.left() == 0, "something follows its end");
-  return knowledge;
+  return learned_state;
 }
 
 }  // namespace lookout

@@ -28,6 +28,6 @@ void LabelClusters(std::span<const Point> scan, const BeamLayout& beams, const O
                    const ClusterVisitor& visit);
 
 // The labelled clusters of one scan of the scene.
-std::vector<Sample> Harvest(const TrainingScene& scene);
+std::vector<Sample> CollectSamples(const TrainingScene& scene);
 
 }  // namespace lookout

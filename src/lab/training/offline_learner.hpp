@@ -30,9 +30,10 @@ struct Corrections {
 };
 
 // A Learner that is taken through sites, any number of times, as if every track were new.
-class Apprentice {
+class OfflineLearner {
  public:
-  Apprentice(Method method, const Knowledge& knowledge, std::size_t most_sites = LearnerOptions().most_sites);
+  OfflineLearner(Method method, const LearnedState& learned_state,
+                 std::size_t most_sites = LearnerOptions().most_sites);
 
   // Gives it a teacher, who is wrong about this share of the tracks.
   void Hire(double wrong_share) { teacher_wrong_share_ = wrong_share; }
@@ -44,7 +45,7 @@ class Apprentice {
   [[nodiscard]] const Corrections& corrections() const { return corrections_; }
 
  private:
-  void Teach(const Glimpse& glimpse, Kind truth, double wrong_share);
+  void Teach(const Observation& observation, Kind truth, double wrong_share);
   void Audit(const Labeller::Verdict& verdict);
 
   Learner learner_;
