@@ -62,7 +62,7 @@ class StillMaker::Run : public SceneryMaker {
     const auto* outlines = std::get_if<ZonesUpdate>(&*input);
     const bool lasts = outlines != nullptr || std::holds_alternative<LearningUpdate>(*input);
     if (read_s_ < from_s_ && !lasts) return;
-    if (outlines != nullptr) SetBody(outlines->outlines->body);
+    if (outlines != nullptr) SetBody(outlines->settings->body);
     if (const auto* cloud = std::get_if<Cloud>(&*input)) Add(*cloud);
     if (const auto* frame = std::get_if<CameraFrame>(&*input))
       Add(frame->camera, *frame->picture, *frame->options);

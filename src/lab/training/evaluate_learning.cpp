@@ -140,8 +140,8 @@ class LearningExaminer {
   void SettleAndMove(OfflineLearner& learner) {
     const SiteExperience& school = trial_.plant.school;
     const auto is_resting = [&] { return learner.learner().progress().is_resting; };
-    const auto percent_right = [&](const Learner& learner) {
-      return 100 - PercentWrong(*learner.model(), trial_.plant.exam);
+    const auto percent_right = [&](const Learner& each) {
+      return 100 - PercentWrong(*each.model(), trial_.plant.exam);
     };
     Duration lived = school.length;
     double best = percent_right(learner.learner());

@@ -1,1 +1,1 @@
-lookout_tests(navigation USES lookout::trials)
+lookout_tests(navigation USES lookout::pilot lookout::trials)
