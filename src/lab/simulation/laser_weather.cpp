@@ -37,10 +37,8 @@ Shot WithAirborne(const Shot& solids, const Echo& airborne, ReturnMode mode) {
 
 }  // namespace
 
-LaserWeather::LaserWeather(const Scene& scene, std::uint64_t noise_stream)
-    : field_(scene),
-      dice_(scene.seed, noise_stream ^ kWeatherStream),
-      max_range_m_(scene.sensor.max_range_m) {}
+LaserWeather::LaserWeather(const Scene& scene, float max_range_m, std::uint64_t noise_stream)
+    : field_(scene), dice_(scene.seed, noise_stream ^ kWeatherStream), max_range_m_(max_range_m) {}
 
 LaserWeather::Pulse LaserWeather::Advance(const Ray& ray, Pulse pulse, float until_m,
                                           float until_depth) const {

@@ -13,7 +13,7 @@ namespace lookout {
 // What smoke, dust, fog and snow do to laser shots. docs/simulator.md sets its figures beside real ones.
 class LaserWeather {
  public:
-  LaserWeather(const Scene& scene, std::uint64_t noise_stream);
+  LaserWeather(const Scene& scene, float max_range_m, std::uint64_t noise_stream);
 
   // `clear` is what clear air gave for `ray`, which is in the scene's frame and meets its first solid, heard
   // or not, after `solid_m`.

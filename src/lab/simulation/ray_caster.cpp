@@ -8,8 +8,7 @@
 namespace lookout {
 namespace {
 
-// For this long after it was posed, the sensor or a body only slides on at its velocity.
-constexpr double kSensorPoseLifeS = 1e-4;
+// For this long after it was posed, a body only slides on at its velocity.
 constexpr double kBodyPoseLifeS = 2e-3;
 
 // The index holds for this long, and for a sensor this far from where it was made.
@@ -28,12 +27,12 @@ bool LetsLightThrough(const Material& material) {
 
 }  // namespace
 
-RayCaster::RayCaster(const Scene& scene, std::uint64_t noise_stream)
-    : world_(scene),
-      sensor_(scene.sensor),
+RayCaster::RayCaster(const World& world, const Scene& scene, const Sensor& sensor, std::uint64_t noise_stream)
+    : world_(world),
+      sensor_(sensor),
       dice_(scene.seed, noise_stream + 1),
       ground_normal_(Eigen::Vector3f(-scene.ground.slope_x, -scene.ground.slope_y, 1).normalized()) {
-  if (!IsClear(scene.air)) weather_.emplace(scene, noise_stream);
+  if (!IsClear(scene.air)) weather_.emplace(scene, sensor.max_range_m, noise_stream);
   for (const Actor& actor : world_.actors()) {
     Target& target = targets_.emplace_back();
     target.id = static_cast<ObjectId>(targets_.size() - 1);
@@ -179,16 +178,6 @@ Echo RayCaster::LastEcho(const Ray& ray, double time_s, const Echo& first) {
   return last.range_m > first.range_m + kEchoesApartM ? last : first;
 }
 
-Ray RayCaster::InScene(const Ray& beam, double time_s) {
-  if (std::abs(time_s - sensor_posed_s_) > kSensorPoseLifeS) {
-    sensor_pose_ = world_.SensorAt(time_s);
-    sensor_posed_s_ = time_s;
-  }
-  return {sensor_pose_.position_m + sensor_pose_.rotation * beam.origin +
-              sensor_pose_.velocity_mps * static_cast<float>(time_s - sensor_posed_s_),
-          sensor_pose_.rotation * beam.direction};
-}
-
 RayCaster::Hit RayCaster::Nearest(const Ray& ray, double time_s, Probe probe) {
   if (time_s < indexed_s_ || time_s > indexed_s_ + kIndexLifeS ||
       (ray.origin - indexed_from_m_).squaredNorm() > kIndexLeewayM * kIndexLeewayM) {
@@ -213,8 +202,7 @@ RayCaster::Hit RayCaster::Nearest(const Ray& ray, double time_s, Probe probe) {
   return nearest;
 }
 
-Shot RayCaster::Cast(const Ray& beam, double time_s, ReturnMode mode) {
-  const Ray ray = InScene(beam, time_s);
+Shot RayCaster::Cast(const Ray& ray, double time_s, ReturnMode mode) {
   const Hit hit = Nearest(ray, time_s, Probe::kLaser);
   const Echo first = Measure(hit);
   const bool wants_last = mode != ReturnMode::kStrongest && first.is_partial;
@@ -222,8 +210,7 @@ Shot RayCaster::Cast(const Ray& beam, double time_s, ReturnMode mode) {
   return weather_ ? weather_->Obscure(shot, ray, hit.range_m, time_s, mode) : shot;
 }
 
-Sight RayCaster::Look(const Eigen::Vector3f& direction, double time_s) {
-  const Ray ray = InScene({Eigen::Vector3f::Zero(), direction}, time_s);
+Sight RayCaster::Look(const Ray& ray, double time_s) {
   const Hit hit = Nearest(ray, time_s, Probe::kSight);
   const Eigen::Vector3f place_m = hit.ray.origin + hit.ray.direction * hit.range_m;
   const Eigen::Vector3f normal =

@@ -31,16 +31,14 @@ struct Sight {
 class RayCaster {
  public:
   // Casters of one scene differ in their noise if they differ in `noise_stream`.
-  RayCaster(const Scene& scene, std::uint64_t noise_stream);
+  // `world` is that of `scene`, and is borrowed.
+  RayCaster(const World& world, const Scene& scene, const Sensor& sensor, std::uint64_t noise_stream);
 
-  // `beam` is in the sensor's frame, with a direction of length 1.
-  Shot Cast(const Ray& beam, double time_s, ReturnMode mode);
+  // `ray` is in the scene's frame, with a direction of length 1.
+  Shot Cast(const Ray& ray, double time_s, ReturnMode mode);
 
   // Ignores the air, and has no noise: gaps between leaves stay where they are.
-  Sight Look(const Eigen::Vector3f& direction, double time_s);
-
-  [[nodiscard]] const World& world() const { return world_; }
-  World& world() { return world_; }
+  Sight Look(const Ray& ray, double time_s);
 
  private:
   static constexpr double kNever = -std::numeric_limits<double>::infinity();
@@ -70,21 +68,17 @@ class RayCaster {
   float FreePaths(const Eigen::Vector3f& entry_m, Probe probe);
   bool Passes(const Material& material, Probe probe);
   void Strike(Target& target, const Ray& ray, double time_s, Hit& nearest);
-  Ray InScene(const Ray& beam, double time_s);
   Hit Nearest(const Ray& ray, double time_s, Probe probe);
   Echo LastEcho(const Ray& ray, double time_s, const Echo& first);
   Echo Measure(const Hit& hit);
 
-  World world_;
+  const World& world_;
   Sensor sensor_;
   Dice dice_;
   std::optional<LaserWeather> weather_;
   Eigen::Vector3f ground_normal_;
   float highest_relief_m_ = 0;
   std::vector<Target> targets_;
-
-  SensorPose sensor_pose_{};
-  double sensor_posed_s_ = kNever;
 
   std::vector<Envelope> envelopes_;
   BearingIndex index_;

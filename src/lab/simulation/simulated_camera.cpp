@@ -19,13 +19,6 @@ constexpr std::uint64_t kGlareStream = std::uint64_t{1} << 60;
 // Brightness from 0 to 1, row by row.
 using Light = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-// The ray caster looks from where the scene's sensor is.
-Scene SeenFrom(const Mount& mount, Scene scene) {
-  scene.sensor.mount = mount;
-  scene.sensor.max_range_m = kHorizonM;
-  return scene;
-}
-
 // Each pass spreads a point by `side` to each of its neighbours.
 void Soften(Light& light, float side, int passes) {
   const Eigen::Index rows = light.rows() - 2;
@@ -74,7 +67,9 @@ class SimulatedCamera::Renderer {
       : camera_(camera),
         seed_(scene.seed),
         lens_(camera.intrinsics, {}),
-        caster_(SeenFrom(camera.mount, scene), 0),
+        live_(scene),
+        viewpoint_(live_.vehicle, camera.mount),
+        caster_(live_.world, scene, {.max_range_m = kHorizonM}, 0),
         painter_(scene, 1 / camera.intrinsics.focal_px.x()),
         air_(scene),
         veil_(lens_),
@@ -109,11 +104,12 @@ class SimulatedCamera::Renderer {
  private:
   void GatherLight(double time_s) {
     air_.PoseAt(time_s);
-    veil_.Trace(air_, caster_.world().SensorAt(time_s));
+    veil_.Trace(air_, viewpoint_.At(time_s));
     std::size_t i = 0;
     for (int y = 0; y < light_.rows(); ++y) {
       for (int x = 0; x < light_.cols(); ++x, ++i) {
-        const Sight sight = caster_.Look(directions_[i], time_s);
+        const Sight sight =
+            caster_.Look(viewpoint_.InScene({Eigen::Vector3f::Zero(), directions_[i]}, time_s), time_s);
         const Veil::Cover cover = veil_.At(x, y, sight.range_m);
         light_(y, x) = cover.transmittance * painter_.Brightness(sight) + cover.glow;
         frame_.transmittance[i] = cover.transmittance;
@@ -148,6 +144,8 @@ class SimulatedCamera::Renderer {
   SceneCamera camera_;
   std::uint64_t seed_;
   CameraModel lens_;
+  LiveScene live_;
+  Viewpoint viewpoint_;
   RayCaster caster_;
   Painter painter_;
   AirField air_;

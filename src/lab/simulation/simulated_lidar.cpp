@@ -7,6 +7,7 @@
 #include "core/base/input_error.hpp"
 #include "core/geometry/angles.hpp"
 #include "lab/simulation/ray_caster.hpp"
+#include "lab/simulation/vehicle.hpp"
 #include "sensors/velodyne/lidar_model.hpp"
 #include "sensors/velodyne/packet_format.hpp"
 
@@ -43,7 +44,9 @@ class SimulatedLidar::Head {
         mode_(scene.sensor.return_mode),
         layout_{model_.framing, mode_ == ReturnMode::kDual},
         turn_rate_hz_(scene.sensor.turn_rate_hz),
-        caster_(scene, 0) {
+        live_(scene),
+        viewpoint_(live_.vehicle, scene.sensor.mount),
+        caster_(live_.world, scene, scene.sensor, 0) {
     for (std::size_t channel = 0; channel < model_.channel_count(); ++channel) {
       const Laser& laser = model_.LaserOf(channel);
       const double turned_rad = kFullTurn<double> * turn_rate_hz_ * model_.firing_times_us[channel] * 1e-6;
@@ -64,7 +67,7 @@ class SimulatedLidar::Head {
     return packet_;
   }
 
-  World& world() { return caster_.world(); }
+  Vehicle& vehicle() { return live_.vehicle; }
 
  private:
   [[nodiscard]] double StepStartS() const { return steps_fired_ * model_.step_period_us * 1e-6; }
@@ -90,7 +93,7 @@ class SimulatedLidar::Head {
       const Ray& ahead = beams_[first_channel + channel];
       const Ray beam{ahead.origin, rotation * ahead.direction};
       const double time_s = StepStartS() + model_.firing_times_us[first_channel + channel] * 1e-6;
-      const Shot shot = caster_.Cast(beam, time_s, mode_);
+      const Shot shot = caster_.Cast(viewpoint_.InScene(beam, time_s), time_s, mode_);
       Write(block, channel, mode_ == ReturnMode::kStrongest ? shot.strongest : shot.last, raw);
       if (layout_.dual_return) Write(block + 1, channel, shot.strongest, raw);
     }
@@ -108,6 +111,8 @@ class SimulatedLidar::Head {
   ReturnMode mode_;
   PacketLayout layout_;
   double turn_rate_hz_;
+  LiveScene live_;
+  Viewpoint viewpoint_;
   RayCaster caster_;
   std::array<Ray, kMaxRings> beams_;  // Of a step that begins at azimuth 0.
   std::int64_t steps_fired_ = 0;
@@ -122,11 +127,11 @@ SimulatedLidar::~SimulatedLidar() = default;
 const SimulatedPacket& SimulatedLidar::NextPacket() { return head_->NextPacket(); }
 
 void SimulatedLidar::Drive(Instant time, const Eigen::Vector2d& velocity_mps) {
-  head_->world().carrier_trajectory().Redirect(Seconds(time.time_since_epoch()), velocity_mps);
+  head_->vehicle().Drive(Seconds(time.time_since_epoch()), {velocity_mps.x(), velocity_mps.y(), 0});
 }
 
 Truth SimulatedLidar::TruthAt(Instant time) const {
-  return head_->world().TruthAt(Seconds(time.time_since_epoch()));
+  return head_->vehicle().TruthAt(Seconds(time.time_since_epoch()));
 }
 
 SimulatedCloud CastTurn(const Scene& scene, const BeamLayout& beams, float azimuth_step_rad, Instant start) {
@@ -136,8 +141,10 @@ SimulatedCloud CastTurn(const Scene& scene, const BeamLayout& beams, float azimu
   std::vector<Eigen::Vector3f> fan(beams.elevations_rad.size());
   std::ranges::transform(beams.elevations_rad, fan.begin(), Elevated);
 
-  RayCaster caster(scene, start.time_since_epoch().count());
-  SimulatedCloud cloud{.points = {}, .hits = {}, .truth = caster.world().TruthAt(start_s)};
+  const LiveScene live(scene);
+  Viewpoint viewpoint(live.vehicle, scene.sensor.mount);
+  RayCaster caster(live.world, scene, scene.sensor, start.time_since_epoch().count());
+  SimulatedCloud cloud{.points = {}, .hits = {}, .truth = live.vehicle.TruthAt(start_s)};
   cloud.points.reserve(columns * fan.size());
   cloud.hits.reserve(columns * fan.size());
   for (std::size_t column = 0; column < columns; ++column) {
@@ -145,8 +152,9 @@ SimulatedCloud CastTurn(const Scene& scene, const BeamLayout& beams, float azimu
     const Eigen::Matrix3f rotation = HeadRotation(turned * kFullTurn<double>);
     for (const Eigen::Vector3f& ahead : fan) {
       const Ray beam{Eigen::Vector3f::Zero(), rotation * ahead};
+      const double time_s = start_s + turned / scene.sensor.turn_rate_hz;
       const Echo echo =
-          caster.Cast(beam, start_s + turned / scene.sensor.turn_rate_hz, ReturnMode::kStrongest).strongest;
+          caster.Cast(viewpoint.InScene(beam, time_s), time_s, ReturnMode::kStrongest).strongest;
       const Eigen::Vector3f point = beam.direction * (echo.is_heard() ? echo.range_m : kNan);
       cloud.points.push_back(
           {point.x(), point.y(), point.z(), IntensityByte(echo) * beams.full_intensity / 255});

@@ -36,14 +36,14 @@ Trajectory::Trajectory(const Motion& motion)
 }
 
 MotionState Trajectory::At(double time_s) const {
-  return legs_.empty() ? OnArc(time_s) : OnPath(time_s + head_start_s_);
+  return legs_.empty() ? OnArc(time_s - start_s_) : OnPath(time_s + head_start_s_);
 }
 
-void Trajectory::Redirect(double time_s, const Eigen::Vector2d& velocity_mps) {
+void Trajectory::Redirect(double time_s, const Twist& twist) {
   start_ = At(time_s).pose;
-  velocity_mps_ = Eigen::Rotation2Dd(start_.heading_rad) * velocity_mps;
-  start_.position_m -= time_s * velocity_mps_;
-  yaw_rate_radps_ = 0;
+  start_s_ = time_s;
+  velocity_mps_ = Eigen::Rotation2Dd(start_.heading_rad) * twist.head<2>();
+  yaw_rate_radps_ = twist.z();
   legs_.clear();
 }
 

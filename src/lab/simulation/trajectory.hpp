@@ -20,8 +20,8 @@ class Trajectory {
 
   [[nodiscard]] MotionState At(double time_s) const;
 
-  // From then on it keeps this velocity, along its own axes, and its heading.
-  void Redirect(double time_s, const Eigen::Vector2d& velocity_mps);
+  // From then on it keeps this twist.
+  void Redirect(double time_s, const Twist& twist);
 
   [[nodiscard]] double top_speed_mps() const { return legs_.empty() ? velocity_mps_.norm() : speed_mps_; }
   [[nodiscard]] bool is_still() const { return top_speed_mps() == 0 && yaw_rate_radps_ == 0; }
@@ -45,6 +45,7 @@ class Trajectory {
   [[nodiscard]] MotionState OnPath(double time_s) const;
 
   PlanarPose start_;
+  double start_s_ = 0;
   Eigen::Vector2d velocity_mps_;
   double yaw_rate_radps_;
 

@@ -24,6 +24,7 @@ struct TrueObject {
 struct Truth {
   std::vector<TrueObject> objects;  // All that are present, seen or hidden, by rising id.
   EgoState ego;                     // In the scene's frame.
+  Eigen::Isometry3d pose = Eigen::Isometry3d::Identity();  // Likewise, with its height and tilt.
 };
 
 }  // namespace lookout

@@ -5,7 +5,7 @@
 
 #include "core/camera/camera_model.hpp"
 #include "lab/simulation/air_field.hpp"
-#include "lab/simulation/world.hpp"
+#include "lab/simulation/vehicle.hpp"
 
 namespace lookout {
 

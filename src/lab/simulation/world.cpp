@@ -8,8 +8,6 @@
 namespace lookout {
 namespace {
 
-constexpr float kCarrierWheelbaseM = 1;
-
 Kind KindOf(Shape shape) {
   switch (shape) {
     case Shape::kPerson:
@@ -28,12 +26,7 @@ Kind KindOf(Shape shape) {
 
 }  // namespace
 
-World::World(const Scene& scene)
-    : ground_(scene.ground),
-      carrier_(scene.vehicle),
-      carrier_trajectory_(scene.vehicle.motion),
-      mount_position_m_(scene.sensor.mount.position_m),
-      mount_rotation_(scene.sensor.mount.Rotation()) {
+World::World(const Scene& scene) : ground_(scene.ground) {
   for (const GroundPatch& patch : ground_.patches) {
     into_patches_.push_back(Eigen::Rotation2Df(-patch.heading_rad) *
                             Eigen::Translation2f(-patch.x_m, -patch.y_m));
@@ -89,49 +82,26 @@ Stance World::StanceOf(const GroundPatch& patch) const {
   return OnPlane({.pose = {.position_m = {patch.x_m, patch.y_m}, .heading_rad = patch.heading_rad}});
 }
 
-SensorPose World::SensorAt(double time_s) const {
-  const Stance stance = OnGround(carrier_trajectory_.At(time_s), kCarrierWheelbaseM, true);
-  const Eigen::Vector2f& forward = stance.forward;
-  const Eigen::Vector3f ahead = Eigen::Vector3f(forward.x(), forward.y(), stance.slope.x()).normalized();
-  const Eigen::Vector3f up =
-      ahead.cross(Eigen::Vector3f(-forward.y(), forward.x(), stance.slope.y())).normalized();
-  Eigen::Matrix3f attitude;
-  attitude << ahead, up.cross(ahead), up;
-  if (carrier_.pitch_amplitude_rad != 0) {
-    const auto nod = static_cast<float>(std::sin(kFullTurn<double> * time_s / carrier_.pitch_period_s));
-    attitude *= Eigen::AngleAxisf(carrier_.pitch_amplitude_rad * nod, Eigen::Vector3f::UnitY()).matrix();
-  }
-  return {attitude * mount_rotation_, stance.position_m + attitude * mount_position_m_, stance.velocity_mps};
-}
-
-Truth World::TruthAt(double time_s) const {
-  constexpr double kStepS = 1e-4;
-  const MotionState ego = carrier_trajectory_.At(time_s);
-  const double turned_rad = carrier_trajectory_.At(time_s + kStepS).pose.heading_rad - ego.pose.heading_rad;
-  const Eigen::Isometry2d inward = ego.pose.Transform().inverse();
-  const float floor_m = OnGround(ego, kCarrierWheelbaseM, true).position_m.z();
-
-  Truth truth{.objects = {},
-              .ego = {.pose = ego.pose,
-                      .velocity_mps = inward.linear() * ego.velocity_mps,
-                      .yaw_rate_radps = WrapAngle(turned_rad) / kStepS}};
+std::vector<TrueObject> World::ObjectsAt(double time_s, const PlanarPose& ego, float floor_m) const {
+  const Eigen::Isometry2d inward = ego.Transform().inverse();
+  std::vector<TrueObject> objects;
   for (ObjectId id = 0; id < std::ssize(actors_); ++id) {
     const Actor& actor = actors_[id];
     if (!actor.IsPresent(time_s)) continue;
     const MotionState state = actor.trajectory.At(time_s);
     const float bottom_m = StanceOf(actor, state).position_m.z() - floor_m;
-    truth.objects.push_back(
+    objects.push_back(
         {.id = id,
          .kind = KindOf(actor.looks.shape),
          .box = {.centre_m = (inward * state.pose.position_m).cast<float>(),
                  .length_m = actor.looks.size_m.x(),
                  .width_m = actor.looks.size_m.y(),
-                 .heading_rad = static_cast<float>(WrapAngle(state.pose.heading_rad - ego.pose.heading_rad))},
+                 .heading_rad = static_cast<float>(WrapAngle(state.pose.heading_rad - ego.heading_rad))},
          .bottom_m = bottom_m,
          .top_m = bottom_m + actor.looks.size_m.z(),
          .velocity_mps = (inward.linear() * state.velocity_mps).cast<float>()});
   }
-  return truth;
+  return objects;
 }
 
 }  // namespace lookout

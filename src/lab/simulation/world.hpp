@@ -36,19 +36,12 @@ struct Actor {
   [[nodiscard]] bool IsPresent(double time_s) const { return time_s >= appear_s && time_s < vanish_s; }
 };
 
-struct SensorPose {
-  Eigen::Matrix3f rotation;  // From the sensor's axes to the scene's.
-  Eigen::Vector3f position_m;
-  Eigen::Vector3f velocity_mps;
-};
-
 // Knows where everything in a scene is at any time.
 class World {
  public:
   explicit World(const Scene& scene);
 
   [[nodiscard]] const std::vector<Actor>& actors() const { return actors_; }
-  Trajectory& carrier_trajectory() { return carrier_trajectory_; }
   [[nodiscard]] const Ground& ground() const { return ground_; }
 
   // Of the ground's plane, without the patches.
@@ -56,21 +49,20 @@ class World {
 
   [[nodiscard]] Stance StanceOf(const Actor& actor, const MotionState& state) const;
   [[nodiscard]] Stance StanceOf(const GroundPatch& patch) const;
-  [[nodiscard]] SensorPose SensorAt(double time_s) const;
-  [[nodiscard]] Truth TruthAt(double time_s) const;
+  [[nodiscard]] Stance OnGround(const MotionState& state, float length_m, bool on_wheels) const;
+
+  // Of the ground above its plane.
+  [[nodiscard]] float ReliefAt(const Eigen::Vector2f& place_m) const;
+
+  // As seen from a vehicle with that pose, whose origin is `floor_m` high.
+  [[nodiscard]] std::vector<TrueObject> ObjectsAt(double time_s, const PlanarPose& ego, float floor_m) const;
 
  private:
-  [[nodiscard]] float ReliefAt(const Eigen::Vector2f& place_m) const;
   [[nodiscard]] Stance OnPlane(const MotionState& state) const;
-  [[nodiscard]] Stance OnGround(const MotionState& state, float length_m, bool on_wheels) const;
 
   Ground ground_;
   std::vector<Eigen::Isometry2f> into_patches_;
   std::vector<Actor> actors_;
-  Carrier carrier_;
-  Trajectory carrier_trajectory_;
-  Eigen::Vector3f mount_position_m_;
-  Eigen::Matrix3f mount_rotation_;
 };
 
 }  // namespace lookout

@@ -6,6 +6,7 @@
 
 #include "lab/simulation/ray_caster.hpp"
 #include "lab/simulation/simulated_lidar.hpp"
+#include "lab/simulation/vehicle.hpp"
 
 // The expected figures were measured on recordings of real smoke, dust and snow: see docs/simulator.md.
 
@@ -26,13 +27,17 @@ double MedianOf(std::vector<float> values) {
 // A VLP-16's shots within 20 degrees of straight ahead, for several turns.
 struct Fan {
   Fan(const Scene& scene, ReturnMode mode = ReturnMode::kStrongest, double start_s = 0) {
-    RayCaster caster(scene, 0);
+    const LiveScene live(scene);
+    Viewpoint viewpoint(live.vehicle, scene.sensor.mount);
+    RayCaster caster(live.world, scene, scene.sensor, 0);
     for (int i = 0; i < 8 * kFanColumns * kFanRings; ++i) {
       const int turn = i / kFanRings / kFanColumns;
       const float up_rad = Radians(2.F * static_cast<float>(i % kFanRings) - 15);
       const float left_rad = Radians(0.2F * static_cast<float>(i / kFanRings % kFanColumns) - 20);
       const Eigen::Vector3f direction(std::cos(left_rad), std::sin(left_rad), std::tan(up_rad));
-      shots.push_back(caster.Cast({{0, 0, 0}, direction.normalized()}, start_s + 0.1 * turn, mode));
+      const double time_s = start_s + 0.1 * turn;
+      shots.push_back(
+          caster.Cast(viewpoint.InScene({{0, 0, 0}, direction.normalized()}, time_s), time_s, mode));
     }
   }
 
