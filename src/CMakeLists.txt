@@ -1,6 +1,7 @@
 # The pipeline and its stages. They know no socket, thread, clock, file, YAML or Protobuf.
 add_subdirectory(core/base)
 add_subdirectory(core/geometry)
+add_subdirectory(core/rays)
 add_subdirectory(core/camera)
 add_subdirectory(core/smoke)
 add_subdirectory(core/segmentation)
@@ -13,6 +14,7 @@ add_subdirectory(core/learning)
 add_subdirectory(core/perception)
 
 # One folder a maker, and the camera.
+add_subdirectory(sensors/common)
 add_subdirectory(sensors/velodyne)
 add_subdirectory(sensors/lidars)
 add_subdirectory(sensors/camera/video)

@@ -6,6 +6,7 @@
 #include "core/perception/perception.hpp"
 #include "fuzz/sane_snapshots.hpp"
 #include "lab/simulation/simulated_lidar.hpp"
+#include "sensors/lidars/makers.hpp"
 #include "sensors/velodyne/packet_format.hpp"
 #include "support/packet_source.hpp"
 #include "support/test_models.hpp"
@@ -40,7 +41,7 @@ struct Mishap {
 void PlayMishaps(std::span<const SimulatedPacket> packets, std::string_view script) {
   using What = Mishap::What;
   SaneSnapshots observer;
-  Perception perception({}, observer);
+  Perception perception({}, MakeLidarDecoder, observer);
   std::map<std::size_t, std::byte> lasting;
   Duration delay{};
   std::size_t next = 0;
@@ -85,7 +86,7 @@ FuzzedForm MishapsOf(const Sensor& sensor) {
 // The last datagram may be short, as a position packet is.
 void PlayDatagrams(std::string_view bytes) {
   SaneSnapshots observer;
-  Perception perception({}, observer);
+  Perception perception({}, MakeLidarDecoder, observer);
   Instant now;
   for (std::size_t at = 0; at < bytes.size(); at += kPacketBytes) {
     now += std::chrono::milliseconds(1);

@@ -14,6 +14,7 @@
 #include "io/recordings/mcap/mcap_reader.hpp"
 #include "io/recordings/record/format.hpp"
 #include "io/recordings/record/recording_writer.hpp"
+#include "sensors/lidars/makers.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/test_models.hpp"
 #include "support/test_recordings.hpp"
@@ -47,7 +48,7 @@ void ReadInOrder(const path& input, const Config& config = {}) {
 void PlayThrough(const path& input, const Config& config = {}) {
   const auto recording = OpenRecording(input, config);
   SaneSnapshots observer;
-  Perception perception(config.perception, observer);
+  Perception perception(config.perception, MakeLidarDecoder, observer);
   Play(*recording, perception);
 }
 

@@ -4,13 +4,15 @@
 
 #include "core/perception/perception.hpp"
 #include "peers/timing.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout::peers {
 namespace {
 
 class Pipeline : private PerceptionObserver, private PointLabelSink {
  public:
-  explicit Pipeline(bool labels_points) : labels_points_(labels_points), perception_(Options(), *this) {}
+  explicit Pipeline(bool labels_points)
+      : labels_points_(labels_points), perception_(Options(), MakeLidarDecoder, *this) {}
 
   void Process(std::span<const Point> points, Instant time) {
     clusters.clear();

@@ -1,1 +1,1 @@
-lookout_library(test_support USES lookout::perception lookout::simulation GTest::gmock rapidcheck)
+lookout_library(test_support USES lookout::lidars lookout::perception lookout::velodyne lookout::simulation GTest::gmock rapidcheck)

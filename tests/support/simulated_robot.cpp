@@ -1,5 +1,7 @@
 #include "support/simulated_robot.hpp"
 
+#include "sensors/lidars/makers.hpp"
+
 namespace lookout {
 namespace {
 
@@ -11,7 +13,8 @@ PerceptionOptions WithMount(PerceptionOptions options, const Mount& mount) {
 }  // namespace
 
 SimulatedRobot::SimulatedRobot(const Scene& scene, PerceptionOptions options)
-    : lidar_(scene), perception_(WithMount(std::move(options), scene.sensor.mount), *this) {}
+    : lidar_(scene),
+      perception_(WithMount(std::move(options), scene.sensor.mount), MakeLidarDecoder, *this) {}
 
 void SimulatedRobot::RunFor(Duration duration, const std::function<void(const Snapshot&)>& each) {
   each_ = each;

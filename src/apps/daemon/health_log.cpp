@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "io/host/address.hpp"
-#include "sensors/velodyne/lidar_model.hpp"
 
 namespace lookout {
 namespace {
@@ -29,7 +28,7 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
           "firewall{}",
           address.host == ListenAddress().host ? "" : " (broadcasts are heard only on 0.0.0.0)");
     case Reason::kBadData:
-      return fmt::format("what arrives is not Velodyne data ({} datagrams): check that this is its data port",
+      return fmt::format("what arrives is not lidar data ({} datagrams): check that this is its data port",
                          lidar.packets.malformed);
     case Reason::kWrongModel:
     case Reason::kNoCalibration:
@@ -130,7 +129,7 @@ std::string HealthLog::Describe(const Health& health) const {
     const ListenAddress& address = ports_[i].address;
     line += fmt::format(". Lidar {} on {}:{}", i, address.host, address.port);
     if (const auto& sender = ports_[i].sender) line += " from " + Ipv4Text(*sender);
-    if (lidar.model != nullptr) line += fmt::format(", {}", lidar.model->name);
+    if (!lidar.model.empty()) line += fmt::format(", {}", lidar.model);
     if (lidar.status != Status::kBlind) line += fmt::format(" at {:.1f} Hz", lidar.turn_rate_hz);
     for (std::size_t number = 0; number < kReasonCount; ++number) {
       const auto reason = static_cast<Reason>(number);

@@ -17,6 +17,7 @@
 #include "io/wire/odometry_inlet.hpp"
 #include "io/wire/odometry_message.hpp"
 #include "io/wire/snapshot_encoder.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -93,7 +94,7 @@ Pipeline::Pipeline(const PerceptionOptions& options, Receiver& receiver, Send se
       send_(std::move(send)),
       links_(links),
       recordings_(RecordingsOf(links)),
-      perception_(options, *this),
+      perception_(options, MakeLidarDecoder, *this),
       cameras_(StartCameras(links, recordings_)),
       odometry_thread_(links.odometry != nullptr ? StartThread("odometry", [this] { ReceiveOdometry(); })
                                                  : std::jthread()),

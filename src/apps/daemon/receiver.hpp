@@ -12,7 +12,7 @@
 
 #include "core/base/time.hpp"
 #include "io/config/config.hpp"
-#include "sensors/velodyne/decoded_packet.hpp"
+#include "sensors/velodyne/packet_format.hpp"
 
 namespace lookout {
 

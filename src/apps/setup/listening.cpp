@@ -14,6 +14,7 @@
 #include "io/host/address.hpp"
 #include "io/wire/stream_tap.hpp"
 #include "lookout/client/client.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -35,7 +36,7 @@ std::vector<Senders> ListenOnPorts(Receiver& receiver, Duration length, Survey& 
   const Duration unix_offset = UnixOffset();
   receiver.Run([&](Receiver::Batch batch) {
     for (const ReceivedDatagram* datagram : batch) {
-      if (IsDataPacket(datagram->payload())) senders[datagram->lidar].own = datagram->sender;
+      if (HoldsRays(datagram->payload())) senders[datagram->lidar].own = datagram->sender;
       survey.Add(Datagram{datagram->lidar, datagram->payload(), datagram->arrival + unix_offset, {}});
     }
     return Now();
@@ -158,7 +159,7 @@ void Listen(const Config& config, Duration length, Survey& survey, Findings& fin
     const LidarSurvey& lidar = survey.lidars()[i];
     findings.AboutLidar(i);
     TellOfSenders(config.inlets[i], (*senders)[i], lidar.data_packets > 0, findings);
-    if (lidar.data_packets + lidar.position_packets + lidar.other_datagrams > 0 ||
+    if (lidar.data_packets + lidar.side_packets + lidar.other_datagrams > 0 ||
         !(*senders)[i].stranger.empty())
       continue;
     if (!strays) {

@@ -6,29 +6,28 @@
 #include <fstream>
 
 #include "apps/daemon/receiver.hpp"
-#include "sensors/velodyne/lidar_model.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
 
 void CheckModel(const LidarOptions& options, const LidarSurvey& lidar, Findings& findings) {
-  const LidarModel& model = *lidar.decoder().model();
-  const ReturnMode mode = lidar.last_packet.value_or(RawPacket()).return_mode();
-  const char* const echoes = model.needs_calibration()   ? ""
-                             : mode == ReturnMode::kDual ? ", with dual returns"
-                             : mode == ReturnMode::kLast ? ", with the last return"
-                                                         : ", with the strongest return";
-  findings.Fine(fmt::format("It is a {} that turns at {:.1f} Hz{}.", model.name,
+  const DecoderStatus status = lidar.decoder().Status({});
+  const char* const echoes = !status.return_mode                       ? ""
+                             : status.return_mode == ReturnMode::kDual ? ", with dual returns"
+                             : status.return_mode == ReturnMode::kLast ? ", with the last return"
+                                                                       : ", with the strongest return";
+  findings.Fine(fmt::format("It is a {} that turns at {:.1f} Hz{}.", status.model,
                             1 / Seconds(lidar.turn_period), echoes));
   if (lidar.fits_configuration()) return;
   findings.Fault(fmt::format("The configured {} is for another model, so its packets are refused.",
-                             options.decoder.calibration ? "calibration" : "'model'"));
-  if (!options.decoder.calibration) findings.Set("model", model.name);
+                             options.decoder.calibration.has_value() ? "calibration" : "'model'"));
+  if (!options.decoder.calibration.has_value()) findings.Set("model", status.model);
 }
 
 void CheckLoss(const LidarSurvey& lidar, Findings& findings) {
   constexpr double kTolerablePercent = 1;
-  const PacketCounts& counts = lidar.decoder().counts();
+  const PacketCounts counts = lidar.decoder().Status({}).packets;
   const double lost_percent =
       100 * static_cast<double>(counts.lost) / static_cast<double>(counts.lost + counts.decoded);
   const std::string loss = fmt::format("{} of {} packets were lost ({:.1f} %).", counts.lost,
@@ -40,18 +39,15 @@ void CheckLoss(const LidarSurvey& lidar, Findings& findings) {
     findings.Fine(loss);
   }
   if (lidar.other_datagrams > 0)
-    findings.Note(fmt::format("{} datagrams on its port were not a Velodyne's.", lidar.other_datagrams));
+    findings.Note(fmt::format("{} datagrams on its port were not a lidar's.", lidar.other_datagrams));
 }
 
 void CheckClock(const LidarSurvey& lidar, Findings& findings) {
-  constexpr double kHourS = 3600;
-  // The HDL-64E's oldest packets have no stamp.
-  if (!lidar.last_packet || lidar.decoder().model()->needs_calibration()) return;
-  const double ahead_s = std::remainder(
-      lidar.last_packet->stamp_us() * 1e-6 - Seconds(lidar.last_arrival.time_since_epoch()), kHourS);
+  const std::optional<double> lead_s = lidar.decoder().Status({}).clock_lead_s;
+  if (!lead_s) return;
   findings.Fine(
       fmt::format("Within the hour, its clock is {:.3f} s {} the computer's. Lookout needs no agreement.",
-                  std::abs(ahead_s), ahead_s > 0 ? "ahead of" : "behind"));
+                  std::abs(*lead_s), *lead_s > 0 ? "ahead of" : "behind"));
 }
 
 // Only a gap that stays in the same place for whole turns is a setting.
@@ -80,21 +76,21 @@ void CheckFieldOfView(const LidarOptions& options, const LidarSurvey& lidar, Fin
 }  // namespace
 
 void CheckPackets(const LidarOptions& options, const LidarSurvey& lidar, Findings& findings) {
-  if (lidar.decoder().counts().decoded > 0) {
+  if (lidar.decoder().Status({}).packets.decoded > 0) {
     CheckModel(options, lidar, findings);
     CheckLoss(lidar, findings);
     CheckClock(lidar, findings);
     CheckFieldOfView(options, lidar, findings);
   } else if (lidar.data_packets > 0) {
-    findings.Fault(fmt::format("Its packets are {}.", lidar.decoder().refusal().InWords()));
-  } else if (lidar.position_packets > 0) {
+    findings.Fault(fmt::format("Its packets are {}.", lidar.decoder().Status({}).refusal.InWords()));
+  } else if (lidar.side_packets > 0) {
     findings.Fault(
         fmt::format("Only position packets arrive here. This is the sensor's telemetry port: listen on its "
-                    "data port, which is {} as shipped.",
-                    kDataPort));
+                    "data port, which is {} on a Velodyne as shipped.",
+                    kDefaultLidarPort));
   } else if (lidar.other_datagrams > 0) {
     findings.Fault(
-        fmt::format("{} datagrams arrived, and none is a Velodyne's. Something else sends to this port.",
+        fmt::format("{} datagrams arrived, and none is a known lidar's. Something else sends to this port.",
                     lidar.other_datagrams));
   }
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sensors/lidars/makers.hpp"
+
 namespace lookout {
 namespace {
 
@@ -24,28 +26,26 @@ PerceptionOptions ForSurvey(PerceptionOptions options) {
 
 }  // namespace
 
-LidarSurvey::LidarSurvey(const DecoderOptions& options) : configured_(options), automatic_({}) {}
+LidarSurvey::LidarSurvey(const DecoderOptions& options)
+    : configured_(MakeLidarDecoder(options)), automatic_(MakeLidarDecoder({})) {}
 
 void LidarSurvey::Add(const Datagram& datagram) {
-  if (IsDataPacket(datagram.payload)) {
+  if (HoldsRays(datagram.payload)) {
     ++data_packets;
-    last_packet.emplace(datagram.payload.first<kPacketBytes>());
-    last_arrival = datagram.arrival;
   } else {
-    ++(IsPositionPacket(datagram.payload) ? position_packets : other_datagrams);
+    ++(IsSidePacket(datagram.payload) ? side_packets : other_datagrams);
   }
-  Take(configured_.Decode(datagram.payload, datagram.arrival));
-  if (configured_.counts().decoded > 0) return;
-  const auto packets = automatic_.Decode(datagram.payload, datagram.arrival);
-  if (configured_.counts().wrong_model > 0) Take(packets);
+  Take(configured_->Decode(datagram.payload, datagram.arrival));
+  if (configured_->Status({}).packets.decoded > 0) return;
+  const auto packets = automatic_->Decode(datagram.payload, datagram.arrival);
+  if (configured_->Status({}).packets.wrong_model > 0) Take(packets);
 }
 
-void LidarSurvey::Take(std::span<const DecodedPacket> packets) {
-  for (const DecodedPacket& packet : packets) {
+void LidarSurvey::Take(std::span<const RayBatch> packets) {
+  for (const RayBatch& packet : packets) {
     beams = decoder().beams();
     turn_period = packet.turn_period;
-    for (const float azimuth_rad : packet.azimuths_rad)
-      azimuths.set(static_cast<std::size_t>(Degrees(azimuth_rad)) % kAzimuthBins);
+    MarkAzimuths(packet.azimuths);
     if (!open_turn_.points.empty() &&
         packet.time - open_turn_.time >= std::min<Duration>(turn_period, std::chrono::milliseconds(250)))
       Keep(std::exchange(open_turn_, {}));
@@ -53,6 +53,17 @@ void LidarSurvey::Take(std::span<const DecodedPacket> packets) {
     // Of a turn that will not be kept, the first returns only mark its start.
     if (turn_count_ % stride_ == 0 || open_turn_.points.empty()) AddNear(packet.points, open_turn_);
   }
+}
+
+void LidarSurvey::MarkAzimuths(const RayBatch::Azimuths& sent) {
+  constexpr std::size_t kWidestPacketDeg = 15;  // A wider one jumps over what the sensor does not send.
+  const auto first = static_cast<std::size_t>(Degrees(sent.first_rad)) % kAzimuthBins;
+  const auto last = static_cast<std::size_t>(Degrees(sent.last_rad)) % kAzimuthBins;
+  const std::size_t span = (last + kAzimuthBins - first) % kAzimuthBins;
+  for (std::size_t step = 0; step < span && span <= kWidestPacketDeg; ++step)
+    azimuths.set((first + step) % kAzimuthBins);
+  azimuths.set(first).set(last);
+  if (!beams.spins) azimuths.set();
 }
 
 void LidarSurvey::Add(const Cloud& cloud) {
@@ -71,11 +82,11 @@ void LidarSurvey::Keep(SampledTurn turn) {
 }
 
 void LidarSurvey::Finish() {
-  Take(configured_.Finish());
+  Take(configured_->Finish());
   if (turns.empty() && !open_turn_.points.empty()) Keep(std::move(open_turn_));
 }
 
-Survey::Survey(const Config& config) : perception_(ForSurvey(config.perception), *this) {
+Survey::Survey(const Config& config) : perception_(ForSurvey(config.perception), MakeLidarDecoder, *this) {
   for (const LidarOptions& lidar : config.perception.lidars) lidars_.emplace_back(lidar.decoder);
 }
 
@@ -86,7 +97,7 @@ void Survey::Add(const Datagram& datagram) {
 }
 
 void Survey::Add(const Cloud& cloud) {
-  lidars_.front().Add(cloud);
+  lidars_.at(cloud.lidar).Add(cloud);
   perception_.Process(cloud);
 }
 

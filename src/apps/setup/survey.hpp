@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/perception/perception.hpp"
+#include "core/rays/lidar_decoder.hpp"
 #include "io/config/config.hpp"
-#include "sensors/velodyne/packet_format.hpp"
 
 namespace lookout {
 
@@ -30,30 +30,29 @@ class LidarSurvey {
   void Finish();
 
   // The configured one, unless it refused what the other could read.
-  [[nodiscard]] const PacketDecoder& decoder() const {
-    return fits_configuration() ? configured_ : automatic_;
+  [[nodiscard]] const LidarDecoder& decoder() const {
+    return fits_configuration() ? *configured_ : *automatic_;
   }
   [[nodiscard]] bool fits_configuration() const {
-    return configured_.counts().decoded > 0 || automatic_.counts().decoded == 0;
+    return configured_->Status({}).packets.decoded > 0 || automatic_->Status({}).packets.decoded == 0;
   }
 
   bool is_under_way = false;
   std::uint64_t data_packets = 0;
-  std::uint64_t position_packets = 0;
+  std::uint64_t side_packets = 0;
   std::uint64_t other_datagrams = 0;
-  std::optional<RawPacket> last_packet;
-  Instant last_arrival;
   Duration turn_period{};
   std::bitset<kAzimuthBins> azimuths;  // That were sent, by degree.
   BeamLayout beams;
   std::vector<SampledTurn> turns;  // A few dozen at most, spread over the whole time.
 
  private:
-  void Take(std::span<const DecodedPacket> packets);
+  void Take(std::span<const RayBatch> packets);
+  void MarkAzimuths(const RayBatch::Azimuths& sent);
   void Keep(SampledTurn turn);
 
-  PacketDecoder configured_;
-  PacketDecoder automatic_;
+  std::unique_ptr<LidarDecoder> configured_;
+  std::unique_ptr<LidarDecoder> automatic_;
   SampledTurn open_turn_;
   std::uint64_t turn_count_ = 0;
   std::uint64_t stride_ = 1;

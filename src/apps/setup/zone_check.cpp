@@ -6,7 +6,7 @@
 
 #include "core/zones/reach.hpp"
 #include "core/zones/zone_probes.hpp"
-#include "sensors/velodyne/lidar_model.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -18,8 +18,8 @@ std::vector<Reach> ReachesOf(const Config& config, const Survey* survey) {
     const LidarOptions& lidar = config.perception.lidars[i];
     if (survey != nullptr && !survey->lidars()[i].turns.empty()) {
       reaches.emplace_back(lidar.segmenter, lidar.field_of_view, survey->lidars()[i].beams);
-    } else if (lidar.decoder.model != nullptr && !lidar.decoder.model->needs_calibration()) {
-      reaches.emplace_back(lidar.segmenter, lidar.field_of_view, lidar.decoder.model->Beams());
+    } else if (const auto beams = StockBeams(lidar.decoder.model)) {
+      reaches.emplace_back(lidar.segmenter, lidar.field_of_view, *beams);
     }
   }
   return reaches;

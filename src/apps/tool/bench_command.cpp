@@ -29,7 +29,7 @@ class ReturnCounter : public Playback {
 
  private:
   void OnCloud(const Cloud& cloud) override { returns += std::ranges::count_if(cloud.points, IsReturn); }
-  void OnPacket(std::size_t /*lidar*/, const DecodedPacket& packet) override {
+  void OnRays(std::size_t /*lidar*/, const RayBatch& packet) override {
     returns += std::ranges::count_if(packet.points, IsReturn);
   }
 };

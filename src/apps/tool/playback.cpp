@@ -10,7 +10,7 @@
 #include "core/base/input_error.hpp"
 #include "io/recordings/capture/cloud_files.hpp"
 #include "io/recordings/capture/play.hpp"
-#include "sensors/velodyne/packet_format.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -41,7 +41,7 @@ std::vector<std::string> Playback::Run(const std::filesystem::path& input, const
   PerceptionOptions options = config.perception;
   options.learns = learning != nullptr;
   const std::unique_ptr<Recording> recording = OpenRecording(input, config);
-  Perception perception(options, *this);
+  Perception perception(options, MakeLidarDecoder, *this);
   if (learning != nullptr) perception.Process(learning->update());
   ProgressBar progress(input.filename());
   std::optional<Instant> start;
@@ -59,7 +59,7 @@ std::vector<std::string> Playback::Run(const std::filesystem::path& input, const
       OnCloud(*cloud);
     }
     const auto* const datagram = std::get_if<Datagram>(&next);
-    if (datagram == nullptr || !IsDataPacket(datagram->payload)) return;
+    if (datagram == nullptr || !HoldsRays(datagram->payload)) return;
     has_packets = true;
     start = start.value_or(datagram->arrival);
     length_ = datagram->arrival - *start;

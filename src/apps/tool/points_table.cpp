@@ -18,7 +18,7 @@ constexpr std::size_t kMostCellBytes = 24;
 constexpr std::size_t kMostRowBytes = 10 * kMostCellBytes;
 constexpr int kStepsPerUnit = 10'000;
 
-// A twentieth of the finest step in a Velodyne's ranges.
+// A twentieth of the finest step in a lidar's ranges.
 float ToTenthMillimetre(float metres) {
   const auto steps = static_cast<int>(metres * kStepsPerUnit + std::copysign(0.5F, metres));
   return static_cast<float>(steps * (1.0 / kStepsPerUnit));
@@ -78,19 +78,19 @@ void PointsTable::Finish() {
 }
 
 void PointsTable::OnCloud(const Cloud& cloud) {
-  std::deque<Batch>& batches = waiting_.front().batches;
-  while (!batches.empty()) PrintOldest(0);
-  if (!cloud_beams_ && std::ranges::any_of(cloud.points, IsReturn))
-    cloud_beams_ = EstimateBeamLayout(cloud.points);
-  waiting_.front().Add(cloud);
+  std::deque<Batch>& batches = waiting_.at(cloud.lidar).batches;
+  while (!batches.empty()) PrintOldest(cloud.lidar);
+  auto& [beams, count] = clouds_[cloud.lidar];
+  if (!beams && std::ranges::any_of(cloud.points, IsReturn)) beams = EstimateBeamLayout(cloud.points);
+  waiting_[cloud.lidar].Add(cloud);
   for (Row& row : batches.back().rows) {
-    row.scan = cloud_count_;
-    if (IsReturn(row.point)) row.ring = NearestRing(*cloud_beams_, row.point);
+    row.scan = count;
+    if (IsReturn(row.point)) row.ring = NearestRing(*beams, row.point);
   }
-  ++cloud_count_;
+  ++count;
 }
 
-void PointsTable::OnPacket(std::size_t lidar, const DecodedPacket& packet) {
+void PointsTable::OnRays(std::size_t lidar, const RayBatch& packet) {
   std::deque<Batch>& batches = waiting_.at(lidar).batches;
   // Searched from the end, where a packet's last labels are due.
   const auto is_settled = [](const Row& row) { return row.label || !IsReturn(row.point); };

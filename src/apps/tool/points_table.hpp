@@ -8,8 +8,8 @@
 
 #include "apps/tool/playback.hpp"
 #include "core/perception/labelled_returns.hpp"
+#include "core/rays/beam_layout.hpp"
 #include "core/segmentation/point_label.hpp"
-#include "sensors/velodyne/beam_layout.hpp"
 
 namespace lookout {
 
@@ -22,14 +22,17 @@ class PointsTable : public Playback {
 
  private:
   void OnCloud(const Cloud& cloud) override;
-  void OnPacket(std::size_t lidar, const DecodedPacket& packet) override;
+  void OnRays(std::size_t lidar, const RayBatch& packet) override;
   PointLabelSink* LabelSink(std::size_t lidar) override { return &waiting_.at(lidar); }
 
   void PrintOldest(std::size_t lidar);
 
   std::array<LabelledReturns, kMaxLidars> waiting_;
-  std::optional<BeamLayout> cloud_beams_;
-  std::uint32_t cloud_count_ = 0;
+  struct CloudsSoFar {
+    std::optional<BeamLayout> beams;
+    std::uint32_t count = 0;
+  };
+  std::array<CloudsSoFar, kMaxLidars> clouds_;
   std::string text_ = "scan,index,x,y,z,intensity,ring,label,cluster,lidar\n";  // Not yet written.
 };
 

@@ -6,8 +6,6 @@
 #include <numeric>
 #include <utility>
 
-#include "sensors/velodyne/lidar_model.hpp"
-
 namespace lookout {
 
 void ReplaySummary::OnResult(const Snapshot& snapshot) {
@@ -56,8 +54,8 @@ std::string ReplaySummary::Describe() {
 
   std::string text = fmt::format("Scans      {} in {:.2f} s\n", scan_count(), Seconds(length()));
   for (const LidarHealth& lidar : lidars()) {
-    if (lidar.model == nullptr) continue;
-    text += fmt::format("Lidar      {} at {:.1f} Hz, {} packets\n", lidar.model->name, lidar.turn_rate_hz,
+    if (lidar.model.empty()) continue;
+    text += fmt::format("Lidar      {} at {:.1f} Hz, {} packets\n", lidar.model, lidar.turn_rate_hz,
                         lidar.packets.decoded);
   }
   for (const CameraHealth& camera : cameras()) {

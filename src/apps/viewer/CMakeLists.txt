@@ -1,7 +1,7 @@
 lookout_library(viewer
   USES lookout::camera lookout::client lookout::config lookout::host lookout::perception lookout::video
     Threads::Threads
-  HIDES lookout::base lookout::capture lookout::proto lookout::record lookout::wire fmt::fmt)
+  HIDES lookout::base lookout::capture lookout::lidars lookout::proto lookout::record lookout::wire fmt::fmt)
 
 # The page is built into the program, and with it the distribution's three.js.
 find_path(THREE_JS_FOLDER three.min.js PATHS /usr/share/javascript/three REQUIRED NO_CMAKE_FIND_ROOT_PATH)

@@ -77,7 +77,7 @@ SceneryMaker::SceneryMaker(const Config& config)
     lidars_[i].mount = config.perception.lidars[i].segmenter.mount;
 }
 
-void SceneryMaker::OnPacket(std::size_t lidar, const DecodedPacket& packet) {
+void SceneryMaker::OnRays(std::size_t lidar, const RayBatch& packet) {
   Lidar& own = lidars_.at(lidar);
   own.turn_period = packet.turn_period;
   own.returns.Add(packet);
@@ -88,7 +88,7 @@ void SceneryMaker::OnPacket(std::size_t lidar, const DecodedPacket& packet) {
 }
 
 void SceneryMaker::Add(const Cloud& cloud) {
-  Lidar& lidar = lidars_.front();
+  Lidar& lidar = lidars_.at(cloud.lidar);
   if (lidar.returns.batches.empty()) lidar.full_intensity = EstimateBeamLayout(cloud.points).full_intensity;
   lidar.returns.Add(cloud);
 }

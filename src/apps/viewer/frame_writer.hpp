@@ -53,7 +53,7 @@ class SceneryMaker : public PerceptionObserver {
   [[nodiscard]] Scenery Make(const v1::Snapshot& snapshot) const;
 
   void OnSnapshot(const Snapshot& /*snapshot*/) override {}
-  void OnPacket(std::size_t lidar, const DecodedPacket& packet) final;
+  void OnRays(std::size_t lidar, const RayBatch& packet) final;
   PointLabelSink* LabelSink(std::size_t lidar) final { return &lidars_.at(lidar).returns; }
 
  private:

@@ -9,6 +9,7 @@
 #include "io/recordings/record/zones_message.hpp"
 #include "io/wire/stream_tap.hpp"
 #include "sensors/camera/video/image_codec.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -22,7 +23,9 @@ constexpr Duration kLiveFramePeriod = 100ms;
 class Understudy {
  public:
   explicit Understudy(const v1::RecordingSetup& setup)
-      : config_(ConfigOf(setup)), maker_(config_), perception_(config_.perception, maker_) {}
+      : config_(ConfigOf(setup)),
+        maker_(config_),
+        perception_(config_.perception, MakeLidarDecoder, maker_) {}
 
   void Take(const v1::SensorStream& message) {
     if (const auto outlines = ToZonesAndBody(message.setup().outlines());

@@ -7,6 +7,7 @@
 #include "io/recordings/capture/recording.hpp"
 #include "io/wire/snapshot_encoder.hpp"
 #include "lookout/v1/snapshot.pb.h"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -30,7 +31,7 @@ class StillMaker::Run : public SceneryMaker {
         input_(input),
         from_s_(from_s),
         recording_(OpenRecording(input, config)),
-        perception_(config.perception, *this),
+        perception_(config.perception, MakeLidarDecoder, *this),
         player_(*recording_, perception_) {}
 
   std::optional<Still> Next(double wanted_from_s) {

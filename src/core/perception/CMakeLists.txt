@@ -1,4 +1,3 @@
 lookout_library(perception
   USES lookout::base lookout::camera lookout::classification lookout::geometry lookout::learning
-    lookout::motion lookout::prediction lookout::segmentation lookout::tracking lookout::velodyne
-    lookout::zones)
+    lookout::motion lookout::prediction lookout::rays lookout::segmentation lookout::tracking lookout::zones)

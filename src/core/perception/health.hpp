@@ -11,8 +11,8 @@
 #include "core/camera/smoke_view.hpp"
 #include "core/geometry/directions.hpp"
 #include "core/motion/external_odometry.hpp"
+#include "core/rays/lidar_decoder.hpp"
 #include "core/segmentation/floor_finder.hpp"
-#include "sensors/velodyne/packet_decoder.hpp"
 
 namespace lookout {
 
@@ -23,7 +23,7 @@ enum class Status : std::uint8_t { kBlind, kDegraded, kOk };
 
 enum class Reason : std::uint8_t {
   kNoData,             // Nothing arrives from a lidar.
-  kBadData,            // Datagrams arrive, but none is a Velodyne data packet.
+  kBadData,            // Datagrams arrive, but none is a lidar's.
   kWrongModel,         // Packets arrive from a model that is unknown, or not the configured one.
   kNoReturns,          // Packets arrive, but next to no beam comes back.
   kDirectionsMissing,  // Some directions were not swept in the last turn, or gave no returns.
@@ -78,7 +78,7 @@ struct Strangers {
 struct LidarHealth {
   Status status = Status::kBlind;
   Reasons reasons;
-  const LidarModel* model = nullptr;  // Null until it is known.
+  std::string_view model{};  // Empty until it is known.
   double turn_rate_hz = 0;
   PacketCounts packets;
   HostDrops drops;

@@ -18,10 +18,11 @@ struct Datagram {
   Strangers strangers{};
 };
 
-// A whole turn from a file, in the first lidar's frame.
+// A whole turn from a file, in its lidar's frame.
 struct Cloud {
   std::span<const Point> points;
   Instant time;
+  std::size_t lidar = 0;
 };
 
 // What became of one frame of a camera, or of one try at getting any.

@@ -4,13 +4,13 @@
 
 namespace lookout {
 
-void LabelledReturns::Add(const DecodedPacket& packet) {
-  Batch& batch = batches.emplace_back(
-      Batch{packet.number * kSlotsPerPacket, packet.time, std::vector<Row>(kSlotsPerPacket)});
-  for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
+void LabelledReturns::Add(const RayBatch& packet) {
+  Batch& batch =
+      batches.emplace_back(Batch{packet.first_index, packet.time, std::vector<Row>(packet.size())});
+  for (std::size_t slot = 0; slot < packet.size(); ++slot) {
     Row& row = batch.rows[slot];
     row.point = packet.points[slot];
-    row.scan = packet.turns[slot / kChannelsPerBlock];
+    row.scan = packet.TurnOf(slot);
     row.ring = packet.rings[slot];
   }
 }
@@ -24,12 +24,7 @@ void LabelledReturns::Add(const Cloud& cloud) {
 
 void LabelledReturns::OnLabel(std::uint64_t index, PointLabel label, std::optional<std::uint32_t> cluster) {
   if (batches.empty() || index < batches.front().first_index) return;
-  // Only packets that were lost or refused leave gaps in the numbers.
-  std::size_t place =
-      std::min<std::size_t>((index - batches.front().first_index) / kSlotsPerPacket, batches.size() - 1);
-  if (batches[place].first_index > index)
-    place = std::ranges::upper_bound(batches, index, {}, &Batch::first_index) - batches.begin() - 1;
-  Batch& batch = batches[place];
+  Batch& batch = *std::prev(std::ranges::upper_bound(batches, index, {}, &Batch::first_index));
   Row& row = batch.rows.at(index - batch.first_index);
   row.label = label;
   row.cluster = cluster;

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/perception/inputs.hpp"
+#include "core/rays/ray_batch.hpp"
 #include "core/segmentation/point_label.hpp"
-#include "sensors/velodyne/decoded_packet.hpp"
 
 namespace lookout {
 
@@ -28,7 +28,7 @@ struct LabelledReturns : PointLabelSink {
     std::vector<Row> rows;
   };
 
-  void Add(const DecodedPacket& packet);
+  void Add(const RayBatch& packet);
 
   // It takes the place of all before it.
   void Add(const Cloud& cloud);

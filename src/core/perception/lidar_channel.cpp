@@ -6,7 +6,7 @@ namespace lookout {
 namespace {
 
 // A turn and a little: a cropped field of view is silent for nearly a turn, and the rate wanders.
-// A head that turns slower than any Velodyne should is given no more time.
+// A head that turns slower than any lidar should is given no more time.
 Duration LongestWait(Duration turn_period) {
   using std::chrono::milliseconds;
   return std::min<Duration>(turn_period, milliseconds(200)) * 11 / 10 + milliseconds(10);
@@ -19,14 +19,14 @@ bool HasOriginOnTheGround(const PerceptionOptions& options) {
 
 }  // namespace
 
-LidarChannel::LidarChannel(std::size_t index, const PerceptionOptions& options, PerceptionObserver& observer,
-                           Stopwatch& stopwatch)
+LidarChannel::LidarChannel(std::size_t index, const PerceptionOptions& options, DecoderFactory make_decoder,
+                           PerceptionObserver& observer, Stopwatch& stopwatch)
     : index_(index),
       options_(options.lidars[index]),
       observer_(observer),
       stopwatch_(stopwatch),
       labels_(observer.LabelSink(index)),
-      decoder_(options_.decoder),
+      decoder_(make_decoder(options_.decoder)),
       mount_check_(HasOriginOnTheGround(options) ? mount().position_m.z() : 0) {
   options_.segmenter.body.reserve(kMaxBodyBoxes);
 }
@@ -35,21 +35,22 @@ bool LidarChannel::Add(const Datagram& datagram) {
   drops_ = datagram.drops;
   strangers_ = datagram.strangers;
   stopwatch_.Start();
-  const std::span<const DecodedPacket> packets = decoder_.Decode(datagram.payload, datagram.arrival);
+  const std::span<const RayBatch> packets = decoder_->Decode(datagram.payload, datagram.arrival);
   stopwatch_.Lap(Stage::kDecode);
   Segment(packets);
   return !packets.empty();
 }
 
-void LidarChannel::Segment(std::span<const DecodedPacket> packets) {
+void LidarChannel::Segment(std::span<const RayBatch> packets) {
   if (packets.empty()) return;
-  if (std::exchange(model_, decoder_.model()) != decoder_.model()) StartSegmenter(decoder_.beams());
-  for (const DecodedPacket& packet : packets) {
-    observer_.OnPacket(index_, packet);
+  const std::string_view model = decoder_->Status(packets.back().arrival).model;
+  if (std::exchange(model_, model) != model) StartSegmenter(decoder_->beams());
+  for (const RayBatch& packet : packets) {
+    observer_.OnRays(index_, packet);
     segmenter_->Add(packet);
   }
-  const DecodedPacket& newest = packets.back();
-  scan_index_ = newest.turns.back();
+  const RayBatch& newest = packets.back();
+  scan_index_ = newest.turn;
   newest_time_ = newest.time;
   newest_arrival_ = newest.arrival;
   turn_period_ = newest.turn_period;
@@ -98,7 +99,7 @@ void LidarChannel::SetBody(std::span<const Eigen::AlignedBox3f> body) {
 
 void LidarChannel::Finish() {
   stopwatch_.Start();
-  Segment(decoder_.Finish());
+  Segment(decoder_->Finish());
   if (!std::exchange(in_mid_turn_, false)) return;
   segmenter_->Finish();
   just_finished_ = true;
@@ -139,9 +140,10 @@ std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep
 }
 
 std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
+  const DecoderStatus decoder = decoder_->Status(now);
   LidarFacts facts;
-  facts.packets = decoder_.counts();
-  facts.refusal = decoder_.refusal();
+  facts.packets = decoder.packets;
+  facts.refusal = decoder.refusal;
   facts.drops = drops_;
   if (reach_) facts.expected = reach_->watched();
   if (segmenter_) {
@@ -156,7 +158,7 @@ std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
 
   LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
   own.model = model_;
-  own.pps = decoder_.Pps(now);
+  own.pps = decoder.pps;
   own.strangers = strangers_;
   if (facts.view.observed.any() && segmenter_->floor_finder().is_in_sight()) own.floor = segmenter_->floor();
   own.turn_rate_hz = facts.flowing ? 1 / Seconds(turn_period_) : 0;

@@ -11,19 +11,19 @@
 #include "core/perception/observer.hpp"
 #include "core/perception/options.hpp"
 #include "core/perception/stopwatch.hpp"
+#include "core/rays/lidar_decoder.hpp"
 #include "core/segmentation/segmenter.hpp"
 #include "core/tracking/sweep.hpp"
 #include "core/zones/lidar_sight.hpp"
 #include "core/zones/reach.hpp"
-#include "sensors/velodyne/packet_decoder.hpp"
 
 namespace lookout {
 
 // One lidar's way from datagrams or clouds to clusters, and its health.
 class LidarChannel {
  public:
-  LidarChannel(std::size_t index, const PerceptionOptions& options, PerceptionObserver& observer,
-               Stopwatch& stopwatch);
+  LidarChannel(std::size_t index, const PerceptionOptions& options, DecoderFactory make_decoder,
+               PerceptionObserver& observer, Stopwatch& stopwatch);
 
   // Returns whether the datagram brought any data.
   bool Add(const Datagram& datagram);
@@ -56,7 +56,7 @@ class LidarChannel {
   [[nodiscard]] Duration turn_period() const { return turn_period_; }
 
  private:
-  void Segment(std::span<const DecodedPacket> packets);
+  void Segment(std::span<const RayBatch> packets);
   void StartSegmenter(const BeamLayout& beams);
   [[nodiscard]] bool IsSilent(Instant now) const;
 
@@ -66,8 +66,8 @@ class LidarChannel {
   Stopwatch& stopwatch_;
   PointLabelSink* labels_;
 
-  PacketDecoder decoder_;
-  const LidarModel* model_ = nullptr;
+  std::unique_ptr<LidarDecoder> decoder_;
+  std::string_view model_;
   BeamLayout beams_;
   std::unique_ptr<Segmenter> segmenter_;  // Made once the beams are known.
   std::optional<Reach> reach_;            // Likewise.

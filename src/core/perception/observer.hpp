@@ -6,9 +6,9 @@
 #include "core/learning/experience.hpp"
 #include "core/perception/snapshot.hpp"
 #include "core/prediction/path_fit.hpp"
+#include "core/rays/ray_batch.hpp"
 #include "core/segmentation/point_label.hpp"
 #include "core/tracking/sweep.hpp"
-#include "sensors/velodyne/decoded_packet.hpp"
 
 namespace lookout {
 
@@ -19,8 +19,8 @@ class PerceptionObserver {
 
   virtual void OnSnapshot(const Snapshot& snapshot) = 0;
 
-  // Before the packet's returns are labelled.
-  virtual void OnPacket(std::size_t /*lidar*/, const DecodedPacket& /*packet*/) {}
+  // Before its returns are labelled.
+  virtual void OnRays(std::size_t /*lidar*/, const RayBatch& /*rays*/) {}
 
   virtual void OnSweep(const Sweep& /*sweep*/) {}
 

@@ -8,10 +8,10 @@
 #include "core/classification/classifier.hpp"
 #include "core/motion/ego_motion.hpp"
 #include "core/perception/learning_update.hpp"
+#include "core/rays/lidar_decoder.hpp"
 #include "core/segmentation/segmenter.hpp"
 #include "core/tracking/association_method.hpp"
 #include "core/zones/zone.hpp"
-#include "sensors/velodyne/packet_decoder.hpp"
 
 namespace lookout {
 

@@ -25,7 +25,8 @@ Duration SlowestTurn(std::span<const std::unique_ptr<LidarChannel>> lidars) {
 
 }  // namespace
 
-Perception::Perception(const PerceptionOptions& options, PerceptionObserver& observer)
+Perception::Perception(const PerceptionOptions& options, DecoderFactory make_decoder,
+                       PerceptionObserver& observer)
     : observer_(observer),
       snapshot_period_(options.snapshot_period),
       learns_(options.learns),
@@ -38,7 +39,7 @@ Perception::Perception(const PerceptionOptions& options, PerceptionObserver& obs
       path_weights_(PathWeightsOf(options.model.get())),
       surroundings_(std::make_unique<Surroundings>(options.zones)) {
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
-    lidars_.push_back(std::make_unique<LidarChannel>(index, options, observer, stopwatch_));
+    lidars_.push_back(std::make_unique<LidarChannel>(index, options, make_decoder, observer, stopwatch_));
   }
   detections_.reserve(kUsualMostClusters);
   snapshot_.learning = options.learning;
@@ -82,10 +83,10 @@ void Perception::Process(const ZonesUpdate& update) {
 
 void Perception::Process(const Cloud& cloud) {
   PassOnVeils(cloud.time);
-  LidarChannel& lidar = *lidars_.front();
+  LidarChannel& lidar = *lidars_.at(cloud.lidar);
   lidar.Add(cloud);
   Detect(lidar);
-  FitMotion(cloud.time);
+  if (cloud.time > motion_fitted_) FitMotion(cloud.time);
   Track();
   snapshot_.received = cloud.time;
   snapshot_.valid_for = 2 * lidar.turn_period() + kValidityMargin;

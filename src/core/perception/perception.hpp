@@ -28,7 +28,7 @@ class Surroundings;
 // else.
 class Perception {
  public:
-  Perception(const PerceptionOptions& options, PerceptionObserver& observer);
+  Perception(const PerceptionOptions& options, DecoderFactory make_decoder, PerceptionObserver& observer);
   Perception(const Perception&) = delete;
   Perception& operator=(const Perception&) = delete;
   ~Perception();

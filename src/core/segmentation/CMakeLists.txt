@@ -1,3 +1,3 @@
 lookout_library(segmentation
-  USES lookout::base lookout::geometry lookout::smoke lookout::velodyne
+  USES lookout::base lookout::geometry lookout::rays lookout::smoke
   HIDES PkgConfig::highway)

@@ -12,7 +12,7 @@ class PointLabelSink {
  public:
   virtual ~PointLabelSink() = default;
 
-  // `index` is the point's position in its cloud, or 384 x packet number + slot.
+  // `index` is the point's position in its cloud, or its batch's first index plus its slot.
   virtual void OnLabel(std::uint64_t index, PointLabel label, std::optional<std::uint32_t> cluster) = 0;
 };
 

@@ -51,32 +51,32 @@ Segmenter::Segmenter(const SegmenterOptions& options, const BeamLayout& beams, P
   }
 }
 
-void Segmenter::Add(const DecodedPacket& packet) {
+void Segmenter::Add(const RayBatch& packet) {
   if (last_packet_ && packet.time - *last_packet_ > packet.turn_period) Finish();
   if (!last_packet_) BeginAt(packet);
   const Instant before = *std::exchange(last_packet_, packet.time);
-  sorter_.AddPacket(packet.points, packet.number * kSlotsPerPacket, beam_ + SmokeGate::kLookAhead);
+  sorter_.AddPacket(packet.points, packet.first_index, beam_ + SmokeGate::kLookAhead);
 
-  if (const std::optional<int> hindmost = sorter_.HindmostSlot(packet.azimuths_rad.back())) {
+  if (const std::optional<int> hindmost = sorter_.HindmostSlot(packet.azimuths.last_rad)) {
     const int advance = WedgeSlot(*hindmost - SmokeGate::kLookAhead - beam_);
     const bool backward =
         advance > kWedgeCount - kBackwardWedges && packet.time - before < packet.turn_period / 2;
     if (!backward) AdvanceBeam(advance, before, packet);
-  } else if (std::exchange(turn_, packet.turns.back()) != packet.turns.back()) {
+  } else if (std::exchange(turn_, packet.turn) != packet.turn) {
     CloseWholeTurn(packet.time - packet.turn_period / 2);
   }
 }
 
-void Segmenter::BeginAt(const DecodedPacket& packet) {
-  const int slot = sorter_.HindmostSlot(packet.azimuths_rad.front()).value_or(0);
+void Segmenter::BeginAt(const RayBatch& packet) {
+  const int slot = sorter_.HindmostSlot(packet.azimuths.first_rad).value_or(0);
   beam_ = linked_ = grounded_ = grounded_ + WedgeSlot(slot - SmokeGate::kLookAhead - grounded_);
   gate_.Restart(beam_);
   uncollected_wedges_ = 0;
   last_packet_ = packet.time;
-  turn_ = packet.turns.front();
+  turn_ = packet.first_turn;
 }
 
-void Segmenter::AdvanceBeam(int wedges, Instant before, const DecodedPacket& packet) {
+void Segmenter::AdvanceBeam(int wedges, Instant before, const RayBatch& packet) {
   beam_ += wedges;
   const bool first_turn = !started_;
   if (first_turn && beam_ - grounded_ < kHeldBackWedges) return;

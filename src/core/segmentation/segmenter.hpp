@@ -7,6 +7,8 @@
 
 #include "core/geometry/arc.hpp"
 #include "core/geometry/directions.hpp"
+#include "core/rays/beam_layout.hpp"
+#include "core/rays/ray_batch.hpp"
 #include "core/segmentation/bump_finder.hpp"
 #include "core/segmentation/cell_builder.hpp"
 #include "core/segmentation/cell_linker.hpp"
@@ -20,8 +22,6 @@
 #include "core/segmentation/segmenter_options.hpp"
 #include "core/segmentation/wedge_sorter.hpp"
 #include "core/smoke/smoke_gate.hpp"
-#include "sensors/velodyne/beam_layout.hpp"
-#include "sensors/velodyne/decoded_packet.hpp"
 
 namespace lookout {
 
@@ -32,7 +32,7 @@ class Segmenter {
  public:
   Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels = nullptr);
 
-  void Add(const DecodedPacket& packet);
+  void Add(const RayBatch& packet);
 
   // A whole turn in the sensor's frame, in any order.
   void AddCloud(std::span<const Point> cloud, Instant time);
@@ -90,8 +90,8 @@ class Segmenter {
   [[nodiscard]] std::uint64_t overflow_count() const { return sorter_.overflow_count(); }
 
  private:
-  void BeginAt(const DecodedPacket& packet);
-  void AdvanceBeam(int wedges, Instant before, const DecodedPacket& packet);
+  void BeginAt(const RayBatch& packet);
+  void AdvanceBeam(int wedges, Instant before, const RayBatch& packet);
   void CloseWholeTurn(Instant time);
   void FindFloorAhead();
   void TellGateTheFloor();

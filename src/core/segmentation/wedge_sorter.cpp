@@ -34,7 +34,7 @@ WedgeSorter::WedgeSorter(const SegmenterOptions& options, const BeamLayout& beam
 
   const float tilt_rad = std::acos(std::min(std::abs(rotation_(2, 2)), 1.0F));
   const float steepest_rad = std::max(-outer_elevations_rad_[0], outer_elevations_rad_[1]);
-  fills_in_order_ = tilt_rad + steepest_rad < kSteepestOrderlyBeamRad;
+  fills_in_order_ = beams.spins && tilt_rad + steepest_rad < kSteepestOrderlyBeamRad;
   capacity_ = beams.elevations_rad.size() * kReturnsPerRing * (fills_in_order_ ? 1 : kSteepMountCrowding);
 
   for (int slot = 0; slot < kWedgeCount; ++slot) {
@@ -49,7 +49,6 @@ WedgeSorter::WedgeSorter(const SegmenterOptions& options, const BeamLayout& beam
 
 template <typename Place>
 void WedgeSorter::Sort(std::span<const Point> points, std::uint64_t first_index, Place place) {
-  constexpr std::size_t kChunk = kSlotsPerPacket;
   for (std::size_t done = 0; done < points.size(); done += kChunk) {
     const auto chunk = points.subspan(done, std::min(kChunk, points.size() - done));
     LevelPoints(levelling_, chunk, levelled_.data(), slots_.data());

@@ -6,11 +6,10 @@
 #include <vector>
 
 #include "core/geometry/wedge.hpp"
+#include "core/rays/beam_layout.hpp"
 #include "core/segmentation/level_kernels.hpp"
 #include "core/segmentation/point_label.hpp"
 #include "core/segmentation/segmenter_options.hpp"
-#include "sensors/velodyne/beam_layout.hpp"
-#include "sensors/velodyne/decoded_packet.hpp"
 
 namespace lookout {
 
@@ -52,6 +51,8 @@ class WedgeSorter {
   Wedge& operator[](WedgeNumber number) { return wedges_[WedgeSlot(number)]; }
 
  private:
+  static constexpr std::size_t kChunk = 384;  // Returns that are levelled at a time.
+
   template <typename Place>
   void Sort(std::span<const Point> points, std::uint64_t first_index, Place place);
 
@@ -64,8 +65,8 @@ class WedgeSorter {
   std::size_t capacity_;
   PointLabelSink* labels_;
   std::vector<Wedge> wedges_;
-  std::array<Point, kSlotsPerPacket> levelled_;
-  std::array<std::int32_t, kSlotsPerPacket> slots_{};
+  std::array<Point, kChunk> levelled_;
+  std::array<std::int32_t, kChunk> slots_{};
   std::uint64_t overflow_count_ = 0;
 };
 

@@ -1,1 +1,1 @@
-lookout_library(smoke USES lookout::geometry lookout::velodyne HIDES PkgConfig::highway)
+lookout_library(smoke USES lookout::geometry lookout::rays HIDES PkgConfig::highway)

@@ -62,14 +62,14 @@ constexpr std::uint64_t kFewestBright = 50;
 // The echoes of one shot are filed no more than a firing or two apart.
 bool HasEchoBehind(std::span<const Point> points, std::size_t index) {
   const Point& first = points[index];
-  const std::size_t from = index - std::min(index, kMaxRings);
+  const std::size_t from = index - std::min(index, kMaxBeamRows);
   constexpr float kSameBeamRad = 0.0005F;
   constexpr float kLeastGapM = 0.8F;
   const Eigen::Vector3f place_m(first.x_m, first.y_m, first.z_m);
   const Eigen::Vector3f beam = place_m.normalized();
   const float beyond_m = place_m.norm() + kLeastGapM;
   return std::ranges::any_of(
-      points.subspan(from, std::min(2 * kMaxRings, points.size() - from)), [&](const Point& point) {
+      points.subspan(from, std::min(2 * kMaxBeamRows, points.size() - from)), [&](const Point& point) {
         const Eigen::Vector3f other_m(point.x_m, point.y_m, point.z_m);
         const float along_m = other_m.dot(beam);
         return along_m > beyond_m &&

@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
+#include "core/rays/beam_layout.hpp"
 #include "core/smoke/haze_map.hpp"
 #include "core/smoke/solid_map.hpp"
 #include "core/smoke/surface_meter.hpp"
 #include "core/smoke/visibility_meter.hpp"
-#include "sensors/velodyne/beam_layout.hpp"
 
 namespace lookout {
 

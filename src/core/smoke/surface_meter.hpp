@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "core/rays/beam_layout.hpp"
 #include "core/smoke/weak_return.hpp"
-#include "sensors/velodyne/beam_layout.hpp"
 
 namespace lookout {
 

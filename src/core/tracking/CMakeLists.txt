@@ -1,1 +1,1 @@
-lookout_library(tracking USES lookout::base lookout::geometry lookout::segmentation lookout::velodyne)
+lookout_library(tracking USES lookout::base lookout::geometry lookout::rays lookout::segmentation)

@@ -9,8 +9,8 @@
 #include "core/base/time.hpp"
 #include "core/geometry/directions.hpp"
 #include "core/geometry/pose.hpp"
+#include "core/rays/beam_layout.hpp"
 #include "core/segmentation/cluster.hpp"
-#include "sensors/velodyne/beam_layout.hpp"
 
 namespace lookout {
 

@@ -1,2 +1,2 @@
 lookout_library(zones
-  USES lookout::base lookout::geometry lookout::segmentation lookout::tracking lookout::velodyne)
+  USES lookout::base lookout::geometry lookout::rays lookout::segmentation lookout::tracking)

@@ -8,8 +8,8 @@
 
 #include "core/geometry/arc.hpp"
 #include "core/geometry/directions.hpp"
+#include "core/rays/beam_layout.hpp"
 #include "core/segmentation/segmenter_options.hpp"
-#include "sensors/velodyne/beam_layout.hpp"
 
 namespace lookout {
 
@@ -43,7 +43,7 @@ class Reach {
   float min_range_m_;
   float max_range_m_;
   boost::container::static_vector<Eigen::AlignedBox3f, kMaxBodyBoxes> body_;
-  boost::container::static_vector<float, kMaxRings> elevation_sines_;
+  boost::container::static_vector<float, kMaxBeamRows> elevation_sines_;
   std::array<float, kDirectionCount> descents_{};
   std::array<float, kDirectionCount> ascents_{};
   Directions watched_;

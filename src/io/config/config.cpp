@@ -16,8 +16,7 @@
 #include "io/host/address.hpp"
 #include "io/store/state_folder.hpp"
 #include "io/text/yaml_reader.hpp"
-#include "sensors/velodyne/calibration_file.hpp"
-#include "sensors/velodyne/lidar_model.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -39,29 +38,6 @@ std::string ReadEndpoint(const YamlValue& value) {
                            text));
   }
   return text;
-}
-
-DecoderOptions ReadDecoder(YamlMap& lidar) {
-  DecoderOptions decoder;
-  const auto model = lidar.Find("model");
-  if (model) {
-    std::vector<std::string_view> names = LidarModelNames();
-    names.insert(names.begin(), "auto");
-    decoder.model = FindLidarModel(names[model->Choice(names)]);
-  }
-  if (const auto file = lidar.Find("calibration")) {
-    decoder.calibration = std::make_shared<Calibration>(
-        ParseCalibration(file->FileContent(kMaxCalibrationBytes), file->Path()));
-    const LidarModel& calibrated = *decoder.calibration->model;
-    if (decoder.model != nullptr && decoder.model->family() != calibrated.family()) {
-      file->Fail(fmt::format("{} is for the {}, not for the configured model ({})", file->Path().string(),
-                             calibrated.name, decoder.model->name));
-    }
-  } else if (model && decoder.model != nullptr && decoder.model->needs_calibration()) {
-    model->Fail(fmt::format("the {} needs the calibration file of that very unit: name it in 'calibration'",
-                            decoder.model->name));
-  }
-  return decoder;
 }
 
 // As on the sensor's own settings page, where 270 to 90 is the front half and 0 to 360 is all.
@@ -110,7 +86,7 @@ void AddLidar(const YamlValue& value, Config& config) {
     if (const auto address = map.Find("listen")) inlet.listen = ReadListenAddress(*address);
     if (const auto sender = map.Find("sender")) inlet.sender = ReadSender(*sender);
     if (const auto port = map.Find("position_port")) inlet.position_port = port->Integer(0, UINT16_MAX);
-    lidar.decoder = ReadDecoder(map);
+    lidar.decoder = ReadDecoderOptions(map);
     if (const auto mount = map.Find("mount")) segmenter.mount = ReadMount(*mount);
     if (const auto view = map.Find("field_of_view_deg")) lidar.field_of_view = ReadFieldOfView(*view);
     map.Read("min_range_m", segmenter.min_range_m, 0, kLongestRangeM);

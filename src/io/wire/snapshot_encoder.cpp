@@ -8,7 +8,6 @@
 #include <stdexcept>
 
 #include "lookout/v1/snapshot.pb.h"
-#include "sensors/velodyne/lidar_model.hpp"
 
 #include "io/host/address.hpp"
 #include "io/wire/message_json.hpp"
@@ -53,7 +52,7 @@ void Fill(const Eigen::Vector2f& vector, v1::Vector2& out) {
 void Fill(const LidarHealth& lidar, v1::LidarHealth& out) {
   out.set_status(ToWire(lidar.status));
   Fill(lidar.reasons, *out.mutable_reasons());
-  if (lidar.model != nullptr) out.mutable_model()->assign(lidar.model->name);
+  if (!lidar.model.empty()) out.mutable_model()->assign(lidar.model);
   out.set_turn_rate_hz(static_cast<float>(lidar.turn_rate_hz));
   out.set_packets_decoded(lidar.packets.decoded);
   out.set_packets_malformed(lidar.packets.malformed);

@@ -1,1 +1,1 @@
-lookout_library(baselines USES lookout::geometry lookout::velodyne HIDES nanoflann::nanoflann)
+lookout_library(baselines USES lookout::geometry lookout::rays HIDES nanoflann::nanoflann)

@@ -3,7 +3,7 @@
 #include <Eigen/Geometry>
 #include <vector>
 
-#include "sensors/velodyne/beam_layout.hpp"
+#include "core/rays/beam_layout.hpp"
 
 // The published methods that Lookout's segmenter is compared with, with their authors' settings. They are
 // those of the clustering benchmark in Yan's "Robot Perception and Learning".

@@ -6,6 +6,7 @@
 #include "core/perception/perception.hpp"
 #include "io/recordings/capture/cloud_files.hpp"
 #include "lab/evaluation/smoke_runs.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -75,7 +76,7 @@ AirborneCounts RunAirborneLabels(const std::filesystem::path& folder, const Perc
   Instant now;
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (i == 0 || files[i].scan.parent_path() != files[i - 1].scan.parent_path()) {
-      perception = std::make_unique<Perception>(options, said);
+      perception = std::make_unique<Perception>(options, MakeLidarDecoder, said);
     }
     const std::vector<Point> points = ReadScan(files[i].scan);
     said.flags.assign(points.size(), false);

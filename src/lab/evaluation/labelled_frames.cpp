@@ -7,6 +7,7 @@
 #include "lab/evaluation/detection_metrics.hpp"
 #include "lab/evaluation/frames.hpp"
 #include "lab/evaluation/place_grid.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -80,7 +81,7 @@ class LabelledPlayer : public PerceptionObserver {
 
   void Run(std::size_t sequence_number) {
     frame_.sequence = sequence_number;
-    Perception perception(config_.perception, *this);
+    Perception perception(config_.perception, MakeLidarDecoder, *this);
     std::size_t cloud_count = 0;
     Play(*OpenRecording(sequence_.input, config_), perception, [&](const Input& input) {
       if (const auto* const cloud = std::get_if<Cloud>(&input)) {

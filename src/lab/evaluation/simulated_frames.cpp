@@ -6,6 +6,7 @@
 #include "core/perception/perception.hpp"
 #include "lab/evaluation/frames.hpp"
 #include "lab/simulation/simulated_lidar.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -22,7 +23,7 @@ class ScenePlayer : public PerceptionObserver {
         frame_due_(turn_period_) {}
 
   void Run(const PerceptionOptions& options) {
-    Perception perception(options, *this);
+    Perception perception(options, MakeLidarDecoder, *this);
     for (Instant now; now < Instant(length_);) {
       const SimulatedPacket& packet = lidar_.NextPacket();
       now = packet.time;
@@ -31,9 +32,9 @@ class ScenePlayer : public PerceptionObserver {
     }
   }
 
-  void OnPacket(std::size_t /*lidar*/, const DecodedPacket& packet) override {
+  void OnRays(std::size_t /*lidar*/, const RayBatch& packet) override {
     for (; first_undecoded_ < packet.number; ++first_undecoded_) undecoded_.pop_front();
-    for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
+    for (std::size_t slot = 0; slot < packet.size(); ++slot) {
       if (IsReturn(packet.points[slot])) {
         last_turn_.push_back({packet.time, packet.points[slot], undecoded_.front()[slot]});
       }

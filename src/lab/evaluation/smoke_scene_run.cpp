@@ -8,6 +8,7 @@
 #include "lab/simulation/air_field.hpp"
 #include "lab/simulation/simulated_camera.hpp"
 #include "lab/simulation/simulated_lidar.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -30,16 +31,15 @@ class SmokeLedger {
     ++first_recent_;
   }
 
-  void Place(const DecodedPacket& packet) {
+  void Place(const RayBatch& packet) {
     Shots& shots = recent_.at(packet.number - first_recent_);
     const std::size_t first_scan = FirstScanAt(packet.time);
     for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
       const Point& point = packet.points[slot];
       if (shots.hits[slot] == kHitLostInAir) {
         constexpr float kFarM = 100;
-        const float azimuth_rad = packet.azimuths_rad[slot / kChannelsPerBlock];
-        const auto strip =
-            strips_.StripOf(kFarM * Eigen::Vector3f(std::cos(azimuth_rad), -std::sin(azimuth_rad), 0));
+        const Aim& aim = packet.aims[slot];
+        const auto strip = strips_.StripOf(kFarM * Eigen::Vector3f(aim.x, aim.y, 0));
         if (strip) ++run_.scans[first_scan + *strip].vanished;
       } else if (const auto strip = strips_.StripOf({point.x_m, point.y_m, point.z_m})) {
         shots.scans[slot] = static_cast<std::uint32_t>(first_scan + *strip);
@@ -111,7 +111,7 @@ class LedgerClerk : public PerceptionObserver, PointLabelSink {
   LedgerClerk(std::size_t pipeline, SmokeLedger& ledger, const CameraVerdicts& verdicts)
       : pipeline_(pipeline), ledger_(ledger), verdicts_(verdicts) {}
 
-  void OnPacket(std::size_t /*lidar*/, const DecodedPacket& packet) override {
+  void OnRays(std::size_t /*lidar*/, const RayBatch& packet) override {
     if (pipeline_ == kLidarAlone) ledger_.Place(packet);
   }
   void OnSnapshot(const Snapshot& snapshot) override {
@@ -145,9 +145,9 @@ SmokeRun RunSmokeScene(Scene scene, Duration length, PerceptionOptions options,
   options.lidars.resize(1);
   options.lidars.front().segmenter.mount = scene.sensor.mount;
   options.camera_count = 0;
-  Perception alone(options, clerks[kLidarAlone]);
+  Perception alone(options, MakeLidarDecoder, clerks[kLidarAlone]);
   options.camera_count = 1;
-  Perception together(options, clerks[kWithCamera]);
+  Perception together(options, MakeLidarDecoder, clerks[kWithCamera]);
 
   Instant image_due;
   for (Instant now; now < Instant(length);) {

@@ -114,7 +114,7 @@ class SimulatedLidar::Head {
   LiveScene live_;
   Viewpoint viewpoint_;
   RayCaster caster_;
-  std::array<Ray, kMaxRings> beams_;  // Of a step that begins at azimuth 0.
+  std::array<Ray, kMaxLasers> beams_;  // Of a step that begins at azimuth 0.
   std::int64_t steps_fired_ = 0;
   SimulatedPacket packet_;
 };

@@ -6,17 +6,17 @@
 #include <vector>
 
 #include "core/base/time.hpp"
+#include "core/rays/beam_layout.hpp"
+#include "core/rays/ray_batch.hpp"
 #include "lab/simulation/scene.hpp"
 #include "lab/simulation/truth.hpp"
-#include "sensors/velodyne/beam_layout.hpp"
-#include "sensors/velodyne/decoded_packet.hpp"
 
 namespace lookout {
 
 struct SimulatedPacket {
   std::array<std::byte, kPacketBytes> bytes{};
   Instant time;  // Of its last firing, when it leaves the sensor. The scene's time 0 is Instant{}.
-  std::array<ObjectId, kSlotsPerPacket> hits{};  // At 32 x block + channel, as in DecodedPacket.
+  std::array<ObjectId, kSlotsPerPacket> hits{};  // At 32 x block + channel, as in RayBatch.
 };
 
 // A Velodyne in a scene. Each laser is cast at its own instant; the same scene gives the same bytes.

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/base/kind.hpp"
+#include "core/rays/beam_layout.hpp"
 #include "lab/simulation/scene.hpp"
-#include "sensors/velodyne/beam_layout.hpp"
 
 namespace lookout {
 

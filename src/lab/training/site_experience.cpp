@@ -4,6 +4,7 @@
 
 #include "core/perception/perception.hpp"
 #include "lab/simulation/simulated_lidar.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -55,7 +56,7 @@ SiteExperience LiveThrough(const Scene& scene, Duration length, PerceptionOption
   options.learns = true;
   SimulatedLidar lidar(scene);
   Witness witness(lidar);
-  Perception perception(options, witness);
+  Perception perception(options, MakeLidarDecoder, witness);
   for (Instant now, told; now < Instant(length);) {
     const SimulatedPacket& packet = lidar.NextPacket();
     now = packet.time;

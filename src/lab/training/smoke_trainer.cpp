@@ -11,7 +11,7 @@
 #include "lab/simulation/simulated_lidar.hpp"
 #include "lab/training/smoke_scene.hpp"
 #include "sensors/camera/video/image_file.hpp"
-#include "sensors/velodyne/lidar_model.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -39,8 +39,7 @@ float MeanTransmittance(const SimulatedImage& frame, const TileGrid& grid, std::
 
 // Whether each strip's scan is affected by smoke.
 std::vector<bool> SmokyScans(const Scene& scene, const StripMap& strips, Instant time) {
-  const SimulatedCloud cloud =
-      CastTurn(scene, FindLidarModel(scene.sensor.model)->Beams(), Radians(1.0F), time);
+  const SimulatedCloud cloud = CastTurn(scene, StockBeams(scene.sensor.model).value(), Radians(1.0F), time);
   std::vector<int> returns(strips.size());
   std::vector<int> airborne(strips.size());
   for (std::size_t i = 0; i < cloud.points.size(); ++i) {

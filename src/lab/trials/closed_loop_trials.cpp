@@ -9,6 +9,7 @@
 #include "lab/trials/navigation_trials.hpp"
 #include "lab/trials/trail_picture.hpp"
 #include "pilot/pilot.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -67,7 +68,7 @@ class ClosedLoop : private PerceptionObserver {
              const Policy& policy)
       : radius_m_(options.radius_m),
         lidar_(scene),
-        perception_(OptionsFor(scene, perception), *this),
+        perception_(OptionsFor(scene, perception), MakeLidarDecoder, *this),
         pilot_(options, policy) {}
 
   // The lidar is cut once, when the robot is first at full speed after `cut_from`.

@@ -1,1 +1,3 @@
-lookout_library(lidars USES lookout::base lookout::perception HIDES lookout::velodyne)
+lookout_library(lidars
+  USES lookout::base lookout::common lookout::perception
+  HIDES lookout::text lookout::velodyne fmt::fmt)

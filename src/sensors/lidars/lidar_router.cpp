@@ -1,6 +1,6 @@
 #include "sensors/lidars/lidar_router.hpp"
 
-#include "sensors/velodyne/packet_format.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 
@@ -9,8 +9,10 @@ LidarRouter::LidarRouter(std::span<const LidarRoute> routes) {
 }
 
 bool LidarRouter::Lidar::Takes(std::uint32_t sender, std::span<const std::byte> payload, Instant arrival) {
-  const bool is_data = IsDataPacket(payload);
-  const bool is_alike = !route.sender || (is_data && payload.back() == product);
+  const ClassifiedPacket packet = ClassifyPacket(payload);
+  const bool is_data = packet.kind == PacketTraits::Kind::kRays;
+  const bool is_alike =
+      !route.sender || (is_data && packet.maker == maker && packet.model_mark == model_mark);
   const bool is_own = route.sender == sender;
   if (!is_own && !(may_follow && is_alike && arrival >= taken_until)) {
     heard_a_rival |= is_data;
@@ -20,7 +22,8 @@ bool LidarRouter::Lidar::Takes(std::uint32_t sender, std::span<const std::byte> 
     if (is_own && heard_a_rival) may_follow = false;
     heard_a_rival = false;
     route.sender = sender;
-    product = payload.back();
+    maker = packet.maker;
+    model_mark = packet.model_mark;
     taken_until = arrival + kPatience;
   }
   return true;
@@ -31,7 +34,7 @@ std::optional<std::size_t> LidarRouter::Route(std::size_t port, std::uint32_t se
   for (std::size_t i = 0; i < lidars_.size(); ++i) {
     if (lidars_[i].route.port == port && lidars_[i].Takes(sender, payload, arrival)) return i;
   }
-  if (IsPositionPacket(payload)) {
+  if (IsSidePacket(payload)) {
     for (std::size_t i = 0; i < lidars_.size(); ++i) {
       if (lidars_[i].route.sender == sender) return i;
     }

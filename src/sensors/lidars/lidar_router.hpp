@@ -8,6 +8,7 @@
 
 #include "core/base/time.hpp"
 #include "core/perception/health.hpp"
+#include "sensors/common/maker.hpp"
 
 namespace lookout {
 
@@ -29,7 +30,8 @@ class LidarRouter {
   // By lidar.
   explicit LidarRouter(std::span<const LidarRoute> routes);
 
-  // Which lidar's it is, if any's. On a port that is no lidar's data port, only position packets are taken.
+  // Which lidar's it is, if any's. On a port that is no lidar's data port, only position and IMU packets are
+  // taken.
   std::optional<std::size_t> Route(std::size_t port, std::uint32_t sender, std::span<const std::byte> payload,
                                    Instant arrival);
 
@@ -41,7 +43,8 @@ class LidarRouter {
     bool Takes(std::uint32_t sender, std::span<const std::byte> payload, Instant arrival);
 
     LidarRoute route;
-    std::byte product{};
+    const Maker* maker = nullptr;
+    std::uint32_t model_mark = 0;
     bool may_follow = false;
     bool heard_a_rival = false;
     Instant taken_until = Instant::min();

@@ -1,3 +1,3 @@
 lookout_library(velodyne
-  USES lookout::base lookout::geometry
-  HIDES lookout::text fmt::fmt PkgConfig::highway pugixml::pugixml)
+  USES lookout::base lookout::common lookout::rays
+  HIDES lookout::geometry lookout::text fmt::fmt PkgConfig::highway pugixml::pugixml)

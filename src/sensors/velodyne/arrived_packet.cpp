@@ -8,9 +8,7 @@ ArrivedPacket::ArrivedPacket(std::span<const std::byte, kPacketBytes> payload, I
       layout(LayoutOf(raw)),
       used_blocks(layout.used_blocks()),
       product(layout.has_product() ? raw.product() : 0),
-      stamp_us(layout.has_stamp()
-                   ? raw.stamp_us()
-                   : arrival.time_since_epoch() / std::chrono::microseconds(1) % kStampsPerHour) {
+      stamp_us(layout.has_stamp() ? raw.stamp_us() : StampOf(arrival)) {
   const std::size_t stride = layout.blocks_per_step();
   int steps = 0;
   int stepped_units = 0;

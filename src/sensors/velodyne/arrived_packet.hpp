@@ -18,12 +18,6 @@ constexpr int UnitsAhead(int from, int to) {
   return ahead == kAzimuthUnitsPerTurn ? 0 : ahead;
 }
 
-// The shorter way round the hour from one stamp to another.
-constexpr std::int64_t StampGapUs(std::uint32_t from_us, std::uint32_t to_us) {
-  constexpr std::int64_t kHalfHour = kStampsPerHour / 2;
-  return (std::int64_t{to_us} - from_us + 2 * kStampsPerHour + kHalfHour) % kStampsPerHour - kHalfHour;
-}
-
 // Twice what the slowest-firing model turns in a block at its top speed. A larger step is a jump over the
 // part of the turn that the sensor is set not to send.
 constexpr int kMaxStepUnits = 160;

@@ -42,8 +42,9 @@ constexpr float kNearTargetYM = 2.4F;
 template <bool kUnitCorrections>
 HWY_INLINE void DecodeBlocksWith(const RawPacket& packet, const PacketLayout& layout,
                                  const ChannelTables& tables,
-                                 const std::array<BlockAim, kBlocksPerPacket>& aims,
-                                 std::array<Point, kSlotsPerPacket>& points) {
+                                 const std::array<BlockAim, kBlocksPerPacket>& aims, RayBatch& rays) {
+  Point* const points = rays.points.data();
+  Aim* const ray_aims = rays.aims.data();
   SplitReturns split;
   Split(packet, split);
 
@@ -84,6 +85,12 @@ HWY_INLINE void DecodeBlocksWith(const RawPacket& packet, const PacketLayout& la
       const auto to_x = cos_whole * cos_rest + minus_sin_whole * sin_rest;
       const auto to_y = minus_sin_whole * cos_rest - cos_whole * sin_rest;
 
+      // A second echo that is absent is no ray of its own.
+      const auto is_ray = echo_lag == 0 ? one > hn::Zero(d) : distance > hn::Zero(d);
+      const auto flat = hn::IfThenElseZero(is_ray, column(channels.level));
+      hn::StoreInterleaved4(flat * to_x, flat * to_y, hn::IfThenElseZero(is_ray, column(channels.rise)),
+                            hn::Set(d, aim.before_s) - column(channels.firing_s), d, &ray_aims[slot].x);
+
       const auto level = distance * column(channels.level_m_per_unit);
       auto x = level * to_x;
       auto y = level * to_y;
@@ -106,16 +113,17 @@ HWY_INLINE void DecodeBlocksWith(const RawPacket& packet, const PacketLayout& la
       hn::StoreInterleaved4(x, y, z, hn::ConvertTo(d, widened(split.intensity[slot])), d, &points[slot].x_m);
     }
   }
-  std::fill(points.begin() + used_blocks * kChannelsPerBlock, points.end(), Point{kNan, kNan, kNan, 0});
+  const std::size_t used_slots = used_blocks * kChannelsPerBlock;
+  std::fill(points + used_slots, points + kSlotsPerPacket, Point{kNan, kNan, kNan, 0});
+  std::fill(ray_aims + used_slots, ray_aims + kSlotsPerPacket, Aim{});
 }
 
 void DecodeBlocks(const RawPacket& packet, const PacketLayout& layout, const ChannelTables& tables,
-                  const std::array<BlockAim, kBlocksPerPacket>& aims,
-                  std::array<Point, kSlotsPerPacket>& points) {
+                  const std::array<BlockAim, kBlocksPerPacket>& aims, RayBatch& rays) {
   if (tables.has_unit_corrections) {
-    DecodeBlocksWith<true>(packet, layout, tables, aims, points);
+    DecodeBlocksWith<true>(packet, layout, tables, aims, rays);
   } else {
-    DecodeBlocksWith<false>(packet, layout, tables, aims, points);
+    DecodeBlocksWith<false>(packet, layout, tables, aims, rays);
   }
 }
 
@@ -128,9 +136,8 @@ namespace lookout {
 HWY_EXPORT(DecodeBlocks);
 
 void DecodeBlocks(const RawPacket& packet, const PacketLayout& layout, const ChannelTables& tables,
-                  const std::array<BlockAim, kBlocksPerPacket>& aims,
-                  std::array<Point, kSlotsPerPacket>& points) {
-  HWY_DYNAMIC_DISPATCH(DecodeBlocks)(packet, layout, tables, aims, points);
+                  const std::array<BlockAim, kBlocksPerPacket>& aims, RayBatch& rays) {
+  HWY_DYNAMIC_DISPATCH(DecodeBlocks)(packet, layout, tables, aims, rays);
 }
 
 }  // namespace lookout

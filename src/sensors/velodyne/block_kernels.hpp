@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "sensors/velodyne/decoded_packet.hpp"
+#include "core/rays/ray_batch.hpp"
 #include "sensors/velodyne/packet_layout.hpp"
 
 namespace lookout {
@@ -11,6 +11,9 @@ namespace lookout {
 // A bank of lasers, laid out by channel for vector loads.
 struct ChannelTable {
   using Column = std::array<float, kChannelsPerBlock>;
+  Column level{};  // Of the direction.
+  Column rise{};
+  Column firing_s{};          // From the start of the step.
   Column level_m_per_unit{};  // Of distance, along the sensor's level.
   Column rise_m_per_unit{};
   Column height_m{};                // At distance 0.
@@ -35,11 +38,11 @@ struct BlockAim {
   float sin_whole = 0;
   float rest_rad = 0;  // From the whole degree to the block's azimuth.
   float step_rad = 0;  // Turned in the step's period.
+  float before_s = 0;  // From the start of its step to the packet's last firing.
 };
 
-// Fills `points` as DecodedPacket describes them.
+// Fills the points and aims of `rays`, which has a slot for each of the packet's.
 void DecodeBlocks(const RawPacket& packet, const PacketLayout& layout, const ChannelTables& tables,
-                  const std::array<BlockAim, kBlocksPerPacket>& aims,
-                  std::array<Point, kSlotsPerPacket>& points);
+                  const std::array<BlockAim, kBlocksPerPacket>& aims, RayBatch& rays);
 
 }  // namespace lookout

@@ -5,11 +5,10 @@
 #include <map>
 #include <string>
 
+#include "sensors/common/maker.hpp"
 #include "sensors/velodyne/calibration.hpp"
 
 namespace lookout {
-
-constexpr std::size_t kMaxCalibrationBytes = 1 << 20;
 
 // Reads VeloView's XML if the name ends in .xml, and otherwise the ROS driver's YAML. Throws InputError.
 Calibration ParseCalibration(const std::string& text, const std::filesystem::path& file);

@@ -65,13 +65,13 @@ NumberedLasers ReadXmlLasers(const std::string& text) {
   // Lasers that were only hidden in the viewer still fire: what counts is the size of the model.
   std::size_t count = enabled.size();
   while (count > 0 && !enabled[count - 1]) --count;
-  count = count == 0 ? kMaxRings : std::bit_ceil(count);
+  count = count == 0 ? kMaxLasers : std::bit_ceil(count);
 
   NumberedLasers lasers;
   for (const pugi::xml_node& item : database.child("points_").children("item")) {
     // Lasers go by their place in the list: the VLS-128's file numbers them otherwise in id_.
     const std::size_t number = lasers.size();
-    if (number == kMaxRings) throw InputError(fmt::format("more than {} lasers", kMaxRings));
+    if (number == kMaxLasers) throw InputError(fmt::format("more than {} lasers", kMaxLasers));
     if (number == count) break;
     lasers.emplace(number, ReadXmlLaser(item.child("px"), number));
   }

@@ -44,14 +44,14 @@ NumberedLasers ParseYamlCalibration(const std::string& text, const std::filesyst
   const YamlDocument document(text, name);
   if (document.root().type == YamlNode::Type::kEmpty) throw InputError(name.string() + " lists no lasers");
   YamlValue(document).Map([&](YamlMap& root) {
-    for (const YamlValue& item : root.Require("lasers").List(1, kMaxRings)) {
+    for (const YamlValue& item : root.Require("lasers").List(1, kMaxLasers)) {
       item.Map([&](YamlMap& map) {
-        const auto number = static_cast<std::size_t>(map.Require("laser_id").Integer(0, kMaxRings - 1));
+        const auto number = static_cast<std::size_t>(map.Require("laser_id").Integer(0, kMaxLasers - 1));
         lasers.emplace(number, ReadYamlLaser(map));
       });
     }
     const auto count = root.Find("num_lasers");
-    if (count && std::cmp_not_equal(count->Integer(1, kMaxRings), lasers.size())) {
+    if (count && std::cmp_not_equal(count->Integer(1, kMaxLasers), lasers.size())) {
       count->Fail(fmt::format("the file lists {} lasers", lasers.size()));
     }
     root.Find("distance_resolution");

@@ -31,11 +31,13 @@ std::uint8_t LidarModel::RingOf(std::size_t channel) const {
 
 BeamLayout LidarModel::Beams() const {
   BeamLayout beams;
-  for (const Laser& laser : lasers) {
+  Lasers rising = lasers;
+  std::ranges::sort(rising, {}, &Laser::elevation_rad);
+  for (const Laser& laser : rising) {
     beams.elevations_rad.push_back(laser.elevation_rad);
+    beams.origin_heights_m.push_back(laser.vertical_offset_m);
     beams.azimuth_spread_rad = std::max(beams.azimuth_spread_rad, std::abs(laser.azimuth_correction_rad));
   }
-  std::ranges::sort(beams.elevations_rad);
   return beams;
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sensors/velodyne/beam_layout.hpp"
+#include "core/rays/beam_layout.hpp"
 #include "sensors/velodyne/packet_layout.hpp"
 
 namespace lookout {
@@ -27,8 +27,10 @@ struct Laser {
   float near_y_correction_m = 0;
 };
 
+constexpr std::size_t kMaxLasers = 128;
+
 // In the order of the channels, bank after bank.
-using Lasers = boost::container::static_vector<Laser, kMaxRings>;
+using Lasers = boost::container::static_vector<Laser, kMaxLasers>;
 
 // The beams cross the sensor's level at `focal_distance_m` from its axis, not on the axis.
 Lasers WithVerticalOffsets(Lasers lasers, float focal_distance_m);
@@ -44,7 +46,7 @@ struct LidarModel {
   double step_period_us = 0;  // From one azimuth in its packets to the next.
   double period_spread = 0;   // The share by which firmware versions differ from that.
   // By channel, bank after bank, from the start of the step.
-  boost::container::static_vector<float, kMaxRings> firing_times_us{};
+  boost::container::static_vector<float, kMaxLasers> firing_times_us{};
   float focal_distance_m = 0;
   Lasers lasers{};  // None if every unit has its own.
 

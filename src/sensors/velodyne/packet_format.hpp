@@ -7,7 +7,8 @@
 #include <cstring>
 #include <span>
 
-#include "sensors/velodyne/decoded_packet.hpp"
+#include "core/rays/lidar_decoder.hpp"
+#include "sensors/common/sensor_clock.hpp"
 
 namespace lookout {
 
@@ -16,6 +17,10 @@ namespace lookout {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::uint16_t kDataPort = 2368;
+constexpr std::size_t kPacketBytes = 1206;
+constexpr std::size_t kBlocksPerPacket = 12;
+constexpr std::size_t kChannelsPerBlock = 32;
+constexpr std::size_t kSlotsPerPacket = kBlocksPerPacket * kChannelsPerBlock;  // At 32 x block + channel.
 
 constexpr std::size_t kBlockBytes = 100;
 constexpr std::size_t kAzimuthOffset = 2;  // Within a block.
@@ -33,10 +38,9 @@ constexpr std::uint16_t BankFlag(std::size_t bank) { return kFirstBankFlag - ban
 
 constexpr int kAzimuthUnitsPerTurn = 36000;  // Hundredths of a degree, clockwise seen from above.
 constexpr int kAzimuthUnitsPerDegree = 100;
-constexpr std::int64_t kStampsPerHour = 3'600'000'000;  // The stamp is in microseconds past the hour.
 
 // In dual return, each firing is sent twice with one azimuth: the last echo, then the strongest.
-enum class ReturnMode : std::uint8_t { kStrongest = 0x37, kLast = 0x38, kDual = 0x39 };
+constexpr std::uint8_t kFirstReturnModeCode = 0x37;  // The others follow in the order of ReturnMode.
 
 // The bytes of one data packet, by field.
 class RawPacket {
@@ -61,7 +65,9 @@ class RawPacket {
     return Get<std::uint16_t>(block * kBlockBytes + kAzimuthOffset);
   }
   [[nodiscard]] std::uint32_t stamp_us() const { return Get<std::uint32_t>(kStampOffset); }
-  [[nodiscard]] ReturnMode return_mode() const { return Get<ReturnMode>(kReturnModeOffset); }
+  [[nodiscard]] ReturnMode return_mode() const {
+    return static_cast<ReturnMode>(Get<std::uint8_t>(kReturnModeOffset) - kFirstReturnModeCode);
+  }
   [[nodiscard]] std::uint8_t product() const { return Get<std::uint8_t>(kProductOffset); }
 
   void set_flag(std::size_t block, std::uint16_t flag) { Put(block * kBlockBytes, flag); }
@@ -76,7 +82,9 @@ class RawPacket {
   }
   // The time of the packet's first firing.
   void set_stamp_us(std::uint32_t stamp_us) { Put(kStampOffset, stamp_us); }
-  void set_return_mode(ReturnMode mode) { Put(kReturnModeOffset, mode); }
+  void set_return_mode(ReturnMode mode) {
+    Put<std::uint8_t>(kReturnModeOffset, kFirstReturnModeCode + static_cast<std::uint8_t>(mode));
+  }
   void set_product(std::uint8_t product) { Put(kProductOffset, product); }
 
  private:

@@ -21,6 +21,8 @@ class SpinMeter {
   // In azimuth units. A head that has stalled is taken to turn once a second.
   [[nodiscard]] double units_per_us() const { return units_per_us_; }
 
+  [[nodiscard]] double step_period_us() const { return step_period_us_; }
+
   [[nodiscard]] double PacketPeriodUs(const PacketLayout& layout) const {
     return step_period_us_ * static_cast<double>(layout.step_count());
   }

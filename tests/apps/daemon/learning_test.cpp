@@ -8,6 +8,7 @@
 #include "core/perception/perception.hpp"
 #include "lab/training/site_experience.hpp"
 #include "lab/training/site_scene.hpp"
+#include "sensors/lidars/makers.hpp"
 #include "support/test_models.hpp"
 
 namespace lookout {
@@ -124,7 +125,7 @@ TEST(LearningService, TheScanPathNeitherAllocatesNorFreesForASwap) {
   Config config;
   config.state_dir = folder.path();
   LearningService learning(config, Now());
-  Perception perception({}, nobody);
+  Perception perception({}, MakeLidarDecoder, nobody);
 
   std::vector<std::weak_ptr<const Model>> models;
   const auto count_freed = [&] {

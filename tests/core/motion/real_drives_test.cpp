@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "io/recordings/capture/play.hpp"
+#include "sensors/lidars/makers.hpp"
 #include "support/real_data.hpp"
 
 namespace lookout {
@@ -9,7 +10,7 @@ namespace {
 class RealDrives : public RealDataTest, private PerceptionObserver {
  protected:
   const Snapshot& LastOf(const std::filesystem::path& input) {
-    Perception perception({}, *this);
+    Perception perception({}, MakeLidarDecoder, *this);
     Play(*OpenRecording(Data(input)), perception, {});
     return last_;
   }

@@ -46,14 +46,14 @@ TEST(Decoding, EveryModelAndReturnModeShowsOnePersonInTheRightPlace) {
 
 TEST(Decoding, AContradictedModelIsBlindAndNamed) {
   PerceptionOptions options = FixedSensor();
-  options.lidars[0].decoder.model = FindLidarModel("vlp-16");
+  options.lidars[0].decoder.model = "vlp-16";
   SimulatedRobot robot({.objects = {Wall({10, -5}, {10, 5})}, .sensor = {.model = "vlp-32c"}}, options);
   robot.RunFor(300ms);
   const Health& health = robot.latest().health;
   EXPECT_TRUE(robot.latest().tracks.empty());
   EXPECT_EQ(health.status, Status::kBlind);
   EXPECT_TRUE(health.reasons.Has(Reason::kWrongModel));
-  EXPECT_EQ(health.lidars.at(0).refusal.seen, FindLidarModel("vlp-32c"));
+  EXPECT_EQ(health.lidars.at(0).refusal.seen, "vlp-32c");
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "sensors/lidars/makers.hpp"
 #include "support/simulated_robot.hpp"
 
 namespace lookout {
@@ -17,7 +18,7 @@ Health HealthWith(const Scene& scene, const Mount& configured) {
   PerceptionOptions options = FixedSensor();
   options.lidars[0].segmenter.mount = configured;
   LastSnapshot log;
-  Perception perception(options, log);
+  Perception perception(options, MakeLidarDecoder, log);
   SimulatedLidar lidar(scene);
   while (log.last.time < Instant(3s)) {
     const SimulatedPacket& packet = lidar.NextPacket();

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "sensors/lidars/makers.hpp"
 #include "support/simulated_robot.hpp"
 
 namespace lookout {
@@ -52,7 +53,7 @@ TEST(Perception, StrayDatagramsAreCountedAndChangeNothing) {
   const auto run = [](bool with_strays) {
     SimulatedLidar lidar({.objects = {{.shape = Shape::kPerson, .motion = {.x_m = 4, .vy_mps = 1}}}});
     SnapshotLog log;
-    Perception perception(FixedSensor(), log);
+    Perception perception(FixedSensor(), MakeLidarDecoder, log);
     const std::vector<std::byte> stray(1207, std::byte{0xEE});
     for (int i = 0; i < 400; ++i) {
       const SimulatedPacket& packet = lidar.NextPacket();
@@ -86,7 +87,7 @@ TEST(Perception, EachCloudGivesOneSnapshotAndAnEmptyOneIsBlind) {
   const std::vector<Point> tenfold = CastTurn(scene, beams, Radians(0.02F)).points;
 
   SnapshotLog log;
-  Perception perception(FixedSensor(), log);
+  Perception perception(FixedSensor(), MakeLidarDecoder, log);
   perception.Process(Cloud{{}, Instant(0ms)});
   perception.Process(Cloud{usual, Instant(100ms)});
   perception.Process(Cloud{{}, Instant(200ms)});

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "sensors/lidars/makers.hpp"
 #include "support/simulated_robot.hpp"
 
 namespace lookout {
@@ -43,7 +44,7 @@ TEST(Reflections, WalkerInAVestIsOneTrackAtTheirPlaceDespiteTheHalo) {
   BeamLayout beams;
   for (int ring = 0; ring < kHaloRings; ++ring) beams.elevations_rad.push_back(Radians(ring - 20.0F));
   LatestTracks seen;
-  Perception perception(FixedSensor(), seen);
+  Perception perception(FixedSensor(), MakeLidarDecoder, seen);
   std::set<std::uint64_t> ids;
   for (int turn = 0; turn < 15; ++turn) {
     const Instant time{turn * 100ms};

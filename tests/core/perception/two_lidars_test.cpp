@@ -5,6 +5,7 @@
 #include <functional>
 #include <set>
 
+#include "sensors/lidars/makers.hpp"
 #include "sensors/velodyne/packet_format.hpp"
 #include "support/simulated_robot.hpp"
 
@@ -18,7 +19,7 @@ class TwoLidarRobot : private PerceptionObserver {
  public:
   TwoLidarRobot(const Scene& scene, const PerceptionOptions& options)
       : lidars_{SimulatedLidar(With(scene, 0)), SimulatedLidar(With(scene, 1))},
-        perception_(options, *this) {}
+        perception_(options, MakeLidarDecoder, *this) {}
 
   static PerceptionOptions Options() {
     PerceptionOptions options = FixedSensor();

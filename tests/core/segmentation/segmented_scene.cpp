@@ -22,7 +22,7 @@ SegmentedScene::SegmentedScene(const Scene& scene, double turns, std::optional<S
   if (!options) options.emplace().mount = scene.sensor.mount;
   const Eigen::Matrix3f rotation = options->mount.Rotation();
   SimulatedLidar lidar(scene);
-  PacketDecoder decoder({});
+  VelodyneDecoder decoder({});
   std::unique_ptr<Segmenter> segmenter;
   const auto collect = [&](Instant now) {
     for (const Cluster& cluster : segmenter->Collect()) clusters[cluster.number] = {cluster, now};
@@ -31,7 +31,7 @@ SegmentedScene::SegmentedScene(const Scene& scene, double turns, std::optional<S
   const Instant end(FromSeconds(turns / scene.sensor.turn_rate_hz));
   for (const SimulatedPacket* sent = &lidar.NextPacket(); sent->time < end; sent = &lidar.NextPacket()) {
     for (const ObjectId hit : sent->hits) returns.emplace_back().hit = hit;
-    for (const DecodedPacket& packet : decoder.Decode(sent->bytes, sent->time)) {
+    for (const RayBatch& packet : decoder.Decode(sent->bytes, sent->time)) {
       for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
         Rotate(rotation.data(), packet.points[slot],
                returns[packet.number * kSlotsPerPacket + slot].levelled_m.data());

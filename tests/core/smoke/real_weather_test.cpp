@@ -9,6 +9,7 @@
 
 #include "io/recordings/capture/play.hpp"
 #include "io/recordings/capture/recording.hpp"
+#include "sensors/lidars/makers.hpp"
 #include "support/real_data.hpp"
 
 namespace lookout {
@@ -23,7 +24,7 @@ class RealWeather : public RealDataTest, private PerceptionObserver, private Poi
     snapshots.clear();
     labels.clear();
     returns = airborne = 0;
-    Perception perception({}, *this);
+    Perception perception({}, MakeLidarDecoder, *this);
     Play(*OpenRecording(Data(input)), perception, [&](const Input& each) {
       if (const auto* read = std::get_if<Cloud>(&each))
         cloud.assign(read->points.begin(), read->points.end());

@@ -7,6 +7,7 @@
 
 #include "io/recordings/capture/play.hpp"
 #include "io/recordings/capture/recording.hpp"
+#include "sensors/lidars/makers.hpp"
 #include "support/real_data.hpp"
 #include "support/simulated_robot.hpp"
 
@@ -17,7 +18,7 @@ class TrackedCapture : public RealDataTest, private PerceptionObserver {
  protected:
   void Replay(const std::string& input) {
     snapshots_.clear();
-    Perception perception(FixedSensor(), *this);
+    Perception perception(FixedSensor(), MakeLidarDecoder, *this);
     Play(*OpenRecording(Data(input)), perception);
   }
 

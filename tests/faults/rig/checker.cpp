@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sensors/velodyne/sensor_clock.hpp"
+#include "sensors/common/sensor_clock.hpp"
 
 namespace lookout {
 namespace {

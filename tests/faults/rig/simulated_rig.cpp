@@ -4,6 +4,7 @@
 
 #include "io/config/config.hpp"
 #include "io/wire/snapshot_encoder.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 namespace {
@@ -18,7 +19,7 @@ PerceptionOptions ReelOptions(const std::vector<std::string>& settings) {
 
 SimulatedRig::SimulatedRig(const Reel& reel, const std::vector<std::string>& settings)
     : sensor(reel),
-      perception_(ReelOptions(settings), *this),
+      perception_(ReelOptions(settings), MakeLidarDecoder, *this),
       encoder_(std::make_unique<SnapshotEncoder>(1)) {}
 
 SimulatedRig::~SimulatedRig() = default;

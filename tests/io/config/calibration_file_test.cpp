@@ -28,7 +28,9 @@ std::string Verdict(const std::string& name, const std::string& text, const std:
   const auto file = folder.Write("robot.yaml", "lidars: [{model: " + model + ", calibration: " + name + "}]");
   try {
     return std::string(
-        ReadConfig(YamlDocument::FromFile(file)).perception.lidars.at(0).decoder.calibration->model->name);
+        std::any_cast<Calibration>(
+            ReadConfig(YamlDocument::FromFile(file)).perception.lidars.at(0).decoder.calibration)
+            .model->name);
   } catch (const InputError& error) {
     return error.what();
   }

@@ -89,14 +89,14 @@ learning: {enabled: no, method: svm}
   EXPECT_EQ(config.inlets.at(0).position_port, 8400);
   EXPECT_EQ(config.inlets.at(1).listen, (ListenAddress{"0.0.0.0", 2369}));
   const LidarOptions& first = config.perception.lidars.at(0);
-  EXPECT_EQ(first.decoder.model->name, "hdl-32e");
+  EXPECT_EQ(first.decoder.model, "hdl-32e");
   EXPECT_EQ(first.segmenter.mount.position_m, Eigen::Vector3f(1, -2, 0.5));
   EXPECT_FLOAT_EQ(first.segmenter.mount.roll_rad, Radians(180.0F));
   EXPECT_FLOAT_EQ(first.segmenter.mount.pitch_rad, Radians(10.0F));
   EXPECT_FLOAT_EQ(first.segmenter.mount.yaw_rad, Radians(-90.0F));
   EXPECT_FLOAT_EQ(first.segmenter.min_range_m, 0.4F);
   EXPECT_FLOAT_EQ(first.segmenter.max_range_m, 50);
-  EXPECT_EQ(config.perception.lidars.at(1).decoder.model, nullptr);
+  EXPECT_EQ(config.perception.lidars.at(1).decoder.model, "");
   EXPECT_EQ(config.endpoint, "ipc:///run/lookout/out");
   EXPECT_EQ(config.perception.snapshot_period, 5ms);
   EXPECT_EQ(config.state_dir, "/nowhere/lookout");

@@ -17,18 +17,18 @@ namespace {
 template <typename Visit>
 void ForEachDecodedSlot(const Scene& scene, Visit visit) {
   SimulatedLidar lidar(scene);
-  PacketDecoder decoder({.model = FindLidarModel(scene.sensor.model)});
+  VelodyneDecoder decoder({.model = scene.sensor.model});
   std::vector<SimulatedPacket> sent;
   while (sent.empty() || sent.back().time < Instant{FromSeconds(0.15)}) {
     sent.push_back(lidar.NextPacket());
-    for (const DecodedPacket& packet : decoder.Decode(sent.back().bytes, sent.back().time)) {
+    for (const RayBatch& packet : decoder.Decode(sent.back().bytes, sent.back().time)) {
       const SimulatedPacket& source = sent.at(packet.number);
       for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
         visit(packet.points[slot], source.hits[slot], Seconds(source.time.time_since_epoch()));
       }
     }
   }
-  EXPECT_EQ(decoder.model(), FindLidarModel(scene.sensor.model));
+  EXPECT_EQ(decoder.Status({}).model, scene.sensor.model);
   EXPECT_EQ(decoder.counts().decoded, sent.size());
   EXPECT_EQ(decoder.counts().lost, 0);
 }

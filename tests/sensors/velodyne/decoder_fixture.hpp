@@ -26,7 +26,7 @@ inline Lasers Hdl64eLasers() {
 }
 
 inline DecoderOptions WithCalibration(const Lasers& lasers) {
-  return {.calibration = std::make_shared<Calibration>(Calibration{ModelWithLasers(lasers), lasers})};
+  return {.calibration = Calibration{ModelWithLasers(lasers), lasers}};
 }
 
 // A sensor wired to a decoder.
@@ -35,8 +35,9 @@ struct DecoderRig {
   // With no setting that the model does not need.
   explicit DecoderRig(const LidarModel& model)
       : sensor(model),
-        decoder(model.needs_calibration() ? WithCalibration(Hdl64eLasers())
-                                          : DecoderOptions{.model = model.twin.empty() ? nullptr : &model}) {}
+        decoder(model.needs_calibration()
+                    ? WithCalibration(Hdl64eLasers())
+                    : DecoderOptions{.model = std::string(model.twin.empty() ? "" : model.name)}) {}
 
   void Give(const RawPacket& packet) { Keep(decoder.Decode(packet.bytes(), sensor.now)); }
   void Send(int packets) {
@@ -46,24 +47,21 @@ struct DecoderRig {
     for (int i = 0; i < packets; ++i) sensor.Next();
   }
   void Finish() { Keep(decoder.Finish()); }
-  void Keep(std::span<const DecodedPacket> ready) {
-    decoded.insert(decoded.end(), ready.begin(), ready.end());
-  }
+  void Keep(std::span<const RayBatch> ready) { decoded.insert(decoded.end(), ready.begin(), ready.end()); }
 
-  [[nodiscard]] const PacketCounts& counts() const { return decoder.counts(); }
+  [[nodiscard]] PacketCounts counts() const { return decoder.Status({}).packets; }
   [[nodiscard]] std::string_view model_name() const {
-    return decoder.model() != nullptr ? decoder.model()->name : "none";
+    const std::string_view name = decoder.Status({}).model;
+    return name.empty() ? "none" : name;
   }
 
   PacketSource sensor;
-  PacketDecoder decoder{DecoderOptions{}};
-  std::vector<DecodedPacket> decoded;
+  VelodyneDecoder decoder{DecoderOptions{}};
+  std::vector<RayBatch> decoded;
 };
 
 class DecoderTest : public testing::Test, protected DecoderRig {};
 
-inline long CountReturns(const DecodedPacket& packet) {
-  return std::ranges::count_if(packet.points, IsReturn);
-}
+inline long CountReturns(const RayBatch& packet) { return std::ranges::count_if(packet.points, IsReturn); }
 
 }  // namespace lookout

@@ -32,7 +32,7 @@ void ExpectWholeStream(const DecoderRig& rig, std::uint32_t turns) {
   const PacketCounts& counts = rig.counts();
   EXPECT_EQ(counts.lost + counts.malformed + counts.repeated + counts.wrong_model, 0);
   ASSERT_FALSE(rig.decoded.empty());
-  EXPECT_EQ(rig.decoded.back().turns.back(), turns);
+  EXPECT_EQ(rig.decoded.back().turn, turns);
   EXPECT_NEAR(Seconds(rig.decoded.back().turn_period) * rig.sensor.turn_rate_hz, 1, 0.03);
 }
 
@@ -84,7 +84,7 @@ TEST(EveryModel, CountsLostRepeatedAndLatePackets) {
     EXPECT_EQ(rig.counts().lost, 4);
     EXPECT_EQ(rig.counts().repeated, 2);
     EXPECT_EQ(rig.counts().wrong_model, 0);
-    EXPECT_EQ(rig.decoded.back().turns.back(), 1);
+    EXPECT_EQ(rig.decoded.back().turn, 1);
   });
 }
 
@@ -117,7 +117,7 @@ TEST(Hdl64e, NearCorrectionsApplyInFullAtTheNearTargetAndNotFarAway) {
   lasers[0] = {.range_correction_m = 1, .near_x_correction_m = 0.05F};
   for (const auto& [distance, x_m] : {std::pair{465, 1.98}, std::pair{15000, 31.0}}) {
     DecoderRig rig(*FindLidarModel("hdl-64e"));
-    rig.decoder = PacketDecoder(WithCalibration(lasers));
+    rig.decoder = VelodyneDecoder(WithCalibration(lasers));
     rig.sensor.distance = distance;
     rig.Send(2);
     EXPECT_NEAR(rig.decoded.at(0).points[0].x_m, x_m, 1e-4);
@@ -125,7 +125,7 @@ TEST(Hdl64e, NearCorrectionsApplyInFullAtTheNearTargetAndNotFarAway) {
 }
 
 TEST_F(DecoderTest, PositionPacketsGiveThePpsStateWhileTheyCome) {
-  EXPECT_EQ(decoder.Pps(sensor.now), PpsState::kUnknown);
+  EXPECT_EQ(decoder.Status(sensor.now).pps, PpsState::kUnknown);
   std::array<std::byte, kPositionPacketBytes> position{};
   EXPECT_FALSE(IsPositionPacket(position));
   position[kPositionStampOffset] = std::byte{1};
@@ -133,10 +133,10 @@ TEST_F(DecoderTest, PositionPacketsGiveThePpsStateWhileTheyCome) {
                                                       PpsState::kLocked, PpsState::kError}) {
     position[kPpsOffset] = std::byte{code++};
     EXPECT_TRUE(decoder.Decode(position, sensor.now).empty());
-    EXPECT_EQ(decoder.Pps(sensor.now + 1s), state);
+    EXPECT_EQ(decoder.Status(sensor.now + 1s).pps, state);
   }
   EXPECT_EQ(counts().malformed, 0);
-  EXPECT_EQ(decoder.Pps(sensor.now + 3s), PpsState::kUnknown);
+  EXPECT_EQ(decoder.Status(sensor.now + 3s).pps, PpsState::kUnknown);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ TEST(Recognition, KnowsEveryModelInEveryModeFromItsFirstPacket) {
         rig.sensor.mode = mode;
         rig.sensor.product = product;
         rig.Send(2);
-        EXPECT_EQ(rig.decoder.model(), &model) << model.name;
+        EXPECT_EQ(rig.model_name(), model.name) << model.name;
         EXPECT_EQ(rig.decoded.size(), 2);
       }
     }
@@ -111,7 +111,7 @@ TEST_F(RecognitionTest, ASecondBankOfLasersIsAnotherModel) {
 }
 
 TEST_F(RecognitionTest, AConfiguredModelRefusesOthers) {
-  decoder = PacketDecoder({.model = FindLidarModel("hdl-32e")});
+  decoder = VelodyneDecoder({.model = "hdl-32e"});
   sensor.product = 0x21;
   Send(10);
   Finish();
@@ -125,12 +125,12 @@ TEST(Recognition, EveryOtherConfiguredModelIsRefusedAndBothAreNamed) {
       if (configured.family() == sender.family()) continue;
       for (const std::uint8_t product : {sender.product, sender.old_firmware_product}) {
         DecoderRig rig(sender);
-        rig.decoder = PacketDecoder({.model = &configured});
+        rig.decoder = VelodyneDecoder({.model = std::string(configured.name)});
         rig.sensor.product = product;
         rig.Send(11);
         rig.Finish();
         EXPECT_EQ(rig.counts().wrong_model, 11);
-        EXPECT_THAT(rig.decoder.refusal().InWords(),
+        EXPECT_THAT(rig.decoder.Status({}).refusal.InWords(),
                     AllOf(HasSubstr(std::string(sender.family())), HasSubstr(std::string(configured.name))));
       }
     }
@@ -143,17 +143,19 @@ TEST(Recognition, AnHdl64eNeedsItsCalibration) {
     rig.sensor = PacketSource(model);
     rig.Send(5);
     EXPECT_EQ(rig.decoded.empty(), model.name == "hdl-64e");
-    EXPECT_EQ(rig.decoder.refusal().cause() == RefusedSender::Cause::kNoCalibration, model.name == "hdl-64e");
+    EXPECT_EQ(rig.decoder.Status({}).refusal.cause == RefusedSender::Cause::kNoCalibration,
+              model.name == "hdl-64e");
   }
 }
 
 TEST_F(RecognitionTest, ACalibrationForAnotherModelIsRefusedEvenWithItsProductByte) {
-  decoder = PacketDecoder(WithCalibration(FindLidarModel("hdl-32e")->lasers));
+  decoder = VelodyneDecoder(WithCalibration(FindLidarModel("hdl-32e")->lasers));
   sensor.product = 0x21;
   Send(11);
   Finish();
   EXPECT_TRUE(decoded.empty());
-  EXPECT_THAT(decoder.refusal().InWords(), AllOf(HasSubstr("vlp-16"), HasSubstr("is for the hdl-32e")));
+  EXPECT_THAT(decoder.Status({}).refusal.InWords(),
+              AllOf(HasSubstr("vlp-16"), HasSubstr("is for the hdl-32e")));
 }
 
 TEST_F(RecognitionTest, ASecondSensorOnThePortIsNotMixedIn) {

@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-TEST(PacketDecoder, PointsFollowTheManualsFormula) {
+TEST(VelodyneDecoder, PointsFollowTheManualsFormula) {
   ExpectProperty([] {
     const LidarModel& row =
         LidarModels()[*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, LidarModels().size()))];
@@ -24,14 +24,14 @@ TEST(PacketDecoder, PointsFollowTheManualsFormula) {
     const double start_deg = sensor.azimuth_deg;
     rig.Send(1);
 
-    const DecodedPacket& packet = rig.decoded.at(1);
+    const RayBatch& packet = rig.decoded.at(1);
     const PacketLayout layout{model.framing,
                               sensor.mode == ReturnMode::kDual && model.framing != Framing::kUnevenBanks};
     for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
       const std::size_t block = slot / kChannelsPerBlock;
       const Point& point = packet.points[slot];
       if (block >= layout.used_blocks() || layout.EchoLag(block) != 0) {
-        RC_ASSERT(!IsReturn(point));
+        RC_ASSERT(!IsReturn(point) && !packet.aims[slot].is_known());
         continue;
       }
       const std::size_t channel = layout.BankOf(block) * kChannelsPerBlock + slot % kChannelsPerBlock;
@@ -47,6 +47,13 @@ TEST(PacketDecoder, PointsFollowTheManualsFormula) {
           point.y_m + level_m * std::sin(azimuth_rad) - laser.leftward_offset_m * std::cos(azimuth_rad),
           point.z_m - range_m * std::sin(laser.elevation_rad) - laser.vertical_offset_m);
       RC_ASSERT(error_m < 1e-5 + range_m * Radians(0.02));  // The wire has hundredths of a degree.
+
+      const TimedRay ray = packet.RayAt(slot, rig.decoder.beams()).value();
+      const Eigen::Vector3f end_m = ray.origin_m + ray.direction * ray.range_m.value();
+      RC_ASSERT((end_m - Eigen::Vector3f(point.x_m, point.y_m, point.z_m)).norm() <
+                1e-4 * (1 + range_m) + std::abs(laser.leftward_offset_m));
+      const double last_us = (layout.step_count() - 1) * model.step_period_us + model.firing_times_us.back();
+      RC_ASSERT(std::abs(1e6 * Seconds(packet.time - ray.time) - (last_us - fired_us)) < 1);
       RC_ASSERT(point.intensity == static_cast<float>(slot % kChannelsPerBlock));
       RC_ASSERT(rig.decoder.beams().elevations_rad[packet.rings[slot]] == laser.elevation_rad);
     }
@@ -57,6 +64,20 @@ TEST_F(DecoderTest, ZeroDistanceIsNoReturnWhateverTheIntensity) {
   sensor.distance = 0;
   Send(2);
   EXPECT_EQ(CountReturns(decoded.at(0)), 0);
+}
+
+TEST_F(DecoderTest, ARayWithoutAnEchoHasTheAimThatItWouldHaveHadWithOne) {
+  DecoderRig heard;
+  heard.Send(2);
+  sensor.distance = 0;
+  Send(2);
+  for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
+    const TimedRay ray = decoded.at(1).RayAt(slot, decoder.beams()).value();
+    const TimedRay with_echo = heard.decoded.at(1).RayAt(slot, decoder.beams()).value();
+    EXPECT_FALSE(ray.range_m);
+    EXPECT_EQ(ray.direction, with_echo.direction);
+    EXPECT_EQ(ray.time, with_echo.time);
+  }
 }
 
 TEST_F(DecoderTest, EqualEchoesAreOneAndDifferentEchoesAreTwo) {
@@ -76,20 +97,20 @@ TEST_F(DecoderTest, ReturnModeMayChangeMidStream) {
   Send(100);
   ASSERT_EQ(decoded.size(), 150);
   EXPECT_NEAR(Seconds(decoded.back().turn_period), 0.1, 0.001);
-  EXPECT_EQ(decoded.back().turns.back(), 1);
+  EXPECT_EQ(decoded.back().turn, 1);
   EXPECT_EQ(counts().lost, 0);
 }
 
 TEST_F(DecoderTest, NothingIsInterpolatedAcrossAJump) {
   sensor.field_of_view_deg = 92;
   Send(100);
-  for (const DecodedPacket& packet : decoded) {
+  for (const RayBatch& packet : decoded) {
     for (const Point& point : packet.points) {
       const float azimuth_deg = Degrees(std::atan2(-point.y_m, point.x_m));
       ASSERT_TRUE(azimuth_deg > -0.01F && azimuth_deg < 92.5F) << azimuth_deg;
     }
   }
-  EXPECT_EQ(decoded.at(99).turns.back(), 5);
+  EXPECT_EQ(decoded.at(99).turn, 5);
 }
 
 TEST_F(DecoderTest, AzimuthOfAWholeTurnIsZero) {
@@ -98,10 +119,10 @@ TEST_F(DecoderTest, AzimuthOfAWholeTurnIsZero) {
   packet.set_azimuth(1, kAzimuthUnitsPerTurn);
   Give(packet);
   Send(1);
-  EXPECT_EQ(decoded.at(0).azimuths_rad[1], 0);
-  EXPECT_EQ(decoded[0].turns[0], 0);
-  EXPECT_EQ(decoded[0].turns[1], 1);
-  EXPECT_EQ(decoded[1].turns[11], 1);
+  EXPECT_NEAR(decoded.at(0).aims[kChannelsPerBlock].y, 0, 1e-6);
+  EXPECT_EQ(decoded[0].TurnOf(0 * kChannelsPerBlock), 0);
+  EXPECT_EQ(decoded[0].TurnOf(1 * kChannelsPerBlock), 1);
+  EXPECT_EQ(decoded[1].TurnOf(11 * kChannelsPerBlock), 1);
 }
 
 TEST_F(DecoderTest, MalformedDatagramsAreCountedAndChangeNothing) {
@@ -132,10 +153,10 @@ TEST_F(DecoderTest, RepeatedAndLatePacketsAreDecodedOnce) {
   Send(1);
   EXPECT_EQ(decoded.size(), 5);
   EXPECT_EQ(counts().repeated, 2);
-  EXPECT_EQ(decoded.back().turns.back(), 0);
+  EXPECT_EQ(decoded.back().turn, 0);
 }
 
-TEST(PacketDecoder, AccountsForEveryDatagramHoweverDamaged) {
+TEST(VelodyneDecoder, AccountsForEveryDatagramHoweverDamaged) {
   ExpectProperty([] {
     DecoderRig rig;
     constexpr int kPackets = 40;
@@ -151,8 +172,8 @@ TEST(PacketDecoder, AccountsForEveryDatagramHoweverDamaged) {
     rig.Finish();
     const PacketCounts& counts = rig.counts();
     RC_ASSERT(counts.decoded + counts.malformed + counts.wrong_model + counts.repeated == 1U * kPackets);
-    RC_ASSERT(std::ranges::is_sorted(rig.decoded, {}, &DecodedPacket::time));
-    for (const DecodedPacket& packet : rig.decoded) {
+    RC_ASSERT(std::ranges::is_sorted(rig.decoded, {}, &RayBatch::time));
+    for (const RayBatch& packet : rig.decoded) {
       RC_ASSERT(packet.time <= packet.arrival);
       RC_ASSERT(packet.turn_period <= 1s);
     }

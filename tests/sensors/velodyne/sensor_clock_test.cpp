@@ -1,4 +1,4 @@
-#include "sensors/velodyne/sensor_clock.hpp"
+#include "sensors/common/sensor_clock.hpp"
 
 #include <gtest/gtest.h>
 

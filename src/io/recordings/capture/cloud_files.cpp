@@ -23,7 +23,7 @@ std::optional<Input> CloudFiles::Next() {
   if (const auto odometry = std::exchange(file.odometry, std::nullopt)) return *odometry;
   (HasExtension(file.path, {".bin"}) ? ReadBinCloud : ReadPcdCloud)(file.path, points_);
   ++next_;
-  return Cloud{.points = points_, .time = file.time};
+  return Cloud{.points = points_, .time = file.time, .lidar = file.lidar};
 }
 
 double CloudFiles::FractionRead() const {

@@ -15,6 +15,7 @@ struct CloudFile {
   std::filesystem::path path;
   Instant time{};
   std::optional<OdometrySample> odometry{};
+  std::size_t lidar = 0;
 };
 
 // Plays .bin and .pcd files, each after its odometry.

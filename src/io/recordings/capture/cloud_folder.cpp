@@ -111,9 +111,8 @@ void AddOdometry(const Poses& lidar_poses, const Mount& mount, std::span<CloudFi
   }
 }
 
-}  // namespace
-
-std::unique_ptr<Recording> OpenCloudFolder(const Path& folder, const PerceptionOptions& options) {
+// With odometry if `mount`, that of their lidar, is given and they come with poses.
+std::vector<CloudFile> ListClouds(const Path& folder, const Mount* mount) {
   std::vector<CloudFile> clouds = FindClouds(folder);
   const Path scans = std::filesystem::absolute(clouds.front().path).lexically_normal().parent_path();
 
@@ -126,15 +125,46 @@ std::unique_ptr<Recording> OpenCloudFolder(const Path& folder, const PerceptionO
     for (std::size_t i = 0; i < clouds.size(); ++i) clouds[i].time = times[i];
   }
 
-  std::vector<std::string> warnings;
-  if (options.motion_source == MotionSource::kExternal) {
-    if (const Poses poses = FindLidarPoses(scans, clouds, times_file.has_value()); !poses.empty()) {
-      AddOdometry(poses, options.lidars.front().segmenter.mount, clouds);
-    } else {
-      warnings.push_back(folder.string() +
-                         " comes with no poses.txt or oxts, so the lidar's own odometry was used");
+  if (mount != nullptr) {
+    const Poses poses = FindLidarPoses(scans, clouds, times_file.has_value());
+    if (!poses.empty()) AddOdometry(poses, *mount, clouds);
+  }
+  return clouds;
+}
+
+// By lidar.
+std::map<std::size_t, Path> LidarFolders(const Path& folder, std::size_t lidar_count) {
+  std::map<std::size_t, Path> folders;
+  for (std::size_t lidar = 0; lidar < kMaxLidars; ++lidar) {
+    const Path own = folder / fmt::format("lidar{}", lidar);
+    if (std::error_code absent; !std::filesystem::is_directory(own, absent)) continue;
+    if (lidar >= lidar_count)
+      throw InputError(
+          fmt::format("{} is for lidars.{}, which the configuration lacks", own.string(), lidar));
+    folders[lidar] = own;
+  }
+  if (folders.empty()) folders[0] = folder;
+  return folders;
+}
+
+}  // namespace
+
+std::unique_ptr<Recording> OpenCloudFolder(const Path& folder, const PerceptionOptions& options) {
+  std::vector<CloudFile> clouds;
+  bool lacks_poses = options.motion_source == MotionSource::kExternal;
+  for (const auto& [lidar, own] : LidarFolders(folder, options.lidars.size())) {
+    for (CloudFile& cloud : ListClouds(own, lacks_poses ? &options.lidars[lidar].segmenter.mount : nullptr)) {
+      lacks_poses &= !cloud.odometry;
+      cloud.lidar = lidar;
+      clouds.push_back(std::move(cloud));
     }
   }
+  std::ranges::stable_sort(clouds, {}, &CloudFile::time);
+
+  std::vector<std::string> warnings;
+  if (lacks_poses)
+    warnings.push_back(folder.string() +
+                       " comes with no poses.txt or oxts, so the lidar's own odometry was used");
   return std::make_unique<CloudFiles>(std::move(clouds), std::move(warnings));
 }
 

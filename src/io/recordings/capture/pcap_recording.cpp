@@ -6,7 +6,7 @@
 
 #include "core/base/input_error.hpp"
 #include "io/host/address.hpp"
-#include "sensors/velodyne/packet_format.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 
@@ -17,7 +17,7 @@ std::optional<Input> PcapRecording::Next() {
   while (const auto frame = frames_.Next()) {
     const std::optional<UdpFrame>& udp = frame->udp;
     const std::optional<std::size_t> lidar = udp ? Route(*udp, frame->time) : std::nullopt;
-    if (udp && IsDataPacket(udp->payload)) {
+    if (udp && HoldsRays(udp->payload)) {
       started_ |= lidar.has_value();
       if (!lidar) other_lidars_.Add(udp);
     }
@@ -37,11 +37,11 @@ std::optional<Input> PcapRecording::Next() {
 
 std::optional<std::size_t> PcapRecording::Route(const UdpFrame& frame, Instant arrival) {
   if (!router_) {
-    if (!IsDataPacket(frame.payload)) return std::nullopt;
+    if (!HoldsRays(frame.payload)) return std::nullopt;
     std::size_t& port = routes_.front().port;
-    if (routes_.size() == 1 && (port == kDataPort || port == 0)) {
+    if (routes_.size() == 1 && (port == kDefaultLidarPort || port == 0)) {
       if (!IsFromFirstLidar(frame)) return std::nullopt;
-      port = frame.port == kDataPort || SoonUsesFactoryPort(arrival) ? kDataPort : frame.port;
+      port = frame.port == kDefaultLidarPort || SoonUsesFactoryPort(arrival) ? kDefaultLidarPort : frame.port;
     }
     router_.emplace(routes_);
   }
@@ -49,7 +49,7 @@ std::optional<std::size_t> PcapRecording::Route(const UdpFrame& frame, Instant a
 }
 
 bool PcapRecording::IsFromFirstLidar(const UdpFrame& frame) const {
-  return IsDataPacket(frame.payload) &&
+  return HoldsRays(frame.payload) &&
          routes_.front().sender.value_or(frame.source_address) == frame.source_address;
 }
 
@@ -59,7 +59,7 @@ bool PcapRecording::SoonUsesFactoryPort(Instant from) const {
   PcapFrames ahead(path_);
   for (auto frame = ahead.Next(); frame && frame->time < from + LidarRouter::kPatience;
        frame = ahead.Next()) {
-    if (frame->udp && frame->udp->port == kDataPort && IsFromFirstLidar(*frame->udp)) return true;
+    if (frame->udp && frame->udp->port == kDefaultLidarPort && IsFromFirstLidar(*frame->udp)) return true;
   }
   return false;
 }
@@ -71,10 +71,10 @@ void PcapRecording::Refuse() const {
     wanted.push_back(
         fmt::format("{}to port {}", route.sender ? "from " + Ipv4Text(*route.sender) + " " : "", route.port));
   }
-  throw InputError(fmt::format(
-      "{} holds no Velodyne data packets (UDP of {} bytes){}. It holds: {}{}", path_.string(), kPacketBytes,
-      other_lidars_.empty() ? "" : fmt::format(" {}, as configured", fmt::join(wanted, " or ")),
-      before_start_.Describe(), frames_.cut() ? "; then it is cut short" : ""));
+  throw InputError(
+      fmt::format("{} holds no data packets of a known lidar{}. It holds: {}{}", path_.string(),
+                  other_lidars_.empty() ? "" : fmt::format(" {}, as configured", fmt::join(wanted, " or ")),
+                  before_start_.Describe(), frames_.cut() ? "; then it is cut short" : ""));
 }
 
 std::vector<std::string> PcapRecording::Warnings() const {

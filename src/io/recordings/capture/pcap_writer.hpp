@@ -8,7 +8,7 @@
 
 #include "core/base/time.hpp"
 #include "io/recordings/capture/draft_file.hpp"
-#include "sensors/velodyne/packet_format.hpp"
+#include "sensors/lidars/makers.hpp"
 
 struct pcap_dumper;
 
@@ -21,7 +21,7 @@ class PcapWriter {
   explicit PcapWriter(const std::filesystem::path& path);
 
   // `time` counts from the Unix epoch, and is kept to the microsecond.
-  void Write(std::span<const std::byte> payload, Instant time, std::uint16_t port = kDataPort);
+  void Write(std::span<const std::byte> payload, Instant time, std::uint16_t port = kDefaultLidarPort);
 
   // Throws if anything could not be written. Without this call there is no file.
   void Close();

@@ -2,6 +2,7 @@
 #include "io/recordings/capture/play.hpp"
 #include "io/recordings/capture/recording_fixture.hpp"
 #include "sensors/camera/video/image_file.hpp"
+#include "sensors/lidars/makers.hpp"
 #include "support/real_data.hpp"
 #include "support/test_pictures.hpp"
 
@@ -18,7 +19,7 @@ struct PlayedWithCamera : PerceptionObserver {
     document.Set("motion.source=fixed");
     for (const std::string& setting : settings) document.Set(setting);
     const Config config = ReadConfig(document);
-    Perception perception(config.perception, *this);
+    Perception perception(config.perception, MakeLidarDecoder, *this);
     const auto recording = OpenRecording(path, config);
     Play(*recording, perception, [&](const Input& input) {
       if (const auto* frame = std::get_if<CameraFrame>(&input)) captured.push_back(frame->picture->captured);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/recordings/capture/recording_fixture.hpp"
+#include "sensors/lidars/makers.hpp"
 #include "support/real_data.hpp"
 #include "support/simulated_robot.hpp"
 
@@ -13,14 +14,14 @@ using namespace std::chrono_literals;
 
 struct Played : PerceptionObserver {
   explicit Played(const std::filesystem::path& path) {
-    Perception perception(FixedSensor(), *this);
+    Perception perception(FixedSensor(), MakeLidarDecoder, *this);
     Play(*OpenRecording(path), perception);
   }
   void OnSnapshot(const Snapshot& snapshot) override {
     statuses.push_back(snapshot.health.status);
     lidar = snapshot.health.lidars.at(0);
   }
-  void OnPacket(std::size_t /*lidar*/, const DecodedPacket& packet) override {
+  void OnRays(std::size_t /*lidar*/, const RayBatch& packet) override {
     returns += std::ranges::count_if(packet.points, IsReturn);
   }
 
@@ -74,7 +75,7 @@ TEST_F(RealCaptures, EveryReturnIsDecodedAsTheRightModel) {
     const Played played(Data("velodyne") / (name + ".pcap"));
     EXPECT_EQ(played.returns, returns);
     ASSERT_NE(played.lidar.model, nullptr);
-    std::string model(played.lidar.model->name);
+    std::string model(played.lidar.model);
     std::erase(model, '-');
     EXPECT_TRUE(name.starts_with(model)) << model;
     const PacketCounts& packets = played.lidar.packets;

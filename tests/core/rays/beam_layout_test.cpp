@@ -1,4 +1,4 @@
-#include "sensors/velodyne/beam_layout.hpp"
+#include "core/rays/beam_layout.hpp"
 
 #include <gmock/gmock.h>
 
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/geometry/angles.hpp"
+#include "sensors/velodyne/lidar_model.hpp"
 #include "support/property.hpp"
 
 namespace lookout {
@@ -51,7 +52,7 @@ TEST(BeamLayout, SmearedRingsKeepTheirSpacing) {
 
 TEST(BeamLayout, MoreRingsThanThereIsRoomForAreThinned) {
   const auto elevations_rad = EstimateBeamLayout(RingCloud(EvenBeams(201, 0.2F))).elevations_rad;
-  EXPECT_EQ(elevations_rad.size(), kMaxRings);
+  EXPECT_EQ(elevations_rad.size(), kMaxLasers);
   EXPECT_NEAR(Degrees(elevations_rad.back()), 20, 0.01);
 }
 

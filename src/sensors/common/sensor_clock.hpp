@@ -7,6 +7,18 @@
 
 namespace lookout {
 
+constexpr std::int64_t kStampsPerHour = 3'600'000'000;  // A stamp is in microseconds past the hour.
+
+constexpr std::uint32_t StampOf(Instant time) {
+  return time.time_since_epoch() / std::chrono::microseconds(1) % kStampsPerHour;
+}
+
+// The shorter way round the hour from one stamp to another.
+constexpr std::int64_t StampGapUs(std::uint32_t from_us, std::uint32_t to_us) {
+  constexpr std::int64_t kHalfHour = kStampsPerHour / 2;
+  return (std::int64_t{to_us} - from_us + 2 * kStampsPerHour + kHalfHour) % kStampsPerHour - kHalfHour;
+}
+
 // Maps a sensor's stamps, which are even but count from nowhere, onto the host's clock, where arrivals
 // jitter. A packet can be delayed but never hastened, so the quickest arrivals tell the offset.
 class SensorClock {

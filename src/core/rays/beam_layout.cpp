@@ -1,4 +1,4 @@
-#include "sensors/velodyne/beam_layout.hpp"
+#include "core/rays/beam_layout.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/geometry/angles.hpp"
-#include "sensors/velodyne/lidar_model.hpp"
 
 // Over a whole turn the rings of a cloud may blur into each other, but within a degree or two of azimuth they
 // stay apart. So each such slice is read alone, and the slices vote on the way from one ring to the next.
@@ -110,13 +109,14 @@ BeamLayout EstimateBeamLayout(std::span<const Point> cloud) {
   BeamLayout beams;
   const Elevations rings = ClimbRings(RingsBySlice(cloud));
   if (rings.size() >= 2) {
-    const std::size_t count = std::min(rings.size(), kMaxRings);
+    const std::size_t count = std::min(rings.size(), kMaxBeamRows);
     for (std::size_t ring = 0; ring < count; ++ring) {
       beams.elevations_rad.push_back(rings[ring * (rings.size() - 1) / (count - 1)]);
     }
   } else {
     // With nothing to go by, the sparsest layout in use: it splits no object that a denser one would join.
-    beams.elevations_rad = FindLidarModel("vlp-16")->Beams().elevations_rad;
+    for (int degrees = -15; degrees <= 15; degrees += 2)
+      beams.elevations_rad.push_back(Radians(static_cast<float>(degrees)));
   }
   // Some sets that count to 1 overshoot it a little.
   const bool in_bytes =

@@ -1,8 +1,6 @@
-#include "sensors/velodyne/sensor_clock.hpp"
+#include "sensors/common/sensor_clock.hpp"
 
 #include <algorithm>
-
-#include "sensors/velodyne/arrived_packet.hpp"
 
 namespace lookout {
 

@@ -1,0 +1,1 @@
+lookout_library(rays USES lookout::base lookout::geometry HIDES fmt::fmt)

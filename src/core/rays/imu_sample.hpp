@@ -1,0 +1,17 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include "core/base/time.hpp"
+
+namespace lookout {
+
+// One reading of an inertial unit, along the axes of whatever carries it. It has not been checked.
+struct ImuSample {
+  Instant time;     // That it holds for.
+  Instant arrival;  // At this host.
+  Eigen::Vector3f rate_radps = Eigen::Vector3f::Zero();
+  Eigen::Vector3f acceleration_mps2 = Eigen::Vector3f::Zero();  // At rest it points up, and is 9.81 long.
+};
+
+}  // namespace lookout

@@ -1,0 +1,1 @@
+lookout_library(common USES lookout::base lookout::rays)

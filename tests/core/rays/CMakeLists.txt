@@ -1,0 +1,1 @@
+lookout_tests(rays USES lookout::rays lookout::velodyne)
