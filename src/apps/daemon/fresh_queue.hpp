@@ -24,7 +24,12 @@ class FreshQueue {
 
   // For the writer alone. Never waits.
   void Push(const T& item) {
-    slots_[writer_.slot] = item;
+    Write([&](T& slot) { slot = item; });
+  }
+
+  // Likewise. `fill` is given a slot that holds some older item.
+  void Write(const auto& fill) {
+    fill(slots_[writer_.slot]);
     std::atomic<std::uint64_t>& cell = cells_[writer_.passed % cells_.size()];
     ++writer_.passed;
     writer_.slot = cell.exchange(Cell(writer_.passed, writer_.slot), std::memory_order_acq_rel) & kSlotMask;

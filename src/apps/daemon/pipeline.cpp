@@ -22,13 +22,14 @@
 namespace lookout {
 namespace {
 
-// More than kMaxDatagramAge of any model, up to a VLS-128 in dual return.
-constexpr std::size_t kQueuedDatagramsPerLidar = 2048;
+// More than kMaxDatagramAge of a sensor that sends 30 MB a second.
+constexpr std::size_t kQueuedPiecesPerLidar = 2048;
 
 constexpr std::uint16_t kQueuedOdometrySamples = 256;
 
 // Waking a thread and warming its caches costs more than perceiving a packet, so packets are handed over in
-// batches. These are small enough for the kernel's default buffer, which holds 92.
+// batches. These are small enough for the kernel's default buffer, which holds 92 of
+// an Ethernet frame each.
 constexpr Duration kLongestGathering = std::chrono::milliseconds(10);
 constexpr int kLargestGathering = 48;
 
@@ -86,7 +87,7 @@ std::vector<std::unique_ptr<CameraThread>> StartCameras(const PipelineLinks& lin
 
 Pipeline::Pipeline(const PerceptionOptions& options, Receiver& receiver, Send send,
                    const PipelineLinks& links)
-    : datagrams_(kQueuedDatagramsPerLidar * options.lidars.size()),
+    : datagrams_(kQueuedPiecesPerLidar * options.lidars.size()),
       odometry_(kQueuedOdometrySamples),
       snapshots_(1, LargestSnapshot()),
       snapshot_period_(options.snapshot_period),
@@ -126,11 +127,21 @@ std::vector<pid_t> Pipeline::ScanPathThreads() const {
 // The receiver rests until the next snapshot is due at the latest, and then hands over each packet at once.
 Instant Pipeline::Enqueue(Receiver::Batch batch) {
   Instant due = snapshot_due_.load(std::memory_order_relaxed);
-  for (const ReceivedDatagram* datagram : batch) datagrams_.Push(*datagram);
+  int pieces = 0;
+  for (const ReceivedDatagram* datagram : batch) {
+    ForEachPiece(datagram->payload, [&](std::size_t offset) {
+      datagrams_.Write([&](QueuedDatagram& slot) {
+        slot.header = *datagram;
+        slot.piece.Cut(enqueued_, datagram->payload, offset);
+      });
+      ++pieces;
+    });
+    ++enqueued_;
+  }
   datagrams_waiting_.Ring();
 
   const Instant newest = batch.back()->arrival;
-  const Duration spacing = (newest - std::exchange(last_batch_end_, newest)) / std::ssize(batch);
+  const Duration spacing = (newest - std::exchange(last_batch_end_, newest)) / pieces;
   const Duration gathering = std::min(kLongestGathering, kLargestGathering * spacing);
   if (newest >= due) due += snapshot_period_;
   const Instant last_batch = due - kLastBatchLead;
@@ -174,13 +185,16 @@ void Pipeline::GiveSideInputs() {
 
 void Pipeline::Perceive(Instant start) {
   StartLine start_line(start);
+  PieceJoiner joiner;
   while (!stopping_) {
     GiveSideInputs();
     const Instant now = Now();
-    ReceivedDatagram* datagram = datagrams_.Pop();
-    if (datagram != nullptr && !start_line.Admit(*datagram)) continue;
+    QueuedDatagram* datagram = datagrams_.Pop();
     if (datagram != nullptr) {
-      Process(*datagram, now);
+      const auto payload = joiner.Add(datagram->piece);
+      if (!payload || !start_line.Admit(datagram->header)) continue;
+      datagram->header.payload = *payload;
+      Process(datagram->header, now);
     } else {
       Tick(now);
     }
@@ -194,7 +208,7 @@ void Pipeline::Process(const ReceivedDatagram& datagram, Instant now) {
   if (datagram.arrival >= oldest_wanted) {
     const HostDrops drops{.socket = datagram.socket_drops,
                           .queue = datagram.number - processed_[datagram.lidar]++};
-    Give(Datagram{datagram.lidar, datagram.payload(), datagram.arrival, drops});
+    Give(Datagram{datagram.lidar, datagram.payload, datagram.arrival, drops});
   }
   // In a flood the queue is never empty, and snapshots must still come.
   Tick(std::max(datagram.arrival, oldest_wanted));

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "apps/daemon/camera_thread.hpp"
+#include "apps/daemon/datagram_pieces.hpp"
 #include "apps/daemon/doorbell.hpp"
 #include "apps/daemon/fresh_queue.hpp"
 #include "apps/daemon/receiver.hpp"
@@ -70,6 +71,11 @@ class Pipeline final : private PerceptionObserver {
   [[nodiscard]] std::vector<pid_t> ScanPathThreads() const;
 
  private:
+  struct QueuedDatagram {
+    ReceivedDatagram header;
+    DatagramPiece piece;
+  };
+
   std::jthread StartScanPathThread(const char* name, std::function<void()> work);
   Instant Enqueue(Receiver::Batch batch);
   void Perceive(Instant start);
@@ -86,7 +92,7 @@ class Pipeline final : private PerceptionObserver {
   void OnWalk(const Walk& walk) override;
   Instant StopwatchTime() override;
 
-  FreshQueue<ReceivedDatagram> datagrams_;
+  FreshQueue<QueuedDatagram> datagrams_;
   FreshQueue<OdometrySample> odometry_;
   FreshQueue<Snapshot> snapshots_;
   FreshQueue<Health> health_{1};
@@ -104,7 +110,9 @@ class Pipeline final : private PerceptionObserver {
   Perception perception_;
   std::array<std::uint64_t, kMaxLidars> processed_{};  // Datagrams, by lidar.
 
-  Instant last_batch_end_;  // The receiving thread's.
+  // The receiving thread's.
+  Instant last_batch_end_;
+  std::uint64_t enqueued_ = 0;
 
   std::array<std::atomic<pid_t>, 3> thread_ids_{};
   std::size_t thread_count_ = 0;

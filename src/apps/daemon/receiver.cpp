@@ -14,9 +14,9 @@
 #include <tuple>
 
 #include "apps/daemon/clock.hpp"
+#include "apps/daemon/datagram_pieces.hpp"
 #include "core/base/input_error.hpp"
 #include "io/host/arrival_clock.hpp"
-#include "sensors/velodyne/packet_format.hpp"
 
 namespace lookout {
 namespace {
@@ -60,7 +60,7 @@ class LidarSocket {
     }
     for (std::size_t i = 0; i < kDatagramsPerRead; ++i) {
       messages_[i].msg_hdr.msg_name = &senders_[i];
-      buffers_[i] = {datagrams_[i].bytes.data(), datagrams_[i].bytes.size()};
+      buffers_[i] = {(*bytes_)[i].data(), kMaxDatagramBytes};
       messages_[i].msg_hdr.msg_iov = &buffers_[i];
       messages_[i].msg_hdr.msg_iovlen = 1;
       messages_[i].msg_hdr.msg_control = &controls_[i];
@@ -102,7 +102,7 @@ class LidarSocket {
       datagram.sender = ntohl(senders_[i].sin_addr.s_addr);
       datagram.socket_drops = drops_;
       datagram.arrival = arrivals_.Map(unix_stamp, now, unix_offset);
-      datagram.size = messages_[i].msg_len;
+      datagram.payload = std::span((*bytes_)[i]).first(messages_[i].msg_len);
     }
     if (count < std::ssize(messages_)) arrivals_.NoteEmptyQueue(offset_before);
     return std::span(datagrams_).first(std::max(count, 0));
@@ -117,7 +117,11 @@ class LidarSocket {
     return setsockopt(socket_.native_handle(), level, option, &value, sizeof value) == 0;
   }
 
+  using Buffers = std::array<std::array<std::byte, kMaxDatagramBytes>, kDatagramsPerRead>;
+
   udp::socket socket_;
+  std::unique_ptr<Buffers> bytes_ =
+      std::make_unique_for_overwrite<Buffers>();  // Only what is used is paged in.
   std::array<ReceivedDatagram, kDatagramsPerRead> datagrams_{};
   std::array<sockaddr_in, kDatagramsPerRead> senders_{};
   std::array<iovec, kDatagramsPerRead> buffers_{};
@@ -197,7 +201,7 @@ class Receiver::Sockets {
   }
 
   void Route(std::size_t socket, ReceivedDatagram& datagram) {
-    const auto lidar = router_.Route(socket, datagram.sender, datagram.payload(), datagram.arrival);
+    const auto lidar = router_.Route(socket, datagram.sender, datagram.payload, datagram.arrival);
     if (!lidar) return;
     if (socket == routes_[*lidar].port) lidars_[*lidar].socket_drops = datagram.socket_drops;
     datagram.lidar = *lidar;

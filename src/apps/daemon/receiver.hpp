@@ -12,7 +12,6 @@
 
 #include "core/base/time.hpp"
 #include "io/config/config.hpp"
-#include "sensors/velodyne/packet_format.hpp"
 
 namespace lookout {
 
@@ -22,11 +21,7 @@ struct ReceivedDatagram {
   std::uint64_t socket_drops = 0;  // At this lidar's data port, before this one.
   Instant arrival;                 // By the kernel's stamp. At one port it never runs backwards.
   std::uint32_t sender = 0;
-  std::size_t size = 0;
-  // A longer datagram is cut, but not to a size that would pass for a packet's.
-  std::array<std::byte, kPacketBytes + 1> bytes{};
-
-  [[nodiscard]] std::span<const std::byte> payload() const { return std::span(bytes).first(size); }
+  std::span<const std::byte> payload;  // It belongs to the receiver, and lasts as long as its batch.
 };
 
 // A socket as the kernel granted it.

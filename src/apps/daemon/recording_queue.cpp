@@ -30,14 +30,23 @@ void RecordingQueue::Add(const Datagram& datagram) {
   if (is_paused_) return;
   next_input_.lidar = datagram.lidar;
   next_input_.drops = datagram.drops;
-  next_input_.size = std::min(datagram.payload.size(), next_input_.bytes.size());
-  std::copy_n(datagram.payload.begin(), next_input_.size, next_input_.bytes.begin());
-  Push(QueuedInput::Type::kDatagram, datagram.arrival);
+  next_input_.type = QueuedInput::Type::kDatagram;
+  next_input_.time = datagram.arrival;
+  ForEachPiece(datagram.payload, [&](std::size_t offset) {
+    next_input_.piece.Cut(next_input_.number, datagram.payload, offset);
+    inputs_.Push(next_input_);
+  });
+  ++next_input_.number;
 }
 
 void RecordingQueue::Add(const OdometrySample& sample) {
   next_input_.sample = sample;
   Push(QueuedInput::Type::kOdometry, sample.arrival);
+}
+
+void RecordingQueue::Add(const ImuSample& sample) {
+  next_input_.imu = sample;
+  Push(QueuedInput::Type::kImu, sample.arrival);
 }
 
 void RecordingQueue::Add(const CameraReport& report) {
@@ -84,7 +93,7 @@ std::optional<RecordEntry> RecordingQueue::NextInput() {
   return std::nullopt;
 }
 
-// Nothing if what went beside it was lost.
+// Nothing if what went beside it was lost, or more of it is to come.
 std::optional<RecordEntry> RecordingQueue::ToEntry(const QueuedInput& input) {
   RecordEntry entry{.time = input.time, .message = {}};
   v1::RecordedInput message;
@@ -92,15 +101,20 @@ std::optional<RecordEntry> RecordingQueue::ToEntry(const QueuedInput& input) {
   message.set_monotonic_ns(input.time.time_since_epoch().count());
   switch (input.type) {
     case QueuedInput::Type::kDatagram: {
+      const auto payload = joiner_.Add(input.piece);
+      if (!payload) return std::nullopt;
       v1::RecordedInput::Datagram& datagram = *message.mutable_datagram();
       datagram.set_lidar(input.lidar);
-      datagram.set_payload(input.bytes.data(), input.size);
+      datagram.set_payload(payload->data(), payload->size());
       datagram.set_dropped_by_socket(input.drops.socket);
       datagram.set_dropped_by_queue(input.drops.queue);
       break;
     }
     case QueuedInput::Type::kOdometry:
       *message.mutable_odometry() = ToMessage(input.sample);
+      break;
+    case QueuedInput::Type::kImu:
+      *message.mutable_imu() = ToMessage(input.imu);
       break;
     case QueuedInput::Type::kCameraReport:
       *message.mutable_camera_report() = ToMessage(input.report);

@@ -7,12 +7,13 @@
 #include <span>
 #include <vector>
 
+#include "apps/daemon/datagram_pieces.hpp"
 #include "apps/daemon/fresh_queue.hpp"
-#include "apps/daemon/receiver.hpp"
 #include "core/perception/image_boxes.hpp"
 #include "core/perception/inputs.hpp"
 #include "core/perception/learning_update.hpp"
 #include "core/perception/zones_update.hpp"
+#include "core/rays/imu_sample.hpp"
 #include "io/recordings/record/record_entry.hpp"
 
 namespace lookout {
@@ -24,6 +25,7 @@ class RecordingQueue {
   // For one thread, in the order of its calls to Perception. These allocate nothing.
   void Add(const Datagram& datagram);
   void Add(const OdometrySample& sample);
+  void Add(const ImuSample& sample);
   void Add(const CameraReport& report);
   void Add(const LearningUpdate& update);
   void Add(const ZonesUpdate& update);
@@ -52,16 +54,25 @@ class RecordingQueue {
 
  private:
   struct QueuedInput {
-    enum class Type : std::uint8_t { kDatagram, kOdometry, kCameraReport, kLearning, kZones, kBoxes, kTick };
+    enum class Type : std::uint8_t {
+      kDatagram,
+      kOdometry,
+      kImu,
+      kCameraReport,
+      kLearning,
+      kZones,
+      kBoxes,
+      kTick
+    };
 
     std::uint64_t number = 0;
     Type type = Type::kTick;
     Instant time;
     std::size_t lidar = 0;
     HostDrops drops;
-    std::size_t size = 0;
-    decltype(ReceivedDatagram::bytes) bytes{};
+    DatagramPiece piece{};
     OdometrySample sample{};
+    ImuSample imu{};
     CameraReport report{};
   };
 
@@ -101,6 +112,7 @@ class RecordingQueue {
   SideQueue<ZonesUpdate> outlines_;
   std::vector<FreshQueue<QueuedFrame>> frames_;  // By camera.
   QueuedInput next_input_;
+  PieceJoiner joiner_;
   std::uint64_t taken_ = 0;
   std::atomic<std::uint64_t> missed_ = 0;
   std::atomic<bool> is_paused_ = false;

@@ -36,8 +36,8 @@ std::vector<Senders> ListenOnPorts(Receiver& receiver, Duration length, Survey& 
   const Duration unix_offset = UnixOffset();
   receiver.Run([&](Receiver::Batch batch) {
     for (const ReceivedDatagram* datagram : batch) {
-      if (HoldsRays(datagram->payload())) senders[datagram->lidar].own = datagram->sender;
-      survey.Add(Datagram{datagram->lidar, datagram->payload(), datagram->arrival + unix_offset, {}});
+      if (HoldsRays(datagram->payload)) senders[datagram->lidar].own = datagram->sender;
+      survey.Add(Datagram{datagram->lidar, datagram->payload, datagram->arrival + unix_offset, {}});
     }
     return Now();
   });
@@ -64,7 +64,7 @@ std::optional<std::vector<Senders>> ListenThroughDaemon(const Config& config, Du
     const v1::SensorStream message = tap.Receive(100ms).value_or(v1::SensorStream());
     for (const v1::RecordedInput& input : message.inputs()) {
       survey.Add(Datagram{input.datagram().lidar(),
-                          std::as_bytes(std::span(input.datagram().payload())),
+                          std::as_bytes(std::span(input.datagram().payload)),
                           Instant(Duration(input.monotonic_ns()) + unix_offset),
                           {}});
     }

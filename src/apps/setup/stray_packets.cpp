@@ -10,7 +10,9 @@
 #include <set>
 #include <thread>
 
+#include "apps/daemon/datagram_pieces.hpp"
 #include "io/recordings/capture/udp_frame.hpp"
+#include "sensors/lidars/makers.hpp"
 #include "sensors/velodyne/packet_format.hpp"
 
 namespace lookout {
@@ -70,13 +72,14 @@ std::vector<StrayPackets> FindStrayPackets(const ListenAddress& listen) {
   constexpr std::chrono::milliseconds kRest{20};
   std::set<StrayPackets> found;
   const auto note = [&](std::uint32_t sender, std::uint16_t port, std::span<const std::byte> payload) {
-    if (found.size() < kMostStrays && (IsDataPacket(payload) || IsPositionPacket(payload)))
-      found.insert({sender, port, IsDataPacket(payload)});
+    if (found.size() < kMostStrays && (HoldsRays(payload) || IsSidePacket(payload)))
+      found.insert({sender, port, HoldsRays(payload)});
   };
   boost::asio::io_context io;
   std::vector<Udp::socket> sockets = OpenFreePorts(io, listen);
   const Sniffer sniffer = OpenSniffer(listen);
-  std::array<std::byte, kPacketBytes + 1> bytes{};
+  std::vector<std::byte> bytes(kMaxDatagramBytes);
+  IpReassembler fragments;
   for (int round = 0; round < kRounds; ++round) {
     std::this_thread::sleep_for(kRest);
     for (Udp::socket& socket : sockets) {
@@ -90,8 +93,8 @@ std::vector<StrayPackets> FindStrayPackets(const ListenAddress& listen) {
     pcap_pkthdr* header = nullptr;
     const u_char* data = nullptr;
     for (int i = 0; sniffer && i < kMostReadAtOnce && pcap_next_ex(sniffer.get(), &header, &data) == 1; ++i) {
-      if (const auto frame =
-              ParseUdpFrame(pcap_datalink(sniffer.get()), std::as_bytes(std::span(data, header->caplen))))
+      if (const auto frame = ParseUdpFrame(pcap_datalink(sniffer.get()),
+                                           std::as_bytes(std::span(data, header->caplen)), {}, fragments))
         note(frame->source_address, frame->port, frame->payload);
     }
   }

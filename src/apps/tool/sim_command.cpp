@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <filesystem>
+#include <list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,12 +13,15 @@
 #include "apps/tool/commands.hpp"
 #include "apps/tool/options.hpp"
 #include "apps/tool/progress_bar.hpp"
+#include "apps/tool/result_file.hpp"
 #include "apps/tool/simulated_image_folder.hpp"
 #include "apps/tool/truth_file.hpp"
 #include "core/base/input_error.hpp"
+#include "io/recordings/capture/folder_listing.hpp"
 #include "io/recordings/capture/pcap_writer.hpp"
 #include "io/recordings/capture/udp_sender.hpp"
 #include "io/wire/inlet.hpp"
+#include "lab/evaluation/simulation_recorder.hpp"
 #include "lab/simulation/scene_file.hpp"
 #include "lab/simulation/simulated_lidar.hpp"
 #include "lab/simulation/wheels.hpp"
@@ -35,6 +40,8 @@ struct SimArguments {
   std::optional<std::string> destination;
   std::optional<std::string> truth;
   std::optional<std::string> images;
+  std::optional<std::string> poses;
+  std::optional<std::string> configuration;
   std::optional<double> seconds;
   std::optional<std::uint32_t> seed;
 };
@@ -47,12 +54,12 @@ class RemoteControl {
     fmt::print(stderr, "lookout: taking commands on {}\n", inlet_.endpoint());
   }
 
-  void Drive(Instant now, SimulatedLidar& lidar) {
+  void Drive(Instant now, Vehicle& vehicle) {
     constexpr std::uint32_t kLongestValidMs = 1000;
     if (const auto command = inlet_.Receive<v1::VelocityCommand>({}))
-      wheels_.Command({command->x(), command->y()},
+      wheels_.Command({command->x(), command->y(), 0},
                       now + std::chrono::milliseconds(std::min(command->valid_for_ms(), kLongestValidMs)));
-    wheels_.Turn(now, lidar);
+    wheels_.Turn(now, vehicle);
   }
 
  private:
@@ -69,19 +76,19 @@ void RefuseOneFileForTwoJobs(const std::optional<std::string>& a, const std::opt
   if (fs::equivalent(*a, *b, absent) ||
       (fs::current_path() / *a).lexically_normal() == (fs::current_path() / *b).lexically_normal()) {
     throw InputError(
-        fmt::format("{} is named twice: the scene, --output, --truth and --images must differ", *b));
+        fmt::format("{} is named twice: the scene, --output, --truth and the other files must differ", *b));
   }
 }
 
 void RefuseNonsense(const SimArguments& arguments) {
   if (!arguments.output && !arguments.destination) {
-    throw InputError("say where the packets go: --output FILE.pcap or --to HOST:PORT");
+    throw InputError("say where the packets go: --output FILE or --to HOST:PORT");
   }
-  RefuseOneFileForTwoJobs(arguments.scene, arguments.output);
-  RefuseOneFileForTwoJobs(arguments.scene, arguments.truth);
-  RefuseOneFileForTwoJobs(arguments.output, arguments.truth);
-  RefuseOneFileForTwoJobs(arguments.output, arguments.images);
-  RefuseOneFileForTwoJobs(arguments.truth, arguments.images);
+  const std::array files{&arguments.scene,  &arguments.output, &arguments.truth,
+                         &arguments.images, &arguments.poses,  &arguments.configuration};
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    for (std::size_t earlier = 0; earlier < i; ++earlier) RefuseOneFileForTwoJobs(*files[earlier], *files[i]);
+  }
 }
 
 Scene SceneOf(const SimArguments& arguments) {
@@ -90,38 +97,88 @@ Scene SceneOf(const SimArguments& arguments) {
   return scene;
 }
 
+void WriteConfiguration(const std::filesystem::path& path, const Scene& scene) {
+  const std::string stem = path.stem();
+  const StoredYaml stored = ConfigurationOf(scene, stem);
+  for (std::size_t lidar = 0; lidar < scene.lidar_count(); ++lidar) {
+    const auto metadata = stored.files.find(fmt::format("lidars.{}.calibration", lidar));
+    if (metadata == stored.files.end()) continue;
+    DraftFile draft(path.parent_path() / MetadataName(stem, lidar));
+    WriteResult(draft, metadata->second);
+  }
+  DraftFile draft(path);
+  WriteResult(draft, stored.text);
+}
+
+// Where the readings go.
+class Outlet {
+ public:
+  Outlet(const SimArguments& arguments, const Scene& scene) {
+    if (arguments.destination) {
+      sender_.emplace(*arguments.destination);
+    } else if (HasExtension(*arguments.output, {".mcap"})) {
+      recorder_.emplace(*arguments.output,
+                        ReadConfig(YamlDocument::FromStored(ConfigurationOf(scene), "the scene")));
+    } else {
+      capture_.emplace(*arguments.output);
+    }
+    if (!recorder_ && (scene.vehicle.wheels || scene.vehicle.imu))
+      fmt::print(stderr,
+                 "lookout: warning: the vehicle's wheels and IMU are written to an .mcap recording only\n");
+  }
+
+  void Write(const Simulation::Reading& reading, Instant now) {
+    if (recorder_) return recorder_->Write(reading, now);
+    const auto* const packet = std::get_if<const SimulatedPacket*>(&reading);
+    if (packet == nullptr) return;
+    if (capture_) capture_->Write((*packet)->bytes, now, kFirstSimulatedPort + (*packet)->lidar);
+    if (sender_) sender_->Send((*packet)->bytes, now, (*packet)->lidar);
+  }
+
+  void Close() {
+    if (recorder_) recorder_->Close();
+    if (capture_) capture_->Close();
+  }
+
+ private:
+  std::optional<PcapWriter> capture_;
+  std::optional<SimulationRecorder> recorder_;
+  std::optional<UdpSender> sender_;
+};
+
 void Simulate(const SimArguments& arguments) {
   RefuseNonsense(arguments);
   const Scene scene = SceneOf(arguments);
-  SimulatedLidar lidar(scene);
+  Simulation simulation(scene);
+  Vehicle& vehicle = simulation.live().vehicle;
+  if (arguments.configuration) WriteConfiguration(*arguments.configuration, scene);
 
-  std::optional<PcapWriter> capture;
-  std::optional<UdpSender> sender;
-  std::optional<TruthFile> truth;
+  Outlet outlet(arguments, scene);
+  std::list<TruthFile> truths;
+  if (arguments.truth) truths.emplace_back(*arguments.truth, scene, TruthFile::Subject::kObjects);
+  if (arguments.poses) truths.emplace_back(*arguments.poses, scene, TruthFile::Subject::kVehicle);
   std::optional<SimulatedImageFolder> images;
-  if (arguments.output) capture.emplace(*arguments.output);
-  if (arguments.destination) sender.emplace(*arguments.destination);
-  if (arguments.truth) truth.emplace(*arguments.truth, scene);
   if (arguments.images) images.emplace(*arguments.images, scene);
   std::optional<RemoteControl> control;
   if (arguments.commands) control.emplace(*arguments.commands);
-  if (truth && sender) truth->Commit();  // It is read while it grows.
+  if (arguments.destination)
+    std::ranges::for_each(truths, &TruthFile::Commit);  // They are read while they grow.
 
-  const double seconds = arguments.seconds.value_or(sender ? INFINITY : kUsualCaptureS);
+  const double seconds = arguments.seconds.value_or(arguments.destination ? INFINITY : kUsualCaptureS);
   ProgressBar progress("simulating");
   while (true) {
-    const SimulatedPacket& packet = lidar.NextPacket();
-    const double done = Seconds(packet.time.time_since_epoch()) / seconds;
+    const Simulation::Reading reading = simulation.Next();
+    const Instant now = simulation.now();
+    const double done = Seconds(now.time_since_epoch()) / seconds;
     if (done >= 1) break;
     if (std::isfinite(seconds)) progress.Show(done);
-    if (capture) capture->Write(packet.bytes, packet.time);
-    if (sender) sender->Send(packet.bytes, packet.time);
-    if (truth) truth->WriteUpTo(packet.time, lidar);
-    if (images) images->WriteUpTo(packet.time);
-    if (control) control->Drive(packet.time, lidar);
+    outlet.Write(reading, now);
+    for (TruthFile& truth : truths) truth.WriteUpTo(now, vehicle);
+    if (images) images->WriteUpTo(now);
+    if (control) control->Drive(now, vehicle);
   }
-  if (capture) capture->Close();
-  if (truth) truth->Commit();
+  outlet.Close();
+  std::ranges::for_each(truths, &TruthFile::Commit);
 }
 
 }  // namespace
@@ -129,12 +186,14 @@ void Simulate(const SimArguments& arguments) {
 void AddSimCommand(CLI::App& app) {
   const auto arguments = std::make_shared<SimArguments>();
   CLI::App* command =
-      app.add_subcommand("sim", "Simulates a Velodyne in a scene, to a capture or live over UDP");
+      app.add_subcommand("sim", "Simulates lidars in a scene, to a capture, a recording or live over UDP");
   command->add_option("SCENE", arguments->scene, "A scene in YAML; without one, a built-in town square")
       ->type_name("FILE");
-  CLI::Option* output =
-      command->add_option("-o,--output", arguments->output, "Writes the packets to this pcap file")
-          ->type_name("FILE");
+  CLI::Option* output = command
+                            ->add_option("-o,--output", arguments->output,
+                                         "Writes the packets to this pcap file; or, if it ends in .mcap, a "
+                                         "recording with the configuration, odometry and IMU too")
+                            ->type_name("FILE");
   command->add_option("--to", arguments->destination, "Sends the packets there, at the sensor's pace")
       ->type_name("HOST:PORT")
       ->excludes(output);
@@ -145,6 +204,12 @@ void AddSimCommand(CLI::App& app) {
   AddSeedOption(*command, arguments->seed, "Replaces the scene's seed: other noise, clothes and paint");
   command
       ->add_option("--truth", arguments->truth, "Writes every object's box and velocity, once a turn, as CSV")
+      ->type_name("FILE");
+  command->add_option("--poses", arguments->poses, "Writes the vehicle's true pose, once a turn, as CSV")
+      ->type_name("FILE");
+  command
+      ->add_option("--write-config", arguments->configuration,
+                   "Writes a configuration for the scene's lidars, and any metadata beside it")
       ->type_name("FILE");
   command
       ->add_option("--images", arguments->images,

@@ -23,7 +23,22 @@ struct Mount {
             AngleAxisf(roll_rad, Vector3f::UnitX()))
         .toRotationMatrix();
   }
+
+  // From the sensor's frame to the vehicle's.
+  [[nodiscard]] Eigen::Isometry3d Transform() const {
+    Eigen::Isometry3d transform = Eigen::Isometry3d::Identity();
+    transform.linear() = Rotation().cast<double>();
+    transform.translation() = position_m.cast<double>();
+    return transform;
+  }
 };
+
+// The angles of a rotation, in the order of a Mount's.
+inline Eigen::Vector3d RollPitchYaw(const Eigen::Matrix3d& rotation) {
+  return {std::atan2(rotation(2, 1), rotation(2, 2)),
+          std::atan2(-rotation(2, 0), rotation.row(2).tail<2>().norm()),
+          std::atan2(rotation(1, 0), rotation(0, 0))};
+}
 
 // A frame's place on the ground plane of the odometry frame.
 struct PlanarPose {

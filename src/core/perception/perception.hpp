@@ -38,6 +38,7 @@ class Perception {
 
   void Process(const OdometrySample& sample) { motion_.Add(sample); }
 
+  void Process(const ImuSample& /*sample*/) {}  // The planar odometry has no use for it.
   void Process(const CameraReport& report);
 
   void Process(const LearningUpdate& update);

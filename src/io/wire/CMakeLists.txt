@@ -1,3 +1,4 @@
 lookout_library(wire
-  USES lookout::base lookout::client lookout::config lookout::motion lookout::perception lookout::proto cppzmq
+  USES lookout::base lookout::client lookout::config lookout::motion lookout::perception lookout::proto
+    lookout::rays cppzmq
   HIDES lookout::host fmt::fmt Threads::Threads)

@@ -4,6 +4,15 @@
 #include <limits>
 
 namespace lookout {
+namespace {
+
+Instant StampOf(const v1::Odometry& message, Duration unix_offset) {
+  const Duration stamp(message.has_unix_ns() ? message.unix_ns() : message.monotonic_ns());
+  return Instant(std::clamp(stamp, -kFarthestStamp, kFarthestStamp) -
+                 (message.has_unix_ns() ? unix_offset : Duration()));
+}
+
+}  // namespace
 
 OdometrySample ToSample(const v1::Odometry& message, Instant arrival, Duration unix_offset) {
   OdometrySample sample{.time = arrival, .arrival = arrival, .pose = {}, .twist = {}};
@@ -11,9 +20,7 @@ OdometrySample ToSample(const v1::Odometry& message, Instant arrival, Duration u
     sample.pose.heading_rad = std::numeric_limits<double>::quiet_NaN();
     return sample;
   }
-  const Duration stamp(message.has_unix_ns() ? message.unix_ns() : message.monotonic_ns());
-  sample.time = Instant(std::clamp(stamp, -kFarthestStamp, kFarthestStamp) -
-                        (message.has_unix_ns() ? unix_offset : Duration()));
+  sample.time = StampOf(message, unix_offset);
   sample.pose = {.position_m = {message.pose().x(), message.pose().y()},
                  .heading_rad = message.pose().heading()};
   if (message.has_twist()) {
@@ -33,6 +40,30 @@ v1::Odometry ToMessage(const OdometrySample& sample) {
     message.mutable_twist()->set_y(sample.twist->y());
     message.mutable_twist()->set_yaw_rate(sample.twist->z());
   }
+  return message;
+}
+
+ImuSample ToImuSample(const v1::Odometry& message, Instant arrival, Duration unix_offset) {
+  const v1::Odometry::Imu& imu = message.imu();
+  ImuSample sample{.time = StampOf(message, unix_offset),
+                   .arrival = arrival,
+                   .rate_radps = {imu.rate_x(), imu.rate_y(), imu.rate_z()},
+                   .acceleration_mps2 = {imu.acceleration_x(), imu.acceleration_y(), imu.acceleration_z()}};
+  if (message.stamp_case() == v1::Odometry::STAMP_NOT_SET)
+    sample.rate_radps.fill(std::numeric_limits<float>::quiet_NaN());
+  return sample;
+}
+
+v1::Odometry ToMessage(const ImuSample& sample) {
+  v1::Odometry message;
+  message.set_monotonic_ns(sample.time.time_since_epoch().count());
+  v1::Odometry::Imu& imu = *message.mutable_imu();
+  imu.set_rate_x(sample.rate_radps.x());
+  imu.set_rate_y(sample.rate_radps.y());
+  imu.set_rate_z(sample.rate_radps.z());
+  imu.set_acceleration_x(sample.acceleration_mps2.x());
+  imu.set_acceleration_y(sample.acceleration_mps2.y());
+  imu.set_acceleration_z(sample.acceleration_mps2.z());
   return message;
 }
 

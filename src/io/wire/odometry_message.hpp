@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/motion/external_odometry.hpp"
+#include "core/rays/imu_sample.hpp"
 #include "lookout/v1/odometry.pb.h"
 
 namespace lookout {
@@ -11,7 +12,11 @@ constexpr Duration kFarthestStamp = Duration::max() / 2;
 // A message that lacks its stamp or its pose gives a pose of NaN, which Perception counts as invalid.
 OdometrySample ToSample(const v1::Odometry& message, Instant arrival, Duration unix_offset);
 
+// Without its stamp, its rates are NaN.
+ImuSample ToImuSample(const v1::Odometry& message, Instant arrival, Duration unix_offset);
+
 // Stamped on the monotonic clock.
 v1::Odometry ToMessage(const OdometrySample& sample);
+v1::Odometry ToMessage(const ImuSample& sample);
 
 }  // namespace lookout

@@ -92,7 +92,7 @@ class ScenePlayer : public PerceptionObserver {
   Duration turn_period_;
   Instant frame_due_;
   // The decoder holds packets back until it knows the model.
-  std::deque<std::array<ObjectId, kSlotsPerPacket>> undecoded_;
+  std::deque<std::vector<ObjectId>> undecoded_;
   std::uint64_t first_undecoded_ = 0;
   std::deque<Return> last_turn_;
 };

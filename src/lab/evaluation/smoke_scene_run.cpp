@@ -25,7 +25,7 @@ class SmokeLedger {
 
   void AddShots(const SimulatedPacket& packet) {
     constexpr std::size_t kMostUnlabelled = 4000;  // Over half a second of the fastest sensor.
-    recent_.push_back({packet.hits});
+    recent_.push_back({packet.hits, std::vector<std::optional<std::uint32_t>>(packet.hits.size())});
     if (recent_.size() <= kMostUnlabelled) return;
     recent_.pop_front();
     ++first_recent_;
@@ -34,7 +34,7 @@ class SmokeLedger {
   void Place(const RayBatch& packet) {
     Shots& shots = recent_.at(packet.number - first_recent_);
     const std::size_t first_scan = FirstScanAt(packet.time);
-    for (std::size_t slot = 0; slot < kSlotsPerPacket; ++slot) {
+    for (std::size_t slot = 0; slot < packet.size(); ++slot) {
       const Point& point = packet.points[slot];
       if (shots.hits[slot] == kHitLostInAir) {
         constexpr float kFarM = 100;
@@ -51,10 +51,11 @@ class SmokeLedger {
   }
 
   void AddLabel(std::size_t pipeline, std::uint64_t index, bool said_airborne) {
-    const Shots& shots = recent_.at(index / kSlotsPerPacket - first_recent_);
-    const ObjectId hit = shots.hits[index % kSlotsPerPacket];
+    const std::size_t slots = recent_.front().hits.size();
+    const Shots& shots = recent_.at(index / slots - first_recent_);
+    const ObjectId hit = shots.hits[index % slots];
     run_.points[pipeline].Add(hit == kHitAirborne, hit >= 0 && is_road_user_[hit], said_airborne);
-    const auto scan = shots.scans[index % kSlotsPerPacket];
+    const auto scan = shots.scans[index % slots];
     if (scan && said_airborne) ++run_.scans[*scan].said_airborne[pipeline];
   }
 
@@ -82,8 +83,8 @@ class SmokeLedger {
 
  private:
   struct Shots {
-    std::array<ObjectId, kSlotsPerPacket> hits{};
-    std::array<std::optional<std::uint32_t>, kSlotsPerPacket> scans{};
+    std::vector<ObjectId> hits;
+    std::vector<std::optional<std::uint32_t>> scans;
   };
 
   // The head looks ahead at time 0, so these turns begin behind it, and none is cut in a forward view.

@@ -46,6 +46,12 @@ struct Scene {
   std::uint64_t seed = 1;  // Decides the noise, and the clothes, paint and stride of each object.
   Air air{};
   std::optional<SceneCamera> camera{};
+  std::vector<Sensor> more_sensors{};
+
+  [[nodiscard]] std::size_t lidar_count() const { return 1 + more_sensors.size(); }
+  [[nodiscard]] const Sensor& lidar(std::size_t index) const {
+    return index == 0 ? sensor : more_sensors.at(index - 1);
+  }
 };
 
 }  // namespace lookout

@@ -1,44 +1,39 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <memory>
 #include <vector>
 
 #include "core/base/time.hpp"
 #include "core/rays/beam_layout.hpp"
-#include "core/rays/ray_batch.hpp"
+#include "lab/simulation/lidar_head.hpp"
 #include "lab/simulation/scene.hpp"
 #include "lab/simulation/truth.hpp"
 
 namespace lookout {
 
-struct SimulatedPacket {
-  std::array<std::byte, kPacketBytes> bytes{};
-  Instant time;  // Of its last firing, when it leaves the sensor. The scene's time 0 is Instant{}.
-  std::array<ObjectId, kSlotsPerPacket> hits{};  // At 32 x block + channel, as in RayBatch.
-};
-
-// A Velodyne in a scene. Each laser is cast at its own instant; the same scene gives the same bytes.
+// One lidar in a scene. Each laser is cast at its own instant; the same scene gives the same bytes.
 class SimulatedLidar {
  public:
-  // Throws InputError if the scene names an unknown model, or one that needs a calibration.
+  // The scene's first. Throws InputError if its model cannot be simulated.
   explicit SimulatedLidar(const Scene& scene);
-  SimulatedLidar(SimulatedLidar&&) noexcept;
-  SimulatedLidar& operator=(SimulatedLidar&&) noexcept;
-  ~SimulatedLidar();
+  SimulatedLidar(std::shared_ptr<LiveScene> live, const Scene& scene, std::size_t index);
 
   // Valid until the next call. The first begins at time 0, with the head pointing along the sensor's x.
   const SimulatedPacket& NextPacket();
 
-  // From `time` on, the vehicle moves so along its own axes, and no longer as its scene says.
-  void Drive(Instant time, const Eigen::Vector2d& velocity_mps);
+  [[nodiscard]] Truth TruthAt(Instant time) const {
+    return live_->vehicle.TruthAt(Seconds(time.time_since_epoch()));
+  }
 
-  [[nodiscard]] Truth TruthAt(Instant time) const;
+  LidarHead& head() { return *head_; }
+  Vehicle& vehicle() { return live_->vehicle; }
 
  private:
-  class Head;
-  std::unique_ptr<Head> head_;
+  std::shared_ptr<LiveScene> live_;
+  std::unique_ptr<LidarHead> head_;
+  std::unique_ptr<Optics> optics_;
+  SimulatedPacket packet_;
 };
 
 // One turn, at rings x column + ring. Columns run clockwise from the sensor's x.

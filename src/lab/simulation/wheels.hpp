@@ -1,39 +1,53 @@
 #pragma once
 
-#include <Eigen/Core>
+#include <algorithm>
+#include <utility>
 
 #include "core/base/time.hpp"
-#include "lab/simulation/simulated_lidar.hpp"
+#include "lab/simulation/vehicle.hpp"
 
 namespace lookout {
 
-// Lets commands drive a scene's vehicle, in place of its own motion. It moves sideways too, and keeps its
-// heading.
+struct DriveLimits {
+  bool moves_sideways = true;  // Else it is a differential drive.
+  double acceleration_mps2 = 4;
+  double braking_mps2 = 4;
+  double yaw_acceleration_radps2 = 4;
+  double top_speed_mps = 5;  // A faster command is taken for a stop.
+};
+
+// Lets commands drive a scene's vehicle, in place of its own motion.
 class Wheels {
  public:
-  static constexpr double kMostAccelerationMps2 = 4;
-  static constexpr double kTopSpeedMps = 5;
+  explicit Wheels(const DriveLimits& limits = {}) : limits_(limits) {}
 
-  // Along the vehicle's axes. It stops at `until`.
-  void Command(const Eigen::Vector2d& velocity_mps, Instant until) {
-    wanted_mps_ = velocity_mps.norm() <= kTopSpeedMps ? velocity_mps : Eigen::Vector2d::Zero();
+  // It stops at `until`.
+  void Command(const Twist& twist, Instant until) {
+    wanted_ = twist.head<2>().norm() <= limits_.top_speed_mps ? twist : Twist::Zero();
+    if (!limits_.moves_sideways) wanted_.y() = 0;
     until_ = until;
   }
 
   // Before each packet, with the time of the last.
-  void Turn(Instant now, SimulatedLidar& lidar) {
-    const Eigen::Vector2d change_mps = (now < until_ ? wanted_mps_ : Eigen::Vector2d::Zero()) - velocity_mps_;
-    const double most_mps = kMostAccelerationMps2 * Seconds(now - std::exchange(turned_, now));
-    velocity_mps_ +=
+  void Turn(Instant now, Vehicle& vehicle) {
+    const double step_s = Seconds(now - std::exchange(turned_, now));
+    const Twist change = (now < until_ ? wanted_ : Twist::Zero()) - twist_;
+    const Eigen::Vector2d change_mps = change.head<2>();
+    const double most_mps =
+        step_s * (change_mps.dot(velocity_mps()) < 0 ? limits_.braking_mps2 : limits_.acceleration_mps2);
+    twist_.head<2>() +=
         change_mps.norm() > most_mps ? Eigen::Vector2d(change_mps.normalized() * most_mps) : change_mps;
-    lidar.Drive(now, velocity_mps_);
+    const double most_radps = step_s * limits_.yaw_acceleration_radps2;
+    twist_.z() += std::clamp(change.z(), -most_radps, most_radps);
+    vehicle.Drive(Seconds(now.time_since_epoch()), twist_);
   }
 
-  [[nodiscard]] const Eigen::Vector2d& velocity_mps() const { return velocity_mps_; }
+  [[nodiscard]] Eigen::Vector2d velocity_mps() const { return twist_.head<2>(); }
 
  private:
-  Eigen::Vector2d wanted_mps_ = Eigen::Vector2d::Zero();
-  Eigen::Vector2d velocity_mps_ = Eigen::Vector2d::Zero();
+  DriveLimits limits_;
+  Twist wanted_ = Twist::Zero();
+  Twist twist_ = Twist::Zero();
   Instant until_;
   Instant turned_;
 };

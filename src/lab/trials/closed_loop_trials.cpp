@@ -5,6 +5,7 @@
 
 #include "core/perception/perception.hpp"
 #include "io/wire/snapshot_encoder.hpp"
+#include "lab/simulation/simulated_lidar.hpp"
 #include "lab/simulation/wheels.hpp"
 #include "lab/trials/navigation_trials.hpp"
 #include "lab/trials/trail_picture.hpp"
@@ -74,7 +75,7 @@ class ClosedLoop : private PerceptionObserver {
   // The lidar is cut once, when the robot is first at full speed after `cut_from`.
   Errand Run(Instant cut_from) {
     for (Instant trail_due; !errand_.time && now_ < Instant(kLongestErrand);) {
-      wheels_.Turn(now_, lidar_);
+      wheels_.Turn(now_, lidar_.vehicle());
       const SimulatedPacket& packet = lidar_.NextPacket();
       now_ = packet.time;
       if (!cut_ && now_ >= cut_from && wheels_.velocity_mps().norm() > 0.9) cut_ = now_;
@@ -108,7 +109,8 @@ class ClosedLoop : private PerceptionObserver {
     const v1::VelocityCommand command = pilot_.Steer(&message_);
     pilot_.Learn();
     const Eigen::Vector2d velocity_mps(command.x(), command.y());
-    wheels_.Command(velocity_mps, now_ + std::chrono::milliseconds(command.valid_for_ms()));
+    wheels_.Command({velocity_mps.x(), velocity_mps.y(), 0},
+                    now_ + std::chrono::milliseconds(command.valid_for_ms()));
     // It has stopped with the snapshot after the last that let it drive.
     if (IsCut() && std::exchange(was_driving_, !velocity_mps.isZero()))
       errand_.until_stop_command = now_ - *cut_;

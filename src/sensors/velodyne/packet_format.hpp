@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -49,8 +50,8 @@ class RawPacket {
   RawPacket() {
     for (std::size_t block = 0; block < kBlocksPerPacket; ++block) set_flag(block, kFirstBankFlag);
   }
-  explicit RawPacket(std::span<const std::byte, kPacketBytes> payload) {
-    std::memcpy(bytes_.data(), payload.data(), kPacketBytes);
+  explicit RawPacket(std::span<const std::byte> payload) {
+    std::memcpy(bytes_.data(), payload.data(), std::min(payload.size(), kPacketBytes));
   }
 
   [[nodiscard]] std::span<const std::byte, kPacketBytes> bytes() const { return bytes_; }

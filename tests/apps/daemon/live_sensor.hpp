@@ -52,7 +52,7 @@ class LiveSensor {
 
   double period_us_ = FindLidarModel("vlp-16")->PacketPeriodUs();
   LoopbackSender sender_;
-  std::vector<std::array<std::byte, kPacketBytes>> packets_;
+  std::vector<std::vector<std::byte>> packets_;
   std::jthread thread_;
 };
 

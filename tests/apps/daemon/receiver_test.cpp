@@ -6,6 +6,7 @@
 
 #include "apps/daemon/clock.hpp"
 #include "apps/daemon/live_sensor.hpp"
+#include "sensors/velodyne/packet_format.hpp"
 
 namespace lookout {
 namespace {
@@ -22,14 +23,13 @@ std::vector<ReceivedDatagram> ReceiveSome(Receiver& receiver, std::size_t count)
   return received;
 }
 
-TEST(Receiver, NoDatagramOfAnotherSizePassesForAPacket) {
+TEST(Receiver, TakesDatagramsOfAnySizeWhole) {
   Receiver receiver(kOneFreePort);
   UdpSender sender(DestinationOf(receiver.ports()[0]));
-  for (const std::size_t size : {0, 1205, 1206, 1207, 9000}) SendBytes(sender, size);
+  for (const std::size_t size : {0, 1205, 1206, 1207, 65507}) SendBytes(sender, size);
   std::vector<std::size_t> sizes;
-  for (const ReceivedDatagram& datagram : ReceiveSome(receiver, 5))
-    sizes.push_back(datagram.payload().size());
-  EXPECT_THAT(sizes, testing::ElementsAre(0, 1205, 1206, 1207, 1207));
+  for (const ReceivedDatagram& datagram : ReceiveSome(receiver, 5)) sizes.push_back(datagram.payload.size());
+  EXPECT_THAT(sizes, testing::ElementsAre(0, 1205, 1206, 1207, 65507));
 }
 
 TEST(Receiver, TellsLidarsApartAndOrdersThemByArrival) {
@@ -42,7 +42,7 @@ TEST(Receiver, TellsLidarsApartAndOrdersThemByArrival) {
   const std::vector<ReceivedDatagram> received = ReceiveSome(receiver, 4);
   EXPECT_TRUE(std::ranges::is_sorted(received, {}, &ReceivedDatagram::arrival));
   for (const ReceivedDatagram& datagram : received) {
-    EXPECT_EQ(datagram.lidar, datagram.size);
+    EXPECT_EQ(datagram.lidar, datagram.payload.size());
     EXPECT_THAT(datagram.arrival, testing::AllOf(testing::Ge(before), testing::Le(Now())));
   }
 }
@@ -56,7 +56,8 @@ TEST(Receiver, CountsWhatTheKernelDropped) {
   ReceivedDatagram after;
   receiver.Run([&](Receiver::Batch batch) {
     SendBytes(sender, 1);
-    const auto found = std::ranges::find(batch, 1, &ReceivedDatagram::size);
+    const auto found =
+        std::ranges::find(batch, 1, [](const ReceivedDatagram* each) { return each->payload.size(); });
     if (found != batch.end()) {
       after = **found;
       receiver.Stop();

@@ -147,7 +147,7 @@ TEST(Health, SaysThatItIsStartingDuringTheFirstTurn) {
 TEST(Health, TellsGarbageFromSilence) {
   SimulatedRobot robot(PersonAhead());
   robot.Tamper([](SimulatedPacket& packet) {
-    packet.bytes.fill(std::byte{7});
+    std::ranges::fill(packet.bytes, std::byte{7});
     return true;
   });
   robot.RunFor(200ms);

@@ -92,9 +92,7 @@ Poses FindLidarPoses(const Path& scans, std::span<const CloudFile> clouds, bool 
 }
 
 void AddOdometry(const Poses& lidar_poses, const Mount& mount, std::span<CloudFile> clouds) {
-  Eigen::Isometry3d to_vehicle = Eigen::Isometry3d::Identity();
-  to_vehicle.linear() = mount.Rotation().cast<double>();
-  to_vehicle.translation() = mount.position_m.cast<double>();
+  const Eigen::Isometry3d to_vehicle = mount.Transform();
   const Eigen::Isometry3d to_first_vehicle = to_vehicle * lidar_poses.front().inverse();
   for (std::size_t i = 0; i < clouds.size(); ++i) {
     const Eigen::Isometry3d pose = to_first_vehicle * lidar_poses[i] * to_vehicle.inverse();

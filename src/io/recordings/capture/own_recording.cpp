@@ -230,11 +230,12 @@ class OwnRecording final : public Recording {
     if (input_.has_tick()) return ClockTick{arrival};
     if (input_.has_learning() && plays_models_) return ToUpdate(input_.learning(), arrival);
     if (input_.has_outlines()) return ToUpdate(input_.outlines());
-    if (input_.has_odometry()) {
-      OdometrySample sample = ToSample(input_.odometry(), arrival, {});
+    const auto in_unix_time = [&](auto sample) {
       sample.time += Duration(run_.setup.unix_offset_ns());
       return sample;
-    }
+    };
+    if (input_.has_odometry()) return in_unix_time(ToSample(input_.odometry(), arrival, {}));
+    if (input_.has_imu()) return in_unix_time(ToImuSample(input_.imu(), arrival, {}));
     if (input_.has_camera_report() && input_.camera_report().camera() < cameras_.size()) {
       if (const auto report = ToReport(input_.camera_report(), arrival)) return *report;
       throw InputError(fmt::format("{}: input {} is damaged", file().string(), input_.number()));

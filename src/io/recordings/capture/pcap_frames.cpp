@@ -45,8 +45,9 @@ std::optional<PcapFrames::Frame> PcapFrames::Next() {
 
   const std::chrono::seconds whole(std::clamp<std::int64_t>(record->ts.tv_sec, 0, kLatestRecording.count()));
   const Duration part(record->ts.tv_usec);  // Nanoseconds, as was asked for on opening.
-  return Frame{times_.Next(whole + part),
-               ParseUdpFrame(pcap_datalink(capture_.get()), std::as_bytes(std::span(bytes, record->caplen)))};
+  const Instant time = times_.Next(whole + part);
+  return Frame{time, ParseUdpFrame(pcap_datalink(capture_.get()),
+                                   std::as_bytes(std::span(bytes, record->caplen)), time, fragments_)};
 }
 
 double PcapFrames::FractionRead() const {

@@ -28,6 +28,8 @@ class PcapFrames {
 
   [[nodiscard]] double FractionRead() const;
   [[nodiscard]] std::uint64_t count() const { return count_; }
+  [[nodiscard]] std::uint64_t incomplete_datagrams() const { return fragments_.incomplete_count(); }
+
   // Why the file could not be read to its end.
   [[nodiscard]] const std::optional<std::string>& cut() const { return cut_; }
 
@@ -37,6 +39,7 @@ class PcapFrames {
   std::uint64_t frame_bytes_ = 0;
   std::uint64_t count_ = 0;
   SteadyTimes times_;
+  IpReassembler fragments_;
   std::optional<std::string> cut_;
 };
 

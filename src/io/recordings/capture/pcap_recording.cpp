@@ -64,6 +64,13 @@ bool PcapRecording::SoonUsesFactoryPort(Instant from) const {
   return false;
 }
 
+std::string PcapRecording::FragmentAdvice() const {
+  return fmt::format(
+      "{} datagrams lack some of their IP fragments: a capture filter by port keeps only the first, so "
+      "filter by host",
+      frames_.incomplete_datagrams());
+}
+
 void PcapRecording::Refuse() const {
   std::vector<std::string> wanted;
   wanted.reserve(routes_.size());
@@ -72,9 +79,10 @@ void PcapRecording::Refuse() const {
         fmt::format("{}to port {}", route.sender ? "from " + Ipv4Text(*route.sender) + " " : "", route.port));
   }
   throw InputError(
-      fmt::format("{} holds no data packets of a known lidar{}. It holds: {}{}", path_.string(),
+      fmt::format("{} holds no data packets of a known lidar{}. It holds: {}{}{}", path_.string(),
                   other_lidars_.empty() ? "" : fmt::format(" {}, as configured", fmt::join(wanted, " or ")),
-                  before_start_.Describe(), frames_.cut() ? "; then it is cut short" : ""));
+                  before_start_.Describe(), frames_.cut() ? "; then it is cut short" : "",
+                  frames_.incomplete_datagrams() > 0 ? "; " + FragmentAdvice() : ""));
 }
 
 std::vector<std::string> PcapRecording::Warnings() const {
@@ -83,6 +91,8 @@ std::vector<std::string> PcapRecording::Warnings() const {
     warnings.push_back(fmt::format("{} is cut short after {} packets, and was played up to there ({})",
                                    path_.string(), frames_.count(), *frames_.cut()));
   }
+  // A capture may begin and end within a datagram of each lidar.
+  if (frames_.incomplete_datagrams() > 2 * routes_.size()) warnings.push_back(FragmentAdvice());
   if (!other_lidars_.empty()) {
     warnings.push_back(
         fmt::format("{} holds lidars that are not configured (by lidars.N.listen and lidars.N.sender) and "

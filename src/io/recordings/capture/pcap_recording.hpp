@@ -26,6 +26,7 @@ class PcapRecording : public Recording {
   std::optional<std::size_t> Route(const UdpFrame& frame, Instant arrival);
   [[nodiscard]] bool SoonUsesFactoryPort(Instant from) const;
   [[nodiscard]] bool IsFromFirstLidar(const UdpFrame& frame) const;
+  [[nodiscard]] std::string FragmentAdvice() const;
   [[noreturn]] void Refuse() const;
 
   std::filesystem::path path_;

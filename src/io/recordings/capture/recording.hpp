@@ -30,7 +30,7 @@ struct CameraFrame {
 };
 
 using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame,
-                           LearningUpdate, ZonesUpdate, ImageBoxes>;
+                           LearningUpdate, ZonesUpdate, ImageBoxes, ImuSample>;
 
 // Whatever can be replayed. Times count from the Unix epoch where the recording has any, and never run
 // backwards.

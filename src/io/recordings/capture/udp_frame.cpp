@@ -57,23 +57,36 @@ bool CanParseLinkType(int link_type) {
   return std::ranges::count(kLinkLayers, link_type, &LinkLayer::type) > 0;
 }
 
-std::optional<UdpFrame> ParseUdpFrame(int link_type, std::span<const std::byte> frame) {
+std::optional<UdpFrame> ParseUdpFrame(int link_type, std::span<const std::byte> frame, Instant time,
+                                      IpReassembler& fragments) {
   const auto* const link = std::ranges::find(kLinkLayers, link_type, &LinkLayer::type);
   const auto ip_offset = link == kLinkLayers.end() ? std::nullopt : FindIpHeader(*link, frame);
   if (!ip_offset) return std::nullopt;
 
-  // The IP header's total length is not used: a VLP-16 gets it wrong.
   const auto ip = HeaderAt<iphdr>(frame, *ip_offset);
   const std::size_t ip_bytes = std::size_t{4} * ip.ihl;
-  const bool is_fragment = (ntohs(ip.frag_off) & (IP_MF | IP_OFFMASK)) != 0;
-  if (ip.version != IPVERSION || ip.protocol != IPPROTO_UDP || ip_bytes < sizeof ip || is_fragment) {
+  if (ip.version != IPVERSION || ip.protocol != IPPROTO_UDP || ip_bytes < sizeof ip ||
+      *ip_offset + ip_bytes > frame.size())
     return std::nullopt;
+
+  // The IP header's total length is used for fragments alone: a VLP-16 gets it wrong.
+  std::span<const std::byte> datagram = frame.subspan(*ip_offset + ip_bytes);
+  if (const std::uint16_t flags = ntohs(ip.frag_off); (flags & (IP_MF | IP_OFFMASK)) != 0) {
+    const std::size_t size = ntohs(ip.tot_len) - ip_bytes;
+    if (size > datagram.size()) return std::nullopt;
+    const auto whole = fragments.Add({.key = {ip.saddr, ip.daddr, ip.id},
+                                      .offset = std::size_t{8} * (flags & IP_OFFMASK),
+                                      .is_last = (flags & IP_MF) == 0,
+                                      .bytes = datagram.first(size)},
+                                     time);
+    if (!whole) return std::nullopt;
+    datagram = *whole;
   }
 
-  const auto udp = HeaderAt<udphdr>(frame, *ip_offset + ip_bytes);
+  const auto udp = HeaderAt<udphdr>(datagram, 0);
   if (ntohs(udp.len) < sizeof udp) return std::nullopt;
   const std::size_t sent_bytes = ntohs(udp.len) - sizeof udp;
-  const auto kept = frame.subspan(*ip_offset + ip_bytes + sizeof udp);
+  const auto kept = datagram.subspan(sizeof udp);
   return UdpFrame{.source_address = ntohl(ip.saddr),
                   .port = ntohs(udp.dest),
                   .sent_bytes = sent_bytes,

@@ -5,6 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "io/recordings/capture/ip_fragments.hpp"
+
 namespace lookout {
 
 struct UdpFrame {
@@ -17,7 +19,9 @@ struct UdpFrame {
 // `link_type` is one of libpcap's DLT values.
 bool CanParseLinkType(int link_type);
 
-// Nothing unless the frame holds UDP over IPv4.
-std::optional<UdpFrame> ParseUdpFrame(int link_type, std::span<const std::byte> frame);
+// Nothing unless the frame holds UDP over IPv4, or the fragment that completes it. It borrows from both
+// arguments.
+std::optional<UdpFrame> ParseUdpFrame(int link_type, std::span<const std::byte> frame, Instant time,
+                                      IpReassembler& fragments);
 
 }  // namespace lookout

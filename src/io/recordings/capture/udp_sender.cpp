@@ -41,10 +41,11 @@ UdpSender::UdpSender(const std::string& destination) : link_(std::make_unique<Li
 
 UdpSender::~UdpSender() = default;
 
-void UdpSender::Send(std::span<const std::byte> payload, Instant time) {
+void UdpSender::Send(std::span<const std::byte> payload, Instant time, std::size_t port_offset) {
   if (!link_->clock_offset) link_->clock_offset = std::chrono::steady_clock::now() - time;
   std::this_thread::sleep_until(time + *link_->clock_offset);
-  link_->socket.send_to(boost::asio::buffer(payload.data(), payload.size()), link_->destination);
+  link_->socket.send_to(boost::asio::buffer(payload.data(), payload.size()),
+                        udp::endpoint(link_->destination.address(), link_->destination.port() + port_offset));
 }
 
 }  // namespace lookout

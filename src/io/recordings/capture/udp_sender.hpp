@@ -19,7 +19,8 @@ class UdpSender {
   ~UdpSender();
 
   // The first datagram leaves at once. Each later one waits until as long after the first as its `time` is.
-  void Send(std::span<const std::byte> payload, Instant time);
+  // It goes to the port that is `port_offset` above the destination's.
+  void Send(std::span<const std::byte> payload, Instant time, std::size_t port_offset = 0);
 
  private:
   struct Link;
