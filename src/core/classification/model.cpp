@@ -11,4 +11,8 @@ Model::Model(Method method) : method_(std::move(method)) {
   }
 }
 
+Model::Model(Pool pool, std::vector<float> trailer) : Model(std::move(pool)) {
+  trailer_ = std::move(trailer);
+}
+
 }  // namespace lookout

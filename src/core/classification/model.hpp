@@ -19,16 +19,22 @@ class Model {
 
   explicit Model(Method method);
 
+  // The trailer is up to 255 numbers that mean nothing here. They are in the model's file and checksum, so
+  // whatever saves, rolls back or records the model does the same to them.
+  Model(Pool pool, std::vector<float> trailer);
+
   [[nodiscard]] KindProbabilities Predict(const Features& features) const {
     return std::visit([&](const auto& method) { return method.Predict(features); }, method_);
   }
 
   [[nodiscard]] const Method& method() const { return method_; }
   [[nodiscard]] const GroupSet& groups_in_use() const { return groups_in_use_; }
+  [[nodiscard]] const std::vector<float>& trailer() const { return trailer_; }
 
  private:
   Method method_;
   GroupSet groups_in_use_;
+  std::vector<float> trailer_;
 };
 
 // The file format of docs/classifier.md.

@@ -93,19 +93,22 @@ Expert ReadExpert(ModelReader& reader) {
   return expert;
 }
 
-Pool ReadPool(ModelReader& reader) {
+std::vector<float> ReadTrailer(ModelReader& reader) {
+  if (reader.left() == 0) return {};
+  std::vector<float> trailer(reader.Read<std::uint8_t>());
+  RequireIntact(!trailer.empty(), "something follows its end");
+  for (float& number : trailer) number = reader.ReadNumber();
+  return trailer;
+}
+
+Model ReadPool(ModelReader& reader) {
   Pool pool;
   if (const auto mark = reader.Read<char>(); mark != kNothingMark)
     pool.base = std::make_shared<Model>(ReadMethod(reader, mark));
   const auto count = reader.Read<std::uint8_t>();
   RequireIntact(count <= Pool::kMaxExperts, "it has too many experts");
   while (pool.experts.size() < count) pool.experts.push_back(ReadExpert(reader));
-  if (reader.left() > 0) {
-    pool.path_weights.resize(reader.Read<std::uint8_t>());
-    RequireIntact(!pool.path_weights.empty(), "something follows its end");
-    for (float& weight : pool.path_weights) weight = reader.ReadNumber();
-  }
-  return pool;
+  return {std::move(pool), ReadTrailer(reader)};
 }
 
 void AppendMethod(std::vector<std::byte>& bytes, const Forest& forest) {
@@ -169,9 +172,12 @@ void AppendMethod(std::vector<std::byte>& bytes, const Pool& pool) {
     AppendBytes(bytes, expert.weights);
     AppendBytes(bytes, expert.base_weights);
   }
-  if (pool.path_weights.empty()) return;
-  AppendBytes(bytes, static_cast<std::uint8_t>(pool.path_weights.size()));
-  for (const float weight : pool.path_weights) AppendBytes(bytes, weight);
+}
+
+void AppendTrailer(std::vector<std::byte>& bytes, std::span<const float> trailer) {
+  if (trailer.empty()) return;
+  AppendBytes(bytes, static_cast<std::uint8_t>(trailer.size()));
+  for (const float number : trailer) AppendBytes(bytes, number);
 }
 
 void AppendModel(std::vector<std::byte>& bytes, const Model& model) {
@@ -183,14 +189,14 @@ void AppendModel(std::vector<std::byte>& bytes, const Model& model) {
 std::vector<std::byte> SerialiseModel(const Model& model) {
   std::vector<std::byte> bytes;
   AppendModel(bytes, model);
+  AppendTrailer(bytes, model.trailer());
   return SealModel(kClassifierFormat, bytes);
 }
 
 std::shared_ptr<const Model> ParseModel(std::span<const std::byte> bytes) {
   ModelReader reader(UnsealModel(kClassifierFormat, bytes));
   const auto mark = reader.Read<char>();
-  auto model =
-      std::make_shared<Model>(mark == kPoolMark ? Model(ReadPool(reader)) : ReadMethod(reader, mark));
+  auto model = std::make_shared<Model>(mark == kPoolMark ? ReadPool(reader) : ReadMethod(reader, mark));
   RequireIntact(reader.left() == 0, "something follows its end");
   return model;
 }

@@ -38,9 +38,6 @@ struct Pool {
   std::shared_ptr<const Model> base;  // No pool. Without one, all that no expert knows is unknown.
   std::vector<Expert> experts{};
 
-  // Of the predictor of paths, if any were learned. They are kept, rolled back and recorded with the experts.
-  std::vector<float> path_weights{};
-
   // Asks the base and at most two experts, however many there are.
   [[nodiscard]] KindProbabilities Predict(const Features& features) const {
     return Vote(features, BaseAnswer(features));

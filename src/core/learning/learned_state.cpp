@@ -13,10 +13,14 @@ constexpr ModelFormat kLearnedStateFormat{"LKTLEARN", 1, ""};
 std::shared_ptr<const Model> BlankModel() { return std::make_shared<Model>(Pool{}); }
 
 PathWeights PathWeightsOf(const Model* model) {
-  const Pool* const pool = model != nullptr ? std::get_if<Pool>(&model->method()) : nullptr;
-  if (pool == nullptr || pool->path_weights.size() != PathWeights::SizeAtCompileTime)
+  if (model == nullptr || model->trailer().size() != PathWeights::SizeAtCompileTime)
     return BuiltInPathWeights();
-  return PathWeights::Map(pool->path_weights.data());
+  return PathWeights::Map(model->trailer().data());
+}
+
+std::vector<float> ToTrailer(const PathWeights& weights) {
+  static_assert(PathWeights::SizeAtCompileTime <= UINT8_MAX, "A model file counts its trailer in one byte.");
+  return {weights.data(), weights.data() + weights.size()};
 }
 
 std::vector<std::byte> SerialiseLearnedState(const LearnedState& learned_state) {

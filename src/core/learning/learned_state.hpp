@@ -28,8 +28,9 @@ struct LearnedState {
 // A model that knows nothing and calls everything unknown, to learn from.
 std::shared_ptr<const Model> BlankModel();
 
-// Those that a model has learned, or else the built-in ones. It may be null.
+// Learned path weights are a model's trailer. A model that has none, or is null, gives the built-in ones.
 PathWeights PathWeightsOf(const Model* model);
+std::vector<float> ToTrailer(const PathWeights& weights);
 
 // The file format of docs/models.md.
 std::vector<std::byte> SerialiseLearnedState(const LearnedState& learned_state);

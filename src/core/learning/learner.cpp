@@ -141,13 +141,12 @@ class Learner::State {
   bool LearnPaths() {
     const std::optional<PathWeights> weights = path_learner_.Propose(PathWeightsOf(model_.get()));
     if (!weights) return false;
-    pool_.path_weights.assign(weights->data(), weights->data() + weights->size());
-    Adopt();
+    Adopt(ToTrailer(*weights));
     return true;
   }
 
-  void Adopt() {
-    model_ = std::make_shared<Model>(pool_);
+  void Adopt(std::vector<float> trailer) {
+    model_ = std::make_shared<Model>(pool_, std::move(trailer));
     ++progress_.adoptions;
   }
 
@@ -236,7 +235,7 @@ class Learner::State {
         guard_->Admit(pool_, *site.expert(), site.held_out().All(), elsewhere);
     if (!admitted) return false;
     pool_ = *admitted;
-    Adopt();
+    Adopt(model_->trailer());
     return true;
   }
 
