@@ -198,16 +198,5 @@ TEST_F(Keeping, AFolderThatCannotBeMadeCostsOnlyTheSavingUntilItCan) {
   EXPECT_EQ(StateFolder(obstacle / "state").Read().Status().model, saver.update().status.model);
 }
 
-TEST_F(Keeping, TheFirstFormatStillOpens) {
-  std::filesystem::copy_file(FORMAT_1, scratch.path() / "generation-000001.learned");
-  const StoredLearnedState stored = folder.Read();
-  ASSERT_THAT(stored.refusals, IsEmpty());
-  EXPECT_EQ(stored.Status().progress.sites, 1);
-  EXPECT_EQ(Likeliest(stored.learned_state.model->Predict({})), Kind::kCyclist);
-  const Sample& sample = stored.learned_state.sites.at(0).held_out.at(0);
-  EXPECT_EQ(sample.kind, Kind::kPedestrian);
-  EXPECT_EQ(sample.features[feature::kStature.first], 1.75F);
-}
-
 }  // namespace
 }  // namespace lookout

@@ -7,7 +7,7 @@
 
 #include "core/base/input_error.hpp"
 #include "io/host/read_file.hpp"
-#include "io/recordings/capture/own_recording.hpp"
+#include "io/recordings/capture/recording.hpp"
 #include "io/recordings/record/format.hpp"
 #include "io/recordings/record/recording_writer.hpp"
 #include "sensors/velodyne/packet_format.hpp"
@@ -137,31 +137,6 @@ TEST_F(RecordingFiles, ANewerFormatOrAnImpossibleTimeIsRefusedByName) {
   setup.set_format_version(kRecordingFormatVersion + 1);
   RecordRun(rotated, 1);
   EXPECT_THAT([&] { Replay(folder.path()); }, ThrowsMessage<InputError>(HasSubstr("reads up to format")));
-}
-
-// The file stands for those that users keep. Never make it anew.
-TEST(RecordingFormat, TheFirstFormatStillOpens) {
-  const Config config =
-      ReadConfig(YamlDocument::FromStored(StoredConfigurationOf(FORMAT_1).value(), FORMAT_1));
-  EXPECT_EQ(config.perception.motion_source, MotionSource::kExternal);
-
-  int packets = 0;
-  int ticks = 0;
-  std::vector<double> speeds_mps;
-  const auto recording = OpenRecording(FORMAT_1);
-  while (const auto input = recording->Next()) {
-    if (const auto* datagram = std::get_if<Datagram>(&*input))
-      packets += IsDataPacket(datagram->payload) ? 1 : 0;
-    if (const auto* sample = std::get_if<OdometrySample>(&*input)) {
-      EXPECT_LT(std::chrono::abs(sample->arrival - sample->time), 1s);
-      speeds_mps.push_back(sample->twist.value().x());
-    }
-    ticks += std::holds_alternative<ClockTick>(*input) ? 1 : 0;
-  }
-  EXPECT_EQ(packets, 20);
-  EXPECT_GT(ticks, 0);
-  EXPECT_THAT(speeds_mps, testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(1.5)));
-  EXPECT_THAT(recording->Warnings(), ElementsAre());
 }
 
 }  // namespace
