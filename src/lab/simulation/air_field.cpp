@@ -10,6 +10,7 @@ namespace {
 
 constexpr float kDepthAtVisibility = 3;      // ln 20.
 constexpr float kSnowExtinctionPerM = 0.2F;  // If every beam met a flake. Heavy snow leaves about 200 m.
+constexpr float kRainExtinctionPerM = 0.1F;
 
 constexpr float kCoarseEddyM = 1.5F;
 constexpr float kFineEddyM = 0.4F;
@@ -29,7 +30,7 @@ Eigen::Vector3f EddyShift(const Eigen::Vector3d& velocity_mps, double time_s, fl
 }  // namespace
 
 bool IsClear(const Air& air) {
-  return air.plumes.empty() && std::isinf(air.fog_visibility_m) && air.snow == 0;
+  return air.plumes.empty() && std::isinf(air.fog_visibility_m) && air.snow == 0 && air.rain == 0;
 }
 
 RaySpan Billow::Crossing(const Ray& ray) const {
@@ -54,13 +55,27 @@ float Billow::ExtinctionAt(const Eigen::Vector3f& place_m) const {
   return core_extinction_per_m * std::clamp((inside + kBulge * (BulgeAt(place_m) - 1)) / kFringe, 0.F, 1.F);
 }
 
-AirField::AirField(const Scene& scene)
-    : air_(scene.air), slope_(scene.ground.slope_x, scene.ground.slope_y), seed_(scene.seed) {}
+AirField::AirField(const Scene& scene, const World& world)
+    : air_(scene.air), world_(world), seed_(scene.seed) {}
+
+std::optional<Eigen::Vector2f> AirField::PlaceOf(const Plume& plume, double time_s) const {
+  if (!plume.follows) {
+    const auto age_s = static_cast<float>(time_s - std::max(plume.spell.appear_s, 0.0));
+    return Eigen::Vector2f(plume.x_m + plume.vx_mps * age_s, plume.y_m + plume.vy_mps * age_s);
+  }
+  // It may yet be added.
+  if (*plume.follows < 0 || *plume.follows >= std::ssize(world_.actors())) return std::nullopt;
+  const Actor& leader = world_.actors()[*plume.follows];
+  if (!leader.IsPresent(time_s)) return std::nullopt;
+  return (leader.StateAt(time_s).pose.Transform() * Eigen::Vector2d(plume.x_m, plume.y_m)).cast<float>();
+}
 
 void AirField::PoseAt(double time_s) {
   const float grown = Grown(air_.spell, time_s);
   snow_ = grown * air_.snow;
-  haze_per_m_ = grown * kDepthAtVisibility / air_.fog_visibility_m + kSnowExtinctionPerM * snow_;
+  rain_ = grown * air_.rain;
+  haze_per_m_ = grown * kDepthAtVisibility / air_.fog_visibility_m + kSnowExtinctionPerM * snow_ +
+                kRainExtinctionPerM * rain_;
 
   billows_.clear();
   double eddy_time_s = time_s + static_cast<double>(seed_ % 9973);
@@ -68,14 +83,15 @@ void AirField::PoseAt(double time_s) {
     eddy_time_s += 17;  // No two are alike.
     const float share = Grown(plume.spell, time_s);
     if (share == 0) continue;
-    const auto age_s = static_cast<float>(time_s - std::max(plume.spell.appear_s, 0.0));
-    const Eigen::Vector2f place_m(plume.x_m + plume.vx_mps * age_s, plume.y_m + plume.vy_mps * age_s);
+    const std::optional<Eigen::Vector2f> place_m = PlaceOf(plume, time_s);
+    if (!place_m) continue;
+    const float ground_m = world_.slope().dot(*place_m) + world_.terrain().HillsAt(*place_m).height_m;
     // It swells as it forms, and keeps its size as it thins.
     const float swell = time_s < plume.spell.vanish_s ? 0.4F + 0.6F * share : 1;
     const float height_m = swell * plume.height_m;
     const float radius_m = swell * plume.width_m / 2;
     billows_.push_back({.plume = plume,
-                        .centre_m = {place_m.x(), place_m.y(), slope_.dot(place_m) + 0.3F * height_m},
+                        .centre_m = {place_m->x(), place_m->y(), ground_m + 0.3F * height_m},
                         .radii_m = kOverreach * Eigen::Vector3f(radius_m, radius_m, 0.7F * height_m),
                         .core_extinction_per_m = share * kDepthAtVisibility / plume.visibility_m,
                         .coarse_shift = EddyShift({0.53, 0.71, 1.3}, eddy_time_s, kCoarseEddyM),

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <optional>
 #include <vector>
 
 #include "lab/simulation/scene.hpp"
 #include "lab/simulation/solid.hpp"
+#include "lab/simulation/world.hpp"
 
 namespace lookout {
 
@@ -30,21 +32,26 @@ struct Billow {
 // What is in the air, for the lidar and the camera alike.
 class AirField {
  public:
-  explicit AirField(const Scene& scene);
+  // `world` is that of `scene`, and is borrowed.
+  AirField(const Scene& scene, const World& world);
 
   void PoseAt(double time_s);
 
   [[nodiscard]] const std::vector<Billow>& billows() const { return billows_; }
-  [[nodiscard]] float haze_per_m() const { return haze_per_m_; }  // The extinction of fog and snow.
+  [[nodiscard]] float haze_per_m() const { return haze_per_m_; }  // The extinction of fog, snow and rain.
   [[nodiscard]] float snow() const { return snow_; }
+  [[nodiscard]] float rain() const { return rain_; }
 
  private:
+  [[nodiscard]] std::optional<Eigen::Vector2f> PlaceOf(const Plume& plume, double time_s) const;
+
   Air air_;
-  Eigen::Vector2f slope_;
+  const World& world_;
   std::uint64_t seed_;
   std::vector<Billow> billows_;
   float haze_per_m_ = 0;
   float snow_ = 0;
+  float rain_ = 0;
 };
 
 }  // namespace lookout

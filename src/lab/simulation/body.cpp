@@ -1,11 +1,12 @@
 #include "lab/simulation/body.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/geometry/angles.hpp"
 #include "lab/simulation/body_builder.hpp"
+#include "lab/simulation/body_equipment.hpp"
+#include "lab/simulation/body_person.hpp"
 #include "lab/simulation/car_styles.hpp"
 
 namespace lookout {
@@ -43,6 +44,24 @@ Usual UsualFor(Shape shape) {
       return {{5.3F, 2, 2.3F}, 0.05F, 0.6F};
     case Shape::kTruck:
       return {{8.5F, 2.5F, 3.4F}, 0.1F, 0.6F};
+    case Shape::kCylinder:
+      return {{0.3F, 0.3F, 1}, 0.1F, 0.5F};
+    case Shape::kLyingCylinder:
+      return {{0.6F, 0.2F, 0.2F}, 0.1F, 0.5F};
+    case Shape::kRack:
+      return {{2.7F, 1.1F, 4.5F}, 0.2F, 0.5F};
+    case Shape::kPallet:
+      return {{1.2F, 0.8F, 0.144F}, 0.25F, 0.5F};
+    case Shape::kForklift:
+      return {{3.4F, 1.15F, 2.2F}, 0.2F, 0.6F};
+    case Shape::kChain:
+      return {{3, 0.06F, 0.8F}, 0.15F, 0.5F};
+    case Shape::kMeshFence:
+      return {{2.5F, 0.06F, 2}, 0.08F, 0.25F};
+    case Shape::kGlass:
+      return {{2, 0.01F, 2.2F}, 0.1F, 0.3F};
+    case Shape::kDoor:
+      return {{0.9F, 0.04F, 2.05F}, 0.15F, 0.6F};
   }
   return {{1, 1, 1}, 0.15F, 0.6F};
 }
@@ -50,77 +69,6 @@ Usual UsualFor(Shape shape) {
 // The angle of a cycle that repeats every `period_m`.
 float CyclePhase(const Appearance& looks, double travelled_m, double period_m) {
   return looks.stride_phase_rad + static_cast<float>(WrapAngle(kFullTurn<double> * travelled_m / period_m));
-}
-
-// How someone stands and dresses. The default is upright, with the arms hanging.
-struct Manner {
-  struct Arm {
-    float raised_rad = 0;  // Forwards, at the shoulder.
-    float bent_rad = 0;
-    float spread_m = 0;  // Of the elbow.
-  };
-  float stoop = 0;  // How far the body above the hips goes forward for each metre up.
-  float stance_rad = 0;
-  float feet_spread_m = 0;
-  float head_scale = 1;
-  // Black hair and black cloth return few beams.
-  float head_loss = 0;
-  float leg_loss = 0;
-  std::array<Arm, 2> arms{};
-};
-
-Manner MannerOf(const Appearance& looks) {
-  if (looks.variant == 0) return {};
-  Dice dice(looks.variant, 0);
-  const auto seldom = [&](float most) { return most * std::pow(dice.Uniform(), 4.F); };
-  const auto arm = [&] { return Manner::Arm{seldom(0.7F), seldom(2.2F), seldom(0.1F)}; };
-  // A child's head is nearly as large as an adult's; hair, hoods and hats add to it.
-  return {seldom(0.4F),
-          seldom(0.25F),
-          dice.Uniform(-0.03F, 0.08F),
-          dice.Uniform(0.95F, 1.25F) * std::sqrt(1.75F / looks.size_m.z()),
-          seldom(0.9F),
-          seldom(0.9F),
-          {arm(), arm()}};
-}
-
-// `vigour` is 0 at rest and 1 at a brisk walk. `reach` keeps the stride to the height, whatever the girth.
-void SculptPerson(const BodyBuilder& builder, const Appearance& looks, float phase_rad, float vigour,
-                  float reach) {
-  const Manner manner = MannerOf(looks);
-  const Material head{.reflectivity = kSkin.reflectivity, .transparency = manner.head_loss};
-  const Material jacket{.reflectivity = looks.reflectivity};
-  const Material trousers{.reflectivity = looks.lower_reflectivity, .transparency = manner.leg_loss};
-  const auto hanging = [&](float length, float angle_rad) {
-    return Vector3f(reach * length * std::sin(angle_rad), 0, -length * std::cos(angle_rad));
-  };
-  constexpr float kHipM = 0.91F;
-  BodyBuilder trunk = builder;
-  trunk.frame.col(2) += manner.stoop * builder.frame.col(0);
-  trunk.origin_m -= kHipM * manner.stoop * builder.frame.col(0);
-  trunk.Upright(Form::kBall, {0.01F, 0, 1.625F}, {0.2F * manner.head_scale, 0.17F * manner.head_scale, 0.25F},
-                head);
-  trunk.Upright(Form::kBall, {0, 0, 1.39F}, {0.24F, 0.48F, 0.26F}, jacket);
-  trunk.Upright(Form::kCylinder, {0, 0, 1.11F}, {0.28F, 0.37F, 0.56F}, jacket);
-  for (const float side : {-1.F, 1.F}) {
-    const float swing_rad = 0.42F * vigour * side * std::sin(phase_rad);
-    // A knee bends while its leg comes forward.
-    const float bend_rad = 0.8F * vigour * std::max(0.F, side * std::cos(phase_rad));
-    const Vector3f hip(0, side * 0.095F, kHipM);
-    const Vector3f apart(0, side * manner.feet_spread_m / 2, 0);
-    const Vector3f knee = hip + hanging(0.43F, swing_rad + side * manner.stance_rad + bend_rad / 4) + apart;
-    const Vector3f ankle = knee + hanging(0.43F, swing_rad - bend_rad * 3 / 4) + apart;
-    builder.Rod(hip, knee, 0.085F, trousers);
-    builder.Rod(knee, ankle, 0.06F, trousers);
-    builder.Upright(Form::kBall, ankle + Vector3f(0.03F, 0, 0), {0.24F, 0.1F, 0.1F}, trousers);
-
-    const Vector3f shoulder(0, side * 0.21F, 1.41F);
-    const Manner::Arm& arm = manner.arms[side > 0 ? 1 : 0];
-    const Vector3f elbow =
-        shoulder + hanging(0.31F, arm.raised_rad - 0.8F * swing_rad) + Vector3f(0, side * arm.spread_m, 0);
-    trunk.Rod(shoulder, elbow, 0.05F, jacket);
-    trunk.Rod(elbow, elbow + hanging(0.35F, arm.bent_rad + 0.1F + 0.3F * vigour - swing_rad), 0.04F, jacket);
-  }
 }
 
 void SculptCyclist(const BodyBuilder& builder, const Appearance& looks, float crank_rad) {
@@ -205,31 +153,7 @@ void SculptFoliage(const BodyBuilder& builder, const Appearance& looks, float bo
   }
 }
 
-}  // namespace
-
-Appearance ChooseAppearance(const SceneObject& object, Dice& dice) {
-  const Usual usual = UsualFor(object.shape);
-  const Vector3f given(object.length_m, object.width_m, object.height_m);
-  Vector3f otherwise = usual.size_m;
-  if (IsArticulated(object.shape) && given.z() > 0) otherwise *= given.z() / otherwise.z();
-  if (object.shape == Shape::kLyingPerson && given.x() > 0) otherwise *= given.x() / otherwise.x();
-  const float reflectivity = dice.Uniform(usual.least_reflectivity, usual.most_reflectivity);
-  return {.shape = object.shape,
-          .size_m = (given.array() > 0).select(given, otherwise),
-          .reflectivity = object.reflectivity > 0 ? object.reflectivity : reflectivity,
-          .lower_reflectivity = dice.Uniform(0.05F, 0.4F),
-          .stride_phase_rad = dice.Uniform(0, kFullTurn<float>),
-          .variant = object.variant};
-}
-
-float SwingReachM(const Appearance& looks) {
-  if (looks.shape != Shape::kPerson) return 0;
-  return (looks.variant == 0 ? 0.25F : 0.4F) * looks.size_m.z();
-}
-
-void BuildBody(const Appearance& looks, double travelled_m, float speed_mps, Body& body) {
-  body.solids.clear();
-  body.bounds_m.setEmpty();
+void Sculpt(const Appearance& looks, const Articulation& articulation, Body& body) {
   const Vector3f usual = UsualFor(looks.shape).size_m;
   const Vector3f scale = looks.size_m.cwiseQuotient(usual);
   const BodyBuilder builder{.body = body, .frame = scale.asDiagonal()};
@@ -237,8 +161,10 @@ void BuildBody(const Appearance& looks, double travelled_m, float speed_mps, Bod
   const Material paint{.reflectivity = looks.reflectivity, .gloss = std::max(0.F, 1 - looks.reflectivity)};
   switch (looks.shape) {
     case Shape::kBox:
+    case Shape::kDoor:
       return builder.Upright(Form::kCube, {0, 0, usual.z() / 2}, usual, main);
     case Shape::kPole:
+    case Shape::kCylinder:
       return builder.Upright(Form::kCylinder, {0, 0, usual.z() / 2}, usual, main);
     case Shape::kSign:
       builder.Upright(Form::kCylinder, {-0.01F, 0, 1.3F}, {0.06F, 0.06F, 2.6F}, kSteel);
@@ -253,23 +179,86 @@ void BuildBody(const Appearance& looks, double travelled_m, float speed_mps, Bod
           looks.variant == 0 ? 0.25F : 0.05F * std::exp(Dice(looks.variant, 0).Uniform(0, 2.8F)));
     case Shape::kPerson:
       // Two steps cover about 0.83 of a walker's height.
-      return SculptPerson(builder, looks, CyclePhase(looks, travelled_m, 0.83 * looks.size_m.z()),
-                          std::min(speed_mps / 1.4F, 1.2F), scale.z() / scale.x());
+      return SculptPerson(builder, looks, articulation,
+                          CyclePhase(looks, articulation.travelled_m, 0.83 * looks.size_m.z()),
+                          scale.z() / scale.x());
     case Shape::kLyingPerson: {
       Matrix3f on_the_back;
       on_the_back << Vector3f::UnitZ(), -Vector3f::UnitY(), Vector3f::UnitX();
       const Vector3f feet_m(-looks.size_m.x() / 2, 0, looks.size_m.z() * 0.46F);
-      return SculptPerson({body, builder.frame * on_the_back, feet_m}, looks, 0, 0, 1);
+      return SculptPerson({body, builder.frame * on_the_back, feet_m}, looks, {}, 0, 1);
     }
     case Shape::kCyclist:
-      return SculptCyclist(builder, looks, CyclePhase(looks, travelled_m, 4.5));
+      return SculptCyclist(builder, looks, CyclePhase(looks, articulation.travelled_m, 4.5));
     case Shape::kCar:
       return looks.variant == 0 ? SculptCar(builder, paint) : SculptStyledCar(builder, paint, looks.variant);
     case Shape::kVan:
       return SculptVan(builder, paint);
     case Shape::kTruck:
       return SculptTruck(builder, paint);
+    case Shape::kLyingCylinder:
+      return SculptLyingCylinder(looks, body);
+    case Shape::kRack:
+      return SculptRack(looks, body);
+    case Shape::kPallet:
+      return SculptPallet(builder, main);
+    case Shape::kForklift:
+      return SculptForklift(builder, main, articulation.fork_height_m / scale.z());
+    case Shape::kChain:
+      return SculptChain(looks, body);
+    case Shape::kMeshFence:
+      return SculptMeshFence(looks, body);
+    case Shape::kGlass:
+      return SculptPane(looks, body);
   }
+}
+
+void AddHalos(float bloom_m, Body& body) {
+  for (const Solid& solid : body.solids) {
+    if (solid.material.reflectivity <= 1) continue;
+    Solid& halo = body.halos.emplace_back(solid);
+    // A row is as long as the inverse of that half axis.
+    for (auto row : halo.to_form.rowwise()) row /= 1 + bloom_m * row.norm();
+    halo.half_extent_m.array() += bloom_m;
+    body.bounds_m.extend(halo.centre_m - halo.half_extent_m).extend(halo.centre_m + halo.half_extent_m);
+  }
+  if (!body.halos.empty()) body.block_run_ends.clear();
+}
+
+}  // namespace
+
+Appearance ChooseAppearance(const SceneObject& object, Dice& dice) {
+  const Usual usual = UsualFor(object.shape);
+  const Vector3f given(object.length_m, object.width_m, object.height_m);
+  Vector3f otherwise = usual.size_m;
+  if (IsArticulated(object.shape) && given.z() > 0) otherwise *= given.z() / otherwise.z();
+  if (object.shape == Shape::kLyingPerson && given.x() > 0) otherwise *= given.x() / otherwise.x();
+  if (object.shape == Shape::kCylinder && given.y() > 0) otherwise.x() = given.y();
+  if (object.shape == Shape::kLyingCylinder && given.tail<2>().maxCoeff() > 0) {
+    otherwise.tail<2>().setConstant(given.tail<2>().maxCoeff());
+  }
+  const float reflectivity = dice.Uniform(usual.least_reflectivity, usual.most_reflectivity);
+  return {.shape = object.shape,
+          .size_m = (given.array() > 0).select(given, otherwise),
+          .reflectivity = object.reflectivity > 0 ? object.reflectivity : reflectivity,
+          .lower_reflectivity = dice.Uniform(0.05F, 0.4F),
+          .stride_phase_rad = dice.Uniform(0, kFullTurn<float>),
+          .variant = object.variant,
+          .bloom_m = object.bloom_m};
+}
+
+float SwingReachM(const Appearance& looks) {
+  if (looks.shape != Shape::kPerson) return 0;
+  return (looks.variant == 0 ? 0.25F : 0.4F) * looks.size_m.z();
+}
+
+void BuildBody(const Appearance& looks, const Articulation& articulation, Body& body) {
+  body.solids.clear();
+  body.halos.clear();
+  body.block_run_ends.clear();
+  body.bounds_m.setEmpty();
+  Sculpt(looks, articulation, body);
+  if (looks.bloom_m > 0) AddHalos(looks.bloom_m, body);
 }
 
 void BuildBody(const GroundPatch& patch, const Material& material, Body& body) {

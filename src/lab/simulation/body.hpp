@@ -18,6 +18,7 @@ struct Appearance {
   float lower_reflectivity = 0;  // Trousers or bark.
   float stride_phase_rad = 0;
   std::uint32_t variant = 0;
+  float bloom_m = 0;
 };
 
 Appearance ChooseAppearance(const SceneObject& object, Dice& dice);
@@ -25,7 +26,18 @@ Appearance ChooseAppearance(const SceneObject& object, Dice& dice);
 // An object's solids in its own frame: x along its heading, from the middle of its underside.
 struct Body {
   std::vector<Solid> solids;
+  std::vector<Solid> halos;  // Its retroreflectors, grown by their bloom.
+  // If all its solids are opaque boxes along its axes: where each run of neighbours ends.
+  std::vector<std::size_t> block_run_ends;
   Eigen::AlignedBox3f bounds_m;
+};
+
+// How the parts of a body are set at one instant.
+struct Articulation {
+  double travelled_m = 0;
+  float speed_mps = 0;
+  Eigen::Vector4f postures = Eigen::Vector4f::UnitX();  // The share of each Posture.
+  float fork_height_m = 0;
 };
 
 // Whether its body changes as it moves.
@@ -35,7 +47,7 @@ constexpr bool IsArticulated(Shape shape) { return shape == Shape::kPerson || sh
 float SwingReachM(const Appearance& looks);
 
 // Both replace what `body` held.
-void BuildBody(const Appearance& looks, double travelled_m, float speed_mps, Body& body);
+void BuildBody(const Appearance& looks, const Articulation& articulation, Body& body);
 void BuildBody(const GroundPatch& patch, const Material& material, Body& body);
 
 }  // namespace lookout

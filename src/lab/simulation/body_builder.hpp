@@ -19,13 +19,9 @@ struct BodyBuilder {
 
   void Add(Form form, const Eigen::Vector3f& centre, const Eigen::Matrix3f& half_axes,
            const Material& material) const {
-    const Eigen::Matrix3f axes = frame * half_axes;
-    Eigen::Vector3f half = axes.cwiseAbs().rowwise().sum();
-    if (form == Form::kBall) half = axes.rowwise().norm();
-    if (form == Form::kCylinder) half = axes.leftCols<2>().rowwise().norm() + axes.col(2).cwiseAbs();
-    const Eigen::Vector3f centre_m = frame * centre + origin_m;
-    body.solids.push_back({form, centre_m, half, axes.inverse(), material});
-    body.bounds_m.extend(centre_m - half).extend(centre_m + half);
+    const Solid& solid =
+        body.solids.emplace_back(PlaceSolid(form, frame * centre + origin_m, frame * half_axes, material));
+    body.bounds_m.extend(solid.centre_m - solid.half_extent_m).extend(solid.centre_m + solid.half_extent_m);
   }
 
   void Upright(Form form, const Eigen::Vector3f& centre, const Eigen::Vector3f& size,

@@ -19,6 +19,10 @@ struct Echo {
 struct Shot {
   Echo strongest;  // In dual return, the second strongest if the last is the strongest.
   Echo last;
+  // Where clear air lets the ray end, heard or not, and on what: at the greatest range if on nothing. Glass,
+  // mesh and leaves count only if they stopped it.
+  float solid_m = 0;
+  ObjectId solid = kHitNothing;
 };
 
 // The least reflectivity that is heard from that far.

@@ -37,8 +37,20 @@ Shot WithAirborne(const Shot& solids, const Echo& airborne, ReturnMode mode) {
 
 }  // namespace
 
-LaserWeather::LaserWeather(const Scene& scene, float max_range_m, std::uint64_t noise_stream)
-    : field_(scene), dice_(scene.seed, noise_stream ^ kWeatherStream), max_range_m_(max_range_m) {}
+LaserWeather::LaserWeather(const Scene& scene, const World& world, float max_range_m,
+                           std::uint64_t noise_stream)
+    : field_(scene, world), dice_(scene.seed, noise_stream ^ kWeatherStream), max_range_m_(max_range_m) {}
+
+void LaserWeather::PoseAt(double time_s) {
+  if (std::abs(time_s - posed_s_) <= kAirPoseLifeS) return;
+  field_.PoseAt(time_s);
+  posed_s_ = time_s;
+}
+
+float LaserWeather::wetness() const {
+  constexpr float kSoakingRain = 0.01F;
+  return std::min(field_.rain() / kSoakingRain, 1.F);
+}
 
 LaserWeather::Pulse LaserWeather::Advance(const Ray& ray, Pulse pulse, float until_m,
                                           float until_depth) const {
@@ -77,6 +89,7 @@ Echo LaserWeather::CloudEcho(const Ray& ray, float solid_m, Pulse& pulse) {
   const Eigen::Vector3f risen(0, 0, static_cast<float>(std::fmod(2 * posed_s_, kNoisePeriod)));
   const float wisp = SmoothNoise((ray.origin + ray.direction * front.range_m) / kWispM - risen);
   const float thickness = (pulse.depth - front.depth) * std::exp(1.5F * wisp + 0.08F * dice_.Normal());
+  if (front.particles == Particles::kSpray) return SprayEcho(front.range_m, thickness, solid_m);
   if (thickness < 0.55F + 0.025F * front.range_m || thickness > kThickestHeard) return {};
 
   float range_m = front.range_m + kWeakEchoJitterM * dice_.Normal();
@@ -100,6 +113,24 @@ Echo LaserWeather::FlakeEcho(float solid_m) {
   return {.hit = kHitAirborne, .range_m = range_m, .reflectivity = kIntensityStep * intensity};
 }
 
+Echo LaserWeather::DropEcho(float solid_m) {
+  if (field_.rain() == 0 || dice_.Uniform() >= field_.rain()) return {};
+  // A drop sends back less than a flake, so it is heard only nearer.
+  const float range_m = 2.5F * std::exp(0.4F * dice_.Normal());
+  if (range_m > solid_m) return {};
+  return {.hit = kHitAirborne, .range_m = range_m, .reflectivity = kIntensityStep * dice_.Uniform(0.2F, 1)};
+}
+
+// Spray is drops rather than a cloud: its echoes are scattered, and lie at any depth.
+Echo LaserWeather::SprayEcho(float front_m, float thickness, float solid_m) {
+  constexpr float kMostHeard = 0.6F;
+  constexpr float kMeanDepthM = 0.4F;
+  if (dice_.Uniform() >= std::min(thickness, kMostHeard)) return {};
+  const float range_m = front_m + std::min(-kMeanDepthM * std::log(1 - dice_.Uniform()), kPulseLengthM);
+  if (range_m < kNearestCloudEchoM || range_m > solid_m) return {};
+  return {.hit = kHitAirborne, .range_m = range_m, .reflectivity = kIntensityStep * dice_.Uniform(0.3F, 2)};
+}
+
 Echo LaserWeather::Dim(Echo echo, float depth) {
   if (!echo.is_heard() || depth == 0) return echo;
   const float kept = std::exp(-2 * depth);
@@ -111,11 +142,7 @@ Echo LaserWeather::Dim(Echo echo, float depth) {
   return echo;
 }
 
-Shot LaserWeather::Obscure(const Shot& clear, const Ray& ray, float solid_m, double time_s, ReturnMode mode) {
-  if (std::abs(time_s - posed_s_) > kAirPoseLifeS) {
-    field_.PoseAt(time_s);
-    posed_s_ = time_s;
-  }
+Shot LaserWeather::Obscure(const Shot& clear, const Ray& ray, float solid_m, ReturnMode mode) {
   passages_.clear();
   for (const Billow& billow : field_.billows()) {
     if (const RaySpan span = billow.Crossing(ray); !span.is_empty()) passages_.push_back({&billow, span});
@@ -129,6 +156,7 @@ Shot LaserWeather::Obscure(const Shot& clear, const Ray& ray, float solid_m, dou
     constexpr float kFlakesThatBlock = 0.15F;
     if (airborne.is_heard() && dice_.Uniform() < kFlakesThatBlock) return {airborne, airborne};
   }
+  if (!airborne.is_heard()) airborne = DropEcho(std::min(solid_m, pulse.range_m));
 
   pulse = Advance(ray, pulse, clear.strongest.range_m, kOpaqueDepth);
   const Echo first = Dim(clear.strongest, pulse.depth);

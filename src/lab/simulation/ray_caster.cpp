@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "lab/simulation/lattice_noise.hpp"
 
@@ -17,12 +18,32 @@ constexpr float kIndexLeewayM = 0.1F;
 
 constexpr float kRoundingM = 1e-3F;
 
-constexpr Material kPaving{.reflectivity = 0.12F};
-
 constexpr float kLeavesPerM = 7;
 
 bool LetsLightThrough(const Material& material) {
   return material.free_path_m > 0 || material.transparency > 0;
+}
+
+bool IsPlaneWithSlabs(const Ground& ground) {
+  return ground.hills.empty() && ground.grass_height_m == 0 &&
+         std::ranges::all_of(ground.patches,
+                             [](const GroundPatch& patch) {
+                               return !IsSunken(patch) && patch.surface == Surface::kPaving &&
+                                      patch.grass_height_m == 0;
+                             }) &&
+         (ground.patches.empty() || ground.surface == Surface::kPaving);
+}
+
+// The cosine of the angle of incidence.
+float FacingOf(const Eigen::Vector3f& normal, const Ray& ray) {
+  return std::abs(normal.dot(ray.direction)) / normal.norm();
+}
+
+// A film of water darkens the ground, and mirrors grazing beams away.
+Material Wetted(Material material, float wetness) {
+  material.reflectivity *= 1 - 0.5F * wetness;
+  if (material.free_path_m == 0) material.gloss = 0.8F * wetness;
+  return material;
 }
 
 }  // namespace
@@ -31,34 +52,47 @@ RayCaster::RayCaster(const World& world, const Scene& scene, const Sensor& senso
     : world_(world),
       sensor_(sensor),
       dice_(scene.seed, noise_stream + 1),
-      ground_normal_(Eigen::Vector3f(-scene.ground.slope_x, -scene.ground.slope_y, 1).normalized()) {
-  if (!IsClear(scene.air)) weather_.emplace(scene, sensor.max_range_m, noise_stream);
-  for (const Actor& actor : world_.actors()) {
-    Target& target = targets_.emplace_back();
-    target.id = static_cast<ObjectId>(targets_.size() - 1);
-    target.is_still = actor.trajectory.is_still();
-    Pose(target, 0);
+      ground_normal_(Eigen::Vector3f(-scene.ground.slope_x, -scene.ground.slope_y, 1).normalized()),
+      blocks_(world) {
+  if (!IsClear(scene.air)) weather_.emplace(scene, world, sensor.max_range_m, noise_stream);
+  if (!IsPlaneWithSlabs(scene.ground)) {
+    terrain_.emplace(world.terrain());
+    lowest_relief_m_ = terrain_->lowest_m();
+    highest_relief_m_ = terrain_->highest_m();
+    return;
   }
+  ground_ = {.material = &MaterialOf(scene.ground.surface), .normal = ground_normal_};
   for (const GroundPatch& patch : scene.ground.patches) {
-    Target& target = targets_.emplace_back();
+    Target& target = slabs_.emplace_back();
     target.stance = world_.StanceOf(patch);
-    BuildBody(patch, kPaving, target.body);
+    BuildBody(patch, MaterialOf(patch.surface), target.body);
     highest_relief_m_ = std::max(highest_relief_m_, target.body.bounds_m.max().z());
+  }
+}
+
+void RayCaster::TakeEdits() {
+  objects_.resize(world_.actors().size());
+  for (; edits_taken_ < world_.edits().size(); ++edits_taken_) {
+    const ObjectId id = world_.edits()[edits_taken_];
+    const Actor& actor = world_.actors()[id];
+    blocks_.Update(id);
+    Target& target = objects_[id];
+    target.id = id;
+    target.is_still = actor.is_still();
+    if (!BlockCaster::Takes(actor)) target.body = actor.rigid_body();
+    Pose(target, 0);
   }
 }
 
 void RayCaster::Pose(Target& target, double time_s) const {
   const Actor& actor = world_.actors()[target.id];
-  const MotionState state = actor.trajectory.At(time_s);
-  target.stance = world_.StanceOf(actor, state);
-  if (target.body.solids.empty() || IsArticulated(actor.looks.shape)) {
-    BuildBody(actor.looks, state.travelled_m, static_cast<float>(state.velocity_mps.norm()), target.body);
-  }
+  const MotionState state = actor.StateAt(time_s);
+  target.stance = world_.StanceOf(actor, state, time_s);
+  if (!actor.is_rigid()) BuildBody(actor.looks(), actor.ArticulationAt(state, time_s), target.body);
   target.posed_s = time_s;
 }
 
-Envelope RayCaster::EnvelopeOf(std::uint32_t item, double time_s) const {
-  const Target& target = targets_[item];
+Envelope RayCaster::EnvelopeOf(const Target& target, std::uint32_t item, double time_s) const {
   Envelope envelope{.item = item,
                     .centre_m = target.stance.position_m,
                     .forward = target.stance.forward,
@@ -70,13 +104,10 @@ Envelope RayCaster::EnvelopeOf(std::uint32_t item, double time_s) const {
     envelope.half_size_m << half, bounds.sizes().z() / 2 + target.stance.slope.cwiseAbs().dot(half);
   } else {
     // Whichever way it turns and whatever it climbs while the index holds.
-    const Actor& actor = world_.actors()[target.id];
-    const Eigen::Vector2f place_m =
-        actor.trajectory.At(time_s + kIndexLifeS / 2).pose.position_m.cast<float>();
-    const float radius_m = actor.looks.size_m.head<2>().norm() / 2 + SwingReachM(actor.looks) +
-                           static_cast<float>(actor.trajectory.top_speed_mps() * kIndexLifeS / 2);
-    const float half_height_m = (actor.looks.size_m.z() + highest_relief_m_) / 2;
-    envelope.centre_m << place_m, world_.slope().dot(place_m) + actor.lift_m + half_height_m;
+    const auto [place_m, radius_m, lift_m, height_m] =
+        world_.actors()[target.id].SweepDuring(time_s, kIndexLifeS);
+    const float half_height_m = (height_m + highest_relief_m_ - lowest_relief_m_) / 2;
+    envelope.centre_m << place_m, world_.slope().dot(place_m) + lift_m + lowest_relief_m_ + half_height_m;
     envelope.forward = place_m == indexed_from_m_.head<2>()
                            ? Eigen::Vector2f::UnitX().eval()
                            : (place_m - indexed_from_m_.head<2>()).normalized();
@@ -87,11 +118,27 @@ Envelope RayCaster::EnvelopeOf(std::uint32_t item, double time_s) const {
 }
 
 void RayCaster::Reindex(const Eigen::Vector3f& viewpoint_m, double time_s) {
+  if (edits_taken_ < world_.edits().size() || time_s < indexed_s_) {
+    TakeEdits();
+    remaining_.resize(objects_.size());
+    std::iota(remaining_.begin(), remaining_.end(), 0);
+  }
+  std::erase_if(remaining_, [&](ObjectId id) {
+    const Actor& actor = world_.actors()[id];
+    return actor.object().vanish_s <= time_s || BlockCaster::Takes(actor);
+  });
   indexed_from_m_ = viewpoint_m;
   indexed_s_ = time_s;
   envelopes_.clear();
-  for (std::uint32_t item = 0; item < targets_.size(); ++item) envelopes_.push_back(EnvelopeOf(item, time_s));
+  for (const ObjectId id : remaining_) {
+    if (world_.actors()[id].object().appear_s > time_s + kIndexLifeS) continue;
+    envelopes_.push_back(EnvelopeOf(objects_[id], id, time_s));
+  }
+  for (std::uint32_t i = 0; i < slabs_.size(); ++i)
+    envelopes_.push_back(EnvelopeOf(slabs_[i], kFirstSlab + i, time_s));
   index_.Build(viewpoint_m, envelopes_);
+  blocks_.Reindex(viewpoint_m, kIndexLeewayM, time_s);
+  if (terrain_) terrain_->Reindex(viewpoint_m, kIndexLeewayM);
 }
 
 // How far a ray gets into foliage.
@@ -100,10 +147,44 @@ float RayCaster::FreePaths(const Eigen::Vector3f& entry_m, Probe probe) {
   return -std::log(1 - luck);
 }
 
-bool RayCaster::Passes(const Material& material, Probe probe) {
+bool RayCaster::Passes(const Solid& solid, const Ray& ray, float range_m, Probe probe) {
+  const Material& material = solid.material;
   if (material.transparency == 0) return false;
   // The eye sees between spokes, and takes a window for a dark surface.
-  return probe == Probe::kSight ? material.gloss == 0 : dice_.Uniform() < material.transparency;
+  if (probe == Probe::kSight) return material.gloss == 0;
+  float share = material.transparency;
+  if (material.is_mirror()) {
+    share *= 1 - material.MirrorAnswers(FacingOf(solid.Normal(ray.origin + ray.direction * range_m), ray));
+  }
+  return dice_.Uniform() < share;
+}
+
+void RayCaster::StrikeGround(Hit& nearest) {
+  const Ray& ray = nearest.ray;
+  if (terrain_) {
+    ground_ = terrain_->Cast(ray, nearest.range_m, nearest.probe == Probe::kLaser ? &dice_ : nullptr);
+    if (ground_.material == nullptr) return;
+    ground_.normal.normalize();
+    nearest.range_m = ground_.range_m;
+    nearest.id = kHitGround;
+    return;
+  }
+  const float descent = -ground_normal_.dot(ray.direction);
+  const float height_m = ground_normal_.dot(ray.origin);
+  if (height_m > 0 && height_m < descent * nearest.range_m) {
+    nearest.range_m = height_m / descent;
+    nearest.id = kHitGround;
+  }
+}
+
+void RayCaster::StrikeHalos(const Target& target, const Ray& local, const Hit& nearest) {
+  if (nearest.id == target.id && nearest.solid->material.reflectivity > 1) return;
+  for (const Solid& halo : target.body.halos) {
+    const RaySpan span = halo.Crossing(local);
+    // The beam's edge answers from beside the reflector.
+    const float range_m = (span.enter + span.leave) / 2;
+    if (!span.is_empty() && range_m > 0 && range_m < glow_.range_m) glow_ = {range_m, target.id};
+  }
 }
 
 void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& nearest) {
@@ -143,23 +224,27 @@ void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& neare
           solid.material.free_path_m * FreePaths(local.origin + local.direction * range_m, nearest.probe);
     }
     if (range_m <= 0 || range_m > span.leave || range_m >= nearest.range_m) continue;
-    if (Passes(solid.material, nearest.probe)) continue;
+    if (Passes(solid, local, range_m, nearest.probe)) continue;
     nearest = {.range_m = range_m, .id = target.id, .solid = &solid, .probe = nearest.probe, .ray = local};
   }
+  if (!target.body.halos.empty()) StrikeHalos(target, local, nearest);
 }
 
 Echo RayCaster::Measure(const Hit& hit) {
   if (hit.id == kHitNothing || dice_.Uniform() < sensor_.dropout) return {};
-  const Material& material = hit.solid != nullptr ? hit.solid->material : kPaving;
-  float facing = 0;  // The cosine of the angle of incidence.
-  if (hit.solid == nullptr) {
-    facing = std::abs(ground_normal_.dot(hit.ray.direction));
-  } else if (material.free_path_m > 0) {
+  Material material = hit.solid != nullptr ? hit.solid->material : *ground_.material;
+  if (weather_ && hit.id == kHitGround) material = Wetted(material, weather_->wetness());
+  float facing = 0;
+  if (material.free_path_m > 0) {
     facing = dice_.Uniform();
+  } else if (hit.solid == nullptr) {
+    facing = std::abs(ground_.normal.dot(hit.ray.direction));
   } else {
-    const Eigen::Vector3f normal = hit.solid->Normal(hit.ray.origin + hit.ray.direction * hit.range_m);
-    facing = std::abs(normal.dot(hit.ray.direction)) / normal.norm();
+    facing = FacingOf(hit.solid->Normal(hit.ray.origin + hit.ray.direction * hit.range_m), hit.ray);
   }
+  // A pane has had its say when the beam did not pass.
+  if (material.is_mirror() && material.transparency == 0 && dice_.Uniform() >= material.MirrorAnswers(facing))
+    return {};
   if (material.gloss > 0 && dice_.Uniform() < material.gloss * std::pow(1 - facing, 3)) return {};
   // A retroreflector is as bright from any side, and rough surfaces send some light back even when grazed.
   const float slant = material.reflectivity > 1 ? 1 : 0.25F + 0.75F * facing;
@@ -173,23 +258,31 @@ Echo RayCaster::Measure(const Hit& hit) {
           .is_partial = LetsLightThrough(material)};
 }
 
+Echo RayCaster::Bloom(const Hit& hit, const Echo& otherwise) {
+  constexpr float kShareThatBlooms = 0.7F;
+  if (glow_.range_m >= hit.range_m || dice_.Uniform() >= kShareThatBlooms) return otherwise;
+  return {.hit = glow_.id,
+          .range_m = glow_.range_m + sensor_.range_noise_m * dice_.Normal(),
+          .reflectivity = dice_.Uniform(0.05F, 0.4F),
+          .is_partial = true};
+}
+
 Echo RayCaster::LastEcho(const Ray& ray, double time_s, const Echo& first) {
   const Echo last = Measure(Nearest(ray, time_s, Probe::kLaserPastLeavesAndGlass));
   return last.range_m > first.range_m + kEchoesApartM ? last : first;
 }
 
 RayCaster::Hit RayCaster::Nearest(const Ray& ray, double time_s, Probe probe) {
-  if (time_s < indexed_s_ || time_s > indexed_s_ + kIndexLifeS ||
+  if (time_s < indexed_s_ || time_s > indexed_s_ + kIndexLifeS || edits_taken_ < world_.edits().size() ||
       (ray.origin - indexed_from_m_).squaredNorm() > kIndexLeewayM * kIndexLeewayM) {
     Reindex(ray.origin, time_s);
   }
 
   Hit nearest{.range_m = sensor_.max_range_m, .probe = probe, .ray = ray};
-  const float descent = -ground_normal_.dot(ray.direction);
-  const float height_m = ground_normal_.dot(ray.origin);
-  if (height_m > 0 && height_m < descent * nearest.range_m) {
-    nearest.range_m = height_m / descent;
-    nearest.id = kHitGround;
+  StrikeGround(nearest);
+  if (!blocks_.is_empty()) {
+    const BlockCaster::Hit block = blocks_.Cast(ray, time_s, nearest.range_m);
+    if (block.solid != nullptr) nearest = {block.range_m, block.id, block.solid, probe, block.ray};
   }
 
   const float outward = ray.direction.head<2>().norm() + 1e-9F;
@@ -197,24 +290,29 @@ RayCaster::Hit RayCaster::Nearest(const Ray& ray, double time_s, Probe probe) {
   for (const BearingIndex::Entry& entry : index_.Towards(ray.direction.head<2>())) {
     if (entry.distance_m > nearest.range_m * outward) break;
     if (climb < entry.lowest_climb || climb > entry.highest_climb) continue;
-    Strike(targets_[entry.item], ray, time_s, nearest);
+    Strike(TargetOf(entry.item), ray, time_s, nearest);
   }
   return nearest;
 }
 
 Shot RayCaster::Cast(const Ray& ray, double time_s, ReturnMode mode) {
+  if (weather_) weather_->PoseAt(time_s);
+  glow_ = {};
   const Hit hit = Nearest(ray, time_s, Probe::kLaser);
-  const Echo first = Measure(hit);
+  const Echo first = Bloom(hit, Measure(hit));
   const bool wants_last = mode != ReturnMode::kStrongest && first.is_partial;
-  const Shot shot{first, wants_last ? LastEcho(ray, time_s, first) : first};
-  return weather_ ? weather_->Obscure(shot, ray, hit.range_m, time_s, mode) : shot;
+  Shot shot{first, wants_last ? LastEcho(ray, time_s, first) : first};
+  if (weather_) shot = weather_->Obscure(shot, ray, hit.range_m, mode);
+  shot.solid_m = hit.range_m;
+  shot.solid = hit.id;
+  return shot;
 }
 
 Sight RayCaster::Look(const Ray& ray, double time_s) {
   const Hit hit = Nearest(ray, time_s, Probe::kSight);
   const Eigen::Vector3f place_m = hit.ray.origin + hit.ray.direction * hit.range_m;
   const Eigen::Vector3f normal =
-      hit.solid != nullptr ? hit.solid->Normal(place_m).normalized() : ground_normal_;
+      hit.solid != nullptr ? hit.solid->Normal(place_m).normalized() : ground_.normal;
   const float along = normal.dot(hit.ray.direction);
   return {.hit = hit.id,
           .ray = ray,
@@ -222,7 +320,7 @@ Sight RayCaster::Look(const Ray& ray, double time_s) {
           .place_m = place_m,
           .normal = normal * std::copysign(1.F, -along),
           .facing = std::abs(along),
-          .material = hit.solid != nullptr ? hit.solid->material : kPaving};
+          .material = hit.solid != nullptr ? hit.solid->material : MaterialOf(Surface::kPaving)};
 }
 
 }  // namespace lookout

@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "lab/simulation/bearing_index.hpp"
+#include "lab/simulation/block_caster.hpp"
 #include "lab/simulation/body.hpp"
 #include "lab/simulation/dice.hpp"
 #include "lab/simulation/echo.hpp"
 #include "lab/simulation/laser_weather.hpp"
 #include "lab/simulation/scene.hpp"
 #include "lab/simulation/solid.hpp"
+#include "lab/simulation/terrain_caster.hpp"
 #include "lab/simulation/world.hpp"
 
 namespace lookout {
@@ -31,7 +33,7 @@ struct Sight {
 class RayCaster {
  public:
   // Casters of one scene differ in their noise if they differ in `noise_stream`.
-  // `world` is that of `scene`, and is borrowed.
+  // `world` is that of `scene`, and is borrowed. Objects that it gains or changes later are noticed.
   RayCaster(const World& world, const Scene& scene, const Sensor& sensor, std::uint64_t noise_stream);
 
   // `ray` is in the scene's frame, with a direction of length 1.
@@ -57,28 +59,53 @@ class RayCaster {
   struct Hit {
     float range_m = 0;
     ObjectId id = kHitNothing;
-    const Solid* solid = nullptr;  // Null for the ground's plane.
+    const Solid* solid = nullptr;  // Null for the ground, whose hit is `ground_`.
     Probe probe = Probe::kLaser;
     Ray ray;  // In the solid's frame.
   };
 
+  // The nearest halo that the present ray crossed.
+  struct Glow {
+    float range_m = std::numeric_limits<float>::infinity();
+    ObjectId id = kHitNothing;
+  };
+
+  // Items of the index from here up are slabs, and those below are objects.
+  static constexpr std::uint32_t kFirstSlab = 1U << 30;
+
+  Target& TargetOf(std::uint32_t item) {
+    return item < kFirstSlab ? objects_[item] : slabs_[item - kFirstSlab];
+  }
+  void TakeEdits();
   void Pose(Target& target, double time_s) const;
-  [[nodiscard]] Envelope EnvelopeOf(std::uint32_t item, double time_s) const;
+  [[nodiscard]] Envelope EnvelopeOf(const Target& target, std::uint32_t item, double time_s) const;
   void Reindex(const Eigen::Vector3f& viewpoint_m, double time_s);
   float FreePaths(const Eigen::Vector3f& entry_m, Probe probe);
-  bool Passes(const Material& material, Probe probe);
+  bool Passes(const Solid& solid, const Ray& ray, float range_m, Probe probe);
+  void StrikeGround(Hit& nearest);
+  void StrikeHalos(const Target& target, const Ray& local, const Hit& nearest);
   void Strike(Target& target, const Ray& ray, double time_s, Hit& nearest);
   Hit Nearest(const Ray& ray, double time_s, Probe probe);
   Echo LastEcho(const Ray& ray, double time_s, const Echo& first);
   Echo Measure(const Hit& hit);
+  Echo Bloom(const Hit& hit, const Echo& otherwise);
 
   const World& world_;
   Sensor sensor_;
   Dice dice_;
   std::optional<LaserWeather> weather_;
   Eigen::Vector3f ground_normal_;
+  float lowest_relief_m_ = 0;
   float highest_relief_m_ = 0;
-  std::vector<Target> targets_;
+  // Raised paving on a plane is quickest cast as slabs. Any other ground has a caster of its own.
+  std::vector<Target> slabs_;
+  std::optional<TerrainCaster> terrain_;
+  BlockCaster blocks_;
+  std::vector<Target> objects_;
+  std::size_t edits_taken_ = 0;
+  std::vector<ObjectId> remaining_;  // The objects that had not vanished when the index was made.
+  GroundHit ground_;
+  Glow glow_;
 
   std::vector<Envelope> envelopes_;
   BearingIndex index_;

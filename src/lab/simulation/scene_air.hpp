@@ -2,7 +2,10 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
+
+#include "lab/simulation/scene_objects.hpp"
 
 namespace lookout {
 
@@ -13,7 +16,7 @@ struct Spell {
   double growth_s = 2;
 };
 
-enum class Particles : std::uint8_t { kSmoke, kDust };
+enum class Particles : std::uint8_t { kSmoke, kDust, kSpray };
 
 // A billowing cloud that rests on the ground.
 struct Plume {
@@ -28,13 +31,17 @@ struct Plume {
   float laser_share = 1;   // Of the camera's extinction. Fine smoke hardly touches infrared.
   float shade = 0.75F;     // From 0 for soot to 1 for white.
   Spell spell{};
+  // It trails this object while that is present. `x_m` and `y_m` are then in the object's frame, and there is
+  // no wind.
+  std::optional<ObjectId> follows{};
 };
 
 struct Air {
   std::vector<Plume> plumes{};
   float fog_visibility_m = std::numeric_limits<float>::infinity();
   float snow = 0;  // The share of long beams that meet a flake: 0.08 is heavy snow.
-  Spell spell{};   // Of the fog and the snow.
+  Spell spell{};   // Of the fog, the snow and the rain.
+  float rain = 0;  // The share of long beams that meet a drop. From 0.01 the ground is fully wet.
 };
 
 }  // namespace lookout

@@ -71,7 +71,7 @@ class SimulatedCamera::Renderer {
         viewpoint_(live_.vehicle, camera.mount),
         caster_(live_.world, scene, {.max_range_m = kHorizonM}, 0),
         painter_(scene, 1 / camera.intrinsics.focal_px.x()),
-        air_(scene),
+        air_(scene, live_.world),
         veil_(lens_),
         light_(camera.intrinsics.height_px, camera.intrinsics.width_px) {
     for (int y = 0; y < light_.rows(); ++y) {

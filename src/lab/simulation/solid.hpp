@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -56,6 +57,14 @@ struct Material {
   float transparency = 0;  // Glass: the share of beams that pass.
   float free_path_m = 0;   // Foliage: how far a beam gets into it on average.
   float gloss = 0;         // Paint and glass: the share of grazing beams that are mirrored away.
+  // A mirror never answers below the first cosine of incidence, and always above the second.
+  float silent_facing = 0;
+  float sure_facing = 0;
+
+  [[nodiscard]] bool is_mirror() const { return sure_facing > 0; }
+  [[nodiscard]] float MirrorAnswers(float facing) const {
+    return std::clamp((facing - silent_facing) / (sure_facing - silent_facing), 0.F, 1.F);
+  }
 };
 
 // Each spans [-1, 1] on every axis; the cylinder's axis is z.
@@ -98,5 +107,14 @@ struct Solid {
     return to_form.transpose() * local;
   }
 };
+
+// The columns of `half_axes` are where the form's axes end.
+inline Solid PlaceSolid(Form form, const Eigen::Vector3f& centre_m, const Eigen::Matrix3f& half_axes,
+                        const Material& material) {
+  Eigen::Vector3f half = half_axes.cwiseAbs().rowwise().sum();
+  if (form == Form::kBall) half = half_axes.rowwise().norm();
+  if (form == Form::kCylinder) half = half_axes.leftCols<2>().rowwise().norm() + half_axes.col(2).cwiseAbs();
+  return {form, centre_m, half, half_axes.inverse(), material};
+}
 
 }  // namespace lookout

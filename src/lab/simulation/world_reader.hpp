@@ -22,8 +22,8 @@ void ReadTimes(YamlMap& map, Passing& passing) {
   map.Read("vanish_s", passing.vanish_s, std::max(passing.appear_s, 0.0), kLatestS);
 }
 
-template <typename Item>
-void ReadItems(YamlMap& map, std::string_view key, std::size_t most, Item (*read)(YamlMap&),
+template <typename Item, typename Read>
+void ReadItems(YamlMap& map, std::string_view key, std::size_t most, Read read,
                std::vector<Item>& items) {
   const auto list = map.Find(key);
   if (!list) return;
