@@ -11,8 +11,10 @@ namespace lookout {
 namespace {
 
 // By Shape. A wall is a box given by its ends.
-constexpr std::array<std::string_view, 21> kShapeNames{"box", "pole", "sign", "tree", "bush", "person", "lying_person", "cyclist",
- "car", "van", "truck", "cylinder", "lying_cylinder", "rack", "pallet", "forklift", "chain", "mesh_fence", "glass", "door", "wall"};
+constexpr std::array<std::string_view, 21> kShapeNames{
+    "box",     "pole",     "sign",  "tree",       "bush",     "person",         "lying_person",
+    "cyclist", "car",      "van",   "truck",      "cylinder", "lying_cylinder", "rack",
+    "pallet",  "forklift", "chain", "mesh_fence", "glass",    "door",           "wall"};
 static_assert(kShapeNames[static_cast<std::size_t>(Shape::kDoor)] == "door");
 
 constexpr std::size_t kMaxObjects = 2000;
@@ -105,26 +107,32 @@ void ReadMovingParts(YamlMap& map, SceneObject& object) {
   if (object.shape != Shape::kDoor) RefuseKeys(map, {"swings"}, "is only for a door");
   if (object.shape != Shape::kForklift) RefuseKeys(map, {"fork_height_m"}, "is only for a forklift");
   if (const auto posture = map.Find("posture")) object.posture = ReadPosture(*posture);
-  ReadChanges(map, "posture_changes", object.posture_changes,
-              [](YamlMap& keys, PostureChange& change) { change.posture = ReadPosture(keys.Require("posture")); });
-  ReadChanges(map, "swings", object.swings,
-              [](YamlMap& keys, Swing& swing) { swing.angle_rad = Radians(keys.Require("angle_deg").Number(-360, 360)); });
+  ReadChanges(map, "posture_changes", object.posture_changes, [](YamlMap& keys, PostureChange& change) {
+    change.posture = ReadPosture(keys.Require("posture"));
+  });
+  ReadChanges(map, "swings", object.swings, [](YamlMap& keys, Swing& swing) {
+    swing.angle_rad = Radians(keys.Require("angle_deg").Number(-360, 360));
+  });
   map.Read("fork_height_m", object.fork_height_m, 0, kHighestRackM);
   // Anything but forks may sink into the ground, as a bollard does.
   const bool is_forks = object.shape == Shape::kForklift;
   ReadChanges(map, "lift_changes", object.lift_changes, [&](YamlMap& keys, LiftChange& change) {
-    change.lift_m = static_cast<float>(keys.Require("lift_m").Number(is_forks ? 0 : -kLargestM, is_forks ? kHighestRackM : kLargestM));
+    change.lift_m = static_cast<float>(
+        keys.Require("lift_m").Number(is_forks ? 0 : -kLargestM, is_forks ? kHighestRackM : kLargestM));
   });
 }
 
 void ReadLooks(YamlMap& map, SceneObject& object) {
   map.Read("reflectivity", object.reflectivity, 0.01, 2.55);
   map.Read("blank", object.is_blank);
-  constexpr std::array kVaried{Shape::kBush, Shape::kPerson, Shape::kLyingPerson, Shape::kCyclist, Shape::kCar, Shape::kRack};
-  if (std::ranges::count(kVaried, object.shape) == 0) RefuseKeys(map, {"variant"}, "has no effect on this shape");
+  constexpr std::array kVaried{Shape::kBush,    Shape::kPerson, Shape::kLyingPerson,
+                               Shape::kCyclist, Shape::kCar,    Shape::kRack};
+  if (std::ranges::count(kVaried, object.shape) == 0)
+    RefuseKeys(map, {"variant"}, "has no effect on this shape");
   map.Read("variant", object.variant, 0, std::numeric_limits<std::uint32_t>::max());
   constexpr std::array kPlated{Shape::kCar, Shape::kVan, Shape::kTruck};
-  const bool is_bright = object.reflectivity > 1 || (object.shape == Shape::kSign && object.reflectivity == 0);
+  const bool is_bright =
+      object.reflectivity > 1 || (object.shape == Shape::kSign && object.reflectivity == 0);
   if (!is_bright && std::ranges::count(kPlated, object.shape) == 0) {
     RefuseKeys(map, {"bloom_m"}, "needs a retroreflector: a reflectivity over 1");
   }
@@ -140,8 +148,10 @@ SceneObject ReadObject(YamlMap& map) {
     object.shape = static_cast<Shape>(choice);
     map.Read("keeps_heading", object.keeps_heading);
     object.motion = ReadCourse(map, object.keeps_heading);
-    if (object.shape == Shape::kCylinder) RefuseKeys(map, {"length_m"}, "is not for a cylinder: width_m is its diameter");
-    map.Read("length_m", object.length_m, kSmallestM, object.shape == Shape::kRack ? kLongestRackM : kLargestM);
+    if (object.shape == Shape::kCylinder)
+      RefuseKeys(map, {"length_m"}, "is not for a cylinder: width_m is its diameter");
+    map.Read("length_m", object.length_m, kSmallestM,
+             object.shape == Shape::kRack ? kLongestRackM : kLargestM);
   }
   map.Read("width_m", object.width_m, kSmallestM, kLargestM);
   map.Read("height_m", object.height_m, kSmallestM, object.shape == Shape::kRack ? kHighestRackM : kLargestM);
@@ -195,7 +205,8 @@ Spell ReadSpell(YamlMap& map) {
 
 Plume ReadPlume(YamlMap& map, std::ptrdiff_t object_count) {
   Plume plume{.spell = ReadSpell(map)};
-  if (const auto of = map.Find("of")) plume.particles = static_cast<Particles>(of->Choice({"smoke", "dust", "spray"}));
+  if (const auto of = map.Find("of"))
+    plume.particles = static_cast<Particles>(of->Choice({"smoke", "dust", "spray"}));
   if (const auto leader = map.Find("follows")) {
     if (object_count == 0) leader->Fail("needs an object to follow");
     plume.follows = static_cast<ObjectId>(leader->Integer(0, object_count - 1));
@@ -214,12 +225,14 @@ Plume ReadPlume(YamlMap& map, std::ptrdiff_t object_count) {
 }
 
 void ReadAir(YamlMap& map, std::ptrdiff_t object_count, Air& air) {
-  ReadItems(map, "plumes", kMaxPlumes, [&](YamlMap& keys) { return ReadPlume(keys, object_count); }, air.plumes);
+  ReadItems(
+      map, "plumes", kMaxPlumes, [&](YamlMap& keys) { return ReadPlume(keys, object_count); }, air.plumes);
   map.Read("fog_visibility_m", air.fog_visibility_m, 1, kFarthestM);
   map.Read("snow", air.snow, 0, 1);
   map.Read("rain", air.rain, 0, 1);
   if (std::isinf(air.fog_visibility_m) && air.snow == 0 && air.rain == 0) {
-    RefuseKeys(map, {"appear_s", "vanish_s", "growth_s"}, "needs fog or snow or rain: each plume has its own times");
+    RefuseKeys(map, {"appear_s", "vanish_s", "growth_s"},
+               "needs fog or snow or rain: each plume has its own times");
   }
   air.spell = ReadSpell(map);
 }

@@ -23,8 +23,7 @@ void ReadTimes(YamlMap& map, Passing& passing) {
 }
 
 template <typename Item, typename Read>
-void ReadItems(YamlMap& map, std::string_view key, std::size_t most, Read read,
-               std::vector<Item>& items) {
+void ReadItems(YamlMap& map, std::string_view key, std::size_t most, Read read, std::vector<Item>& items) {
   const auto list = map.Find(key);
   if (!list) return;
   for (const YamlValue& item : list->List(0, most)) {

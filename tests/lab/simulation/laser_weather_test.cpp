@@ -59,7 +59,8 @@ struct Fan {
 
   [[nodiscard]] double MedianIntensity(ObjectId hit, float near_m = 0, float far_m = 100) const {
     std::vector<float> values;
-    for (const auto& [echo, last] : shots) {
+    for (const Shot& shot : shots) {
+      const Echo& echo = shot.strongest;
       if (echo.hit == hit && echo.range_m > near_m && echo.range_m < far_m)
         values.push_back(100 * echo.reflectivity);
     }
@@ -164,7 +165,7 @@ TEST(LaserWeather, APlumeDriftsAndEnds) {
 TEST(LaserWeather, TwoEchoesAreAMetreApartWithTheSolidLast) {
   const Fan fan(Before(4, SmokeFrom(2.5F, 3)), ReturnMode::kDual);
   int pairs = 0;
-  for (const auto& [strongest, last] : fan.shots) {
+  for (const auto& [strongest, last, solid_m, solid] : fan.shots) {
     if (strongest.hit == last.hit) continue;
     ++pairs;
     ASSERT_EQ(strongest.hit, kHitAirborne);
@@ -197,6 +198,39 @@ TEST(LaserWeather, SnowflakesAreLoneAndDarkWithASolidBehind) {
   EXPECT_NEAR(fan.Count(is_usual) / flakes, 0.9, 0.04);
   const auto has_two = [](const Shot& shot) { return shot.strongest.hit != shot.last.hit; };
   EXPECT_NEAR(std::ranges::count_if(fan.shots, has_two) / flakes, 0.8, 0.06);
+}
+
+TEST(LaserWeather, RaindropsAreNearAndWeak) {
+  const Fan fan(Before(20, {.rain = 0.03F}));
+  EXPECT_THAT(fan.ShareOf(kHitAirborne), Between(0.02, 0.035));
+  EXPECT_EQ(fan.ShareOfAirborneUpTo(1), 1);
+  EXPECT_EQ(fan.Count([](const Echo& echo) { return echo.hit == kHitAirborne && echo.range_m > 10; }), 0);
+}
+
+TEST(LaserWeather, WetGroundIsDarkerAndAnswersLess) {
+  const Fan dry(Scene{});
+  const Fan wet(Scene{.air = {.rain = 0.01F}});
+  EXPECT_THAT(wet.ShareOf(kHitGround) / dry.ShareOf(kHitGround), Between(0.3, 0.6));
+  EXPECT_NEAR(wet.MedianIntensity(kHitGround, 3, 5) / dry.MedianIntensity(kHitGround, 3, 5), 0.5, 0.05);
+}
+
+TEST(LaserWeather, SprayTrailsItsCarWhileThatIsThere) {
+  const Scene scene{
+      .objects = {{.shape = Shape::kCar, .motion = {.x_m = 10, .y_m = -20, .vy_mps = 10}, .vanish_s = 5}},
+      .air = {.plumes = {
+                  {.particles = Particles::kSpray, .x_m = -4, .width_m = 3, .height_m = 2, .follows = 0}}}};
+  const World world(scene);
+  AirField air(scene, world);
+  air.PoseAt(3);
+  ASSERT_EQ(air.billows().size(), 1);
+  EXPECT_TRUE(air.billows()[0].centre_m.head<2>().isApprox(Eigen::Vector2f(10, 6)));
+  air.PoseAt(6);
+  EXPECT_TRUE(air.billows().empty());
+
+  EXPECT_EQ(Fan(scene).ShareOf(kHitAirborne), 0);
+  const Fan passing(scene, ReturnMode::kStrongest, 2);
+  EXPECT_GT(passing.ShareOf(kHitAirborne), 0.03);
+  EXPECT_EQ(passing.ShareOfAirborneUpTo(2), 1);
 }
 
 TEST(LaserWeather, PacketsAndCloudsTellAirborneFromLost) {
