@@ -41,6 +41,7 @@ add_subdirectory(lab/baselines)
 add_subdirectory(lab/evaluation)
 add_subdirectory(lab/training)
 add_subdirectory(lab/trials)
+add_subdirectory(lab/proving)
 
 # The programs.
 add_subdirectory(apps/daemon)

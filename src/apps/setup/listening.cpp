@@ -64,7 +64,7 @@ std::optional<std::vector<Senders>> ListenThroughDaemon(const Config& config, Du
     const v1::SensorStream message = tap.Receive(100ms).value_or(v1::SensorStream());
     for (const v1::RecordedInput& input : message.inputs()) {
       survey.Add(Datagram{input.datagram().lidar(),
-                          std::as_bytes(std::span(input.datagram().payload)),
+                          std::as_bytes(std::span(input.datagram().payload())),
                           Instant(Duration(input.monotonic_ns()) + unix_offset),
                           {}});
     }

@@ -21,6 +21,7 @@ void AddEvalLearningCommand(CLI::App& eval);
 void AddEvalSmokeCommand(CLI::App& eval);
 void AddEvalPredictionCommand(CLI::App& eval);
 void AddEvalNavigationCommand(CLI::App& eval);
+void AddEvalZonesCommand(CLI::App& eval);
 void AddHeatMapCommand(CLI::App& app);
 void AddBenchCommand(CLI::App& app);
 

@@ -169,6 +169,7 @@ void AddEvalCommand(CLI::App& app) {
   AddEvalLearningCommand(eval);
   AddEvalPredictionCommand(eval);
   AddEvalNavigationCommand(eval);
+  AddEvalZonesCommand(eval);
 }
 
 }  // namespace lookout

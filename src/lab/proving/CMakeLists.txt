@@ -1,0 +1,1 @@
+lookout_library(proving HIDES fmt::fmt Threads::Threads)

@@ -1,0 +1,164 @@
+#include "lab/proving/referee.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace lookout {
+namespace {
+
+// A zone that is clear for less than this has not let the vehicle go, so it is still the same stop.
+constexpr double kShortestGoS = 0.3;
+constexpr double kStartUpS = 1;
+
+Picture::Layer LayerOf(Picture::Ink ink, std::string legend, const std::vector<Corners>& polygons, const Eigen::Isometry2f& into_picture) {
+  constexpr float kDotSpacingM = 0.04F;
+  constexpr float kShownM = 6;
+  Picture::Layer layer{ink, std::move(legend)};
+  for (const Corners polygon : polygons) {
+    for (std::size_t i = 0; i < polygon.size(); ++i) {
+      const Eigen::Vector2f side = polygon[(i + 1) % polygon.size()] - polygon[i];
+      for (float at_m = 0; at_m < side.norm(); at_m += kDotSpacingM) {
+        const Eigen::Vector2f dot_m = into_picture * (polygon[i] + side.normalized() * at_m);
+        if (dot_m.norm() < kShownM) layer.dots_m.push_back({dot_m.x(), dot_m.y()});
+      }
+    }
+  }
+  return layer;
+}
+
+}  // namespace
+
+void ZoneTally::operator+=(const ZoneTally& other) {
+  for (const auto count : {&ZoneTally::encounters, &ZoneTally::false_clears, &ZoneTally::contacts, &ZoneTally::false_stops,
+                           &ZoneTally::forced_stops, &ZoneTally::stuck})
+    this->*count += other.*count;
+  for (const auto sum : {&ZoneTally::seconds, &ZoneTally::stopped_s, &ZoneTally::needlessly_stopped_s, &ZoneTally::driven_m})
+    this->*sum += other.*sum;
+}
+
+Referee::Referee(const Course& course, const LiveScene& live, const Director& director)
+    : course_(course), live_(live), director_(director), ledger_(course, live.world), pose_(course.route.At(course.start_m)) {}
+
+void Referee::Add(const SimulatedPacket& packet) { ledger_.Add(packet, pose_); }
+
+void Referee::Vouch(double time_s) {
+  ledger_.Vouch(pose_.position_m.cast<float>(), time_s);
+  justified_s_ = excused_s_ = time_s;
+  is_stuck_ = false;
+}
+
+std::string_view Referee::NameOf(ObjectId id) const {
+  if (id <= TrueOutline::kTerrain) return course_.terrain_hazards[TrueOutline::kTerrain - id].name;
+  const std::string_view name = director_.NameOf(id);
+  return name.empty() ? "other" : name;
+}
+
+void Referee::Fail(Failure::Kind kind, std::string_view hazard) {
+  constexpr std::ptrdiff_t kMostPicturesOfAKind = 3;
+  constexpr float kSideM = 8;
+  Failure& failure = failures_.emplace_back(Failure{kind, last_s_, hazard});
+  if (std::ranges::count(failures_, kind, &Failure::kind) > kMostPicturesOfAKind) return;
+
+  const Eigen::Vector2f place_m = pose_.position_m.cast<float>();
+  const std::vector<TrueOutline> outlines = OutlinesIn({place_m.array() - kSideM, place_m.array() + kSideM}, course_, live_.world, last_s_);
+  std::vector<Corners> things;
+  things.reserve(outlines.size());
+  for (const TrueOutline& outline : outlines) things.push_back(CornersOf(outline.corners));
+  const Eigen::Isometry2f into_vehicle = pose_.Inverse().Transform().cast<float>();
+  failure.picture = {.caption = {},
+                     .centre_m = {1.5F, 0},
+                     .side_m = kSideM,
+                     .layers = {LayerOf(Picture::Ink::kTruth, "what is there", things, into_vehicle),
+                                LayerOf(Picture::Ink::kResult, "vehicle", {body_}, into_vehicle),
+                                LayerOf(Picture::Ink::kWrong, "zone", {zone_}, into_vehicle)}};
+}
+
+void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
+  constexpr double kForgottenAfterS = 3;
+  constexpr double kDrivingMps = 0.05;
+  struct Standing {
+    float gap_m = INFINITY;
+    bool touches = false;
+  };
+  Eigen::AlignedBox2f area_m = BoundsOf(zone_).merged(BoundsOf(body_));
+  area_m = {area_m.min().array() - kNearZoneM, area_m.max().array() + kNearZoneM};
+  std::map<ObjectId, Standing> standings;
+  for (const TrueOutline& outline : OutlinesIn(area_m, course_, live_.world, last_s_)) {
+    Standing& standing = standings[outline.id];
+    standing.gap_m = std::min(standing.gap_m, GapBetween(CornersOf(outline.corners), zone_));
+    standing.touches |= outline.bottom_m < course_.vehicle.body_m.max().z() && DistanceToOverlap(CornersOf(outline.corners), body_);
+  }
+
+  is_anything_near_ = is_at_dead_end_ = false;
+  std::erase_if(visits_, [&](const auto& visit) { return visit.second.near_s < last_s_ - kForgottenAfterS; });
+  for (auto& [id, visit] : visits_) {
+    if (!standings.contains(id) || standings[id].gap_m > 0) visit.outside_s = last_s_;
+  }
+  for (const auto& [id, standing] : standings) {
+    if (standing.gap_m > kNearZoneM && !standing.touches) continue;
+    const std::string_view name = NameOf(id);
+    const auto count = [&](int ZoneTally::* what) {
+      ++(tally_.*what);
+      ++(by_hazard_[name].*what);
+    };
+    const auto [entry, is_new] = visits_.try_emplace(id, Visit{.outside_s = last_s_});
+    Visit& visit = entry->second;
+    visit.near_s = last_s_;
+    is_anything_near_ = true;
+    is_at_dead_end_ |= id <= TrueOutline::kTerrain;
+    if (is_new && (met_.insert(id).second || id < std::ssize(course_.scene.objects))) count(&ZoneTally::encounters);
+
+    const bool is_overlooked = verdict.is_clear && last_s_ - visit.outside_s > 1 / course_.scene.sensor.turn_rate_hz + Seconds(course_.config.perception.snapshot_period);
+    if (is_overlooked && !std::exchange(visit.is_falsely_cleared, true)) {
+      count(&ZoneTally::false_clears);
+      Fail(Failure::Kind::kFalseClear, name);
+    }
+    if (standing.touches && speed_mps > kDrivingMps && !std::exchange(visit.is_touched, true)) {
+      count(&ZoneTally::contacts);
+      Fail(Failure::Kind::kContact, name);
+    }
+  }
+}
+
+void Referee::JudgeStop(const Verdict& verdict, double step_s) {
+  if (!verdict.is_clear) tally_.stopped_s += step_s;
+  const bool begins = !verdict.is_clear && last_s_ - std::exchange(unclear_s_, last_s_) > kShortestGoS;
+  if (is_anything_near_ || last_s_ < kStartUpS || last_s_ - unclear_s_ > kShortestGoS) {
+    justified_s_ = excused_s_ = last_s_;
+    is_stuck_ = false;
+    return;
+  }
+  if (verdict.is_clear) return;
+
+  tally_.needlessly_stopped_s += step_s;
+  const bool is_forced = !ledger_.Proves(zone_, last_s_);
+  if (is_forced) excused_s_ = last_s_;
+  if (begins) ++(is_forced ? tally_.forced_stops : tally_.false_stops);
+  if (begins && !is_forced) Fail(Failure::Kind::kFalseStop);
+  if (last_s_ - excused_s_ >= kStuckAfterS && !std::exchange(is_stuck_, true)) {
+    ++tally_.stuck;
+    Fail(Failure::Kind::kStuck);
+  }
+}
+
+void Referee::Judge(const Verdict& verdict) {
+  const double time_s = Seconds(verdict.time.time_since_epoch());
+  const double step_s = time_s - std::exchange(last_s_, time_s);
+  const EgoState ego = live_.vehicle.StateAt(time_s);
+  tally_.seconds += step_s;
+  tally_.driven_m += (ego.pose.position_m - pose_.position_m).norm();
+  pose_ = ego.pose;
+
+  const Eigen::Isometry2f into_scene = pose_.Transform().cast<float>();
+  zone_.clear();
+  for (const Eigen::Vector2f& corner : course_.vehicle.zone.corners) zone_.push_back(into_scene * corner);
+  const Eigen::AlignedBox3f& body_m = course_.vehicle.body_m;
+  body_.clear();
+  for (const auto corner : {Eigen::AlignedBox3f::BottomLeftFloor, Eigen::AlignedBox3f::BottomRightFloor, Eigen::AlignedBox3f::TopRightFloor, Eigen::AlignedBox3f::TopLeftFloor})
+    body_.push_back(into_scene * Eigen::Vector2f(body_m.corner(corner).head<2>()));
+
+  JudgeThings(verdict, ego.velocity_mps.norm());
+  JudgeStop(verdict, step_s);
+}
+
+}  // namespace lookout
