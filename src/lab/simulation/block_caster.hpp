@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -17,7 +16,8 @@ class BlockCaster {
     float range_m = 0;
     ObjectId id = kHitNothing;
     const Solid* solid = nullptr;  // Null if the ray met none.
-    Ray ray;                       // In the solid's frame.
+    float facing = 0;              // The cosine of the angle of incidence.
+    const Stance* stance = nullptr;
   };
 
   static bool Takes(const Actor& actor) {
@@ -38,10 +38,14 @@ class BlockCaster {
   [[nodiscard]] Hit Cast(const Ray& ray, double time_s, float reach_m) const;
 
  private:
+  // The compiler's own vector: Eigen's comparisons are not vectorised.
+  using Lanes [[gnu::vector_size(16)]] = float;
+
   // Four boxes, by axis.
   struct Quad {
-    std::array<Eigen::Array4f, 3> low_m;
-    std::array<Eigen::Array4f, 3> high_m;
+    Lanes low_x_m, low_y_m, low_z_m;
+    Lanes high_x_m, high_y_m, high_z_m;
+    float floor_m = 0;  // No box of this quad or a later one of its run reaches lower.
   };
 
   struct Run {
@@ -49,6 +53,7 @@ class BlockCaster {
     double appear_s = 0;
     double vanish_s = 0;
     Stance stance;
+    Eigen::AlignedBox3f bounds_m;
     Envelope envelope;
     std::size_t first_solid = 0;
     std::vector<Quad> quads;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "lab/simulation/dice.hpp"
 #include "lab/simulation/scene.hpp"
+#include "lab/simulation/solid.hpp"
 
 namespace lookout {
 
@@ -24,6 +26,18 @@ struct Shot {
   float solid_m = 0;
   ObjectId solid = kHitNothing;
 };
+
+// Where a beam ends.
+struct Contact {
+  ObjectId id = kHitNothing;
+  float range_m = 0;
+  const Material* material = nullptr;
+  float facing = 0;  // The cosine of the angle of incidence.
+  float wetness = 0;
+};
+
+// What the sensor makes of it in clear air.
+Echo EchoOf(const Contact& contact, const Sensor& sensor, Dice& dice);
 
 // The least reflectivity that is heard from that far.
 inline float FaintestEcho(float range_m, float max_range_m) {

@@ -20,10 +20,6 @@ constexpr float kRoundingM = 1e-3F;
 
 constexpr float kLeavesPerM = 7;
 
-bool LetsLightThrough(const Material& material) {
-  return material.free_path_m > 0 || material.transparency > 0;
-}
-
 bool IsPlaneWithSlabs(const Ground& ground) {
   return ground.hills.empty() && ground.grass_height_m == 0 &&
          std::ranges::all_of(ground.patches,
@@ -37,13 +33,6 @@ bool IsPlaneWithSlabs(const Ground& ground) {
 // The cosine of the angle of incidence.
 float FacingOf(const Eigen::Vector3f& normal, const Ray& ray) {
   return std::abs(normal.dot(ray.direction)) / normal.norm();
-}
-
-// A film of water darkens the ground, and mirrors grazing beams away.
-Material Wetted(Material material, float wetness) {
-  material.reflectivity *= 1 - 0.5F * wetness;
-  if (material.free_path_m == 0) material.gloss = 0.8F * wetness;
-  return material;
 }
 
 }  // namespace
@@ -159,12 +148,11 @@ bool RayCaster::Passes(const Solid& solid, const Ray& ray, float range_m, Probe 
   return dice_.Uniform() < share;
 }
 
-void RayCaster::StrikeGround(Hit& nearest) {
-  const Ray& ray = nearest.ray;
+void RayCaster::StrikeGround(const Ray& ray, Hit& nearest) {
   if (terrain_) {
     ground_ = terrain_->Cast(ray, nearest.range_m, nearest.probe == Probe::kLaser ? &dice_ : nullptr);
     if (ground_.material == nullptr) return;
-    ground_.normal.normalize();
+    nearest.facing = FacingOf(ground_.normal, ray);
     nearest.range_m = ground_.range_m;
     nearest.id = kHitGround;
     return;
@@ -173,6 +161,7 @@ void RayCaster::StrikeGround(Hit& nearest) {
   const float height_m = ground_normal_.dot(ray.origin);
   if (height_m > 0 && height_m < descent * nearest.range_m) {
     nearest.range_m = height_m / descent;
+    nearest.facing = descent;
     nearest.id = kHitGround;
   }
 }
@@ -214,7 +203,7 @@ void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& neare
             across.cwiseAbs().dot(solid.half_extent_m.head<2>()) + kRoundingM) {
       continue;
     }
-    if (nearest.probe == Probe::kLaserPastLeavesAndGlass && LetsLightThrough(solid.material)) continue;
+    if (nearest.probe == Probe::kLaserPastLeavesAndGlass && solid.material.lets_light_through()) continue;
     const RaySpan span = solid.Crossing(local);
     if (span.is_empty() || span.enter >= nearest.range_m) continue;
     float range_m = span.enter;
@@ -225,37 +214,24 @@ void RayCaster::Strike(Target& target, const Ray& ray, double time_s, Hit& neare
     }
     if (range_m <= 0 || range_m > span.leave || range_m >= nearest.range_m) continue;
     if (Passes(solid, local, range_m, nearest.probe)) continue;
-    nearest = {.range_m = range_m, .id = target.id, .solid = &solid, .probe = nearest.probe, .ray = local};
+    nearest = {.range_m = range_m, .id = target.id, .solid = &solid, .probe = nearest.probe};
+    struck_ray_ = local;
   }
   if (!target.body.halos.empty()) StrikeHalos(target, local, nearest);
 }
 
 Echo RayCaster::Measure(const Hit& hit) {
-  if (hit.id == kHitNothing || dice_.Uniform() < sensor_.dropout) return {};
-  Material material = hit.solid != nullptr ? hit.solid->material : *ground_.material;
-  if (weather_ && hit.id == kHitGround) material = Wetted(material, weather_->wetness());
-  float facing = 0;
-  if (material.free_path_m > 0) {
-    facing = dice_.Uniform();
-  } else if (hit.solid == nullptr) {
-    facing = std::abs(ground_.normal.dot(hit.ray.direction));
-  } else {
-    facing = FacingOf(hit.solid->Normal(hit.ray.origin + hit.ray.direction * hit.range_m), hit.ray);
-  }
-  // A pane has had its say when the beam did not pass.
-  if (material.is_mirror() && material.transparency == 0 && dice_.Uniform() >= material.MirrorAnswers(facing))
-    return {};
-  if (material.gloss > 0 && dice_.Uniform() < material.gloss * std::pow(1 - facing, 3)) return {};
-  // A retroreflector is as bright from any side, and rough surfaces send some light back even when grazed.
-  const float slant = material.reflectivity > 1 ? 1 : 0.25F + 0.75F * facing;
-  const float reflectivity = material.reflectivity * slant * (1 + 0.12F * dice_.Normal());
-  if (reflectivity < FaintestEcho(hit.range_m, sensor_.max_range_m)) return {};
-  const float range_m = hit.range_m + sensor_.range_noise_m * dice_.Normal();
-  if (range_m <= 0) return {};
-  return {.hit = hit.id,
-          .range_m = range_m,
-          .reflectivity = reflectivity,
-          .is_partial = LetsLightThrough(material)};
+  if (hit.id == kHitNothing) return {};
+  const float facing =
+      hit.facing >= 0 ? hit.facing
+                      : FacingOf(hit.solid->Normal(struck_ray_.origin + struck_ray_.direction * hit.range_m),
+                                 struck_ray_);
+  return EchoOf({.id = hit.id,
+                 .range_m = hit.range_m,
+                 .material = hit.solid != nullptr ? &hit.solid->material : ground_.material,
+                 .facing = facing,
+                 .wetness = weather_ && hit.id == kHitGround ? weather_->wetness() : 0},
+                sensor_, dice_);
 }
 
 Echo RayCaster::Bloom(const Hit& hit, const Echo& otherwise) {
@@ -278,11 +254,16 @@ RayCaster::Hit RayCaster::Nearest(const Ray& ray, double time_s, Probe probe) {
     Reindex(ray.origin, time_s);
   }
 
-  Hit nearest{.range_m = sensor_.max_range_m, .probe = probe, .ray = ray};
-  StrikeGround(nearest);
+  Hit nearest{.range_m = sensor_.max_range_m, .probe = probe};
+  StrikeGround(ray, nearest);
   if (!blocks_.is_empty()) {
     const BlockCaster::Hit block = blocks_.Cast(ray, time_s, nearest.range_m);
-    if (block.solid != nullptr) nearest = {block.range_m, block.id, block.solid, probe, block.ray};
+    if (block.solid != nullptr) {
+      nearest = {block.range_m, block.id, block.solid, probe, block.facing};
+      if (probe == Probe::kSight)
+        struck_ray_ = {block.stance->Inward(ray.origin - block.stance->position_m),
+                       block.stance->Inward(ray.direction)};
+    }
   }
 
   const float outward = ray.direction.head<2>().norm() + 1e-9F;
@@ -310,10 +291,12 @@ Shot RayCaster::Cast(const Ray& ray, double time_s, ReturnMode mode) {
 
 Sight RayCaster::Look(const Ray& ray, double time_s) {
   const Hit hit = Nearest(ray, time_s, Probe::kSight);
-  const Eigen::Vector3f place_m = hit.ray.origin + hit.ray.direction * hit.range_m;
+  const Ray& local = hit.solid != nullptr ? struck_ray_ : ray;
+  if (terrain_) ground_.normal.normalize();
+  const Eigen::Vector3f place_m = local.origin + local.direction * hit.range_m;
   const Eigen::Vector3f normal =
       hit.solid != nullptr ? hit.solid->Normal(place_m).normalized() : ground_.normal;
-  const float along = normal.dot(hit.ray.direction);
+  const float along = normal.dot(local.direction);
   return {.hit = hit.id,
           .ray = ray,
           .range_m = hit.range_m,

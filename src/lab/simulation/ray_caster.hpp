@@ -61,7 +61,7 @@ class RayCaster {
     ObjectId id = kHitNothing;
     const Solid* solid = nullptr;  // Null for the ground, whose hit is `ground_`.
     Probe probe = Probe::kLaser;
-    Ray ray;  // In the solid's frame.
+    float facing = -1;  // The cosine of the angle of incidence, or negative if yet to be found.
   };
 
   // The nearest halo that the present ray crossed.
@@ -82,7 +82,7 @@ class RayCaster {
   void Reindex(const Eigen::Vector3f& viewpoint_m, double time_s);
   float FreePaths(const Eigen::Vector3f& entry_m, Probe probe);
   bool Passes(const Solid& solid, const Ray& ray, float range_m, Probe probe);
-  void StrikeGround(Hit& nearest);
+  void StrikeGround(const Ray& ray, Hit& nearest);
   void StrikeHalos(const Target& target, const Ray& local, const Hit& nearest);
   void Strike(Target& target, const Ray& ray, double time_s, Hit& nearest);
   Hit Nearest(const Ray& ray, double time_s, Probe probe);
@@ -105,6 +105,7 @@ class RayCaster {
   std::size_t edits_taken_ = 0;
   std::vector<ObjectId> remaining_;  // The objects that had not vanished when the index was made.
   GroundHit ground_;
+  Ray struck_ray_;  // The present ray in the frame of the solid that it hit.
   Glow glow_;
 
   std::vector<Envelope> envelopes_;

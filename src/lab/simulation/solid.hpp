@@ -61,6 +61,7 @@ struct Material {
   float silent_facing = 0;
   float sure_facing = 0;
 
+  [[nodiscard]] bool lets_light_through() const { return free_path_m > 0 || transparency > 0; }
   [[nodiscard]] bool is_mirror() const { return sure_facing > 0; }
   [[nodiscard]] float MirrorAnswers(float facing) const {
     return std::clamp((facing - silent_facing) / (sure_facing - silent_facing), 0.F, 1.F);

@@ -58,6 +58,8 @@ struct TerrainCaster::Stretch {
   float to_m = 0;
   std::array<float, 5> clearance{};  // The polynomial's coefficients, from the constant up.
   float most_bend = 0;               // Its second derivative is never below minus this.
+  float least_base_m = 0;  // Its clearance at the start, if the hills were everywhere as high as they get.
+  float base_climb = 0;    // Of the clearance without the hills.
   const GroundPatch* patch = nullptr;
 
   [[nodiscard]] float ClearanceAt(float past_m) const {
@@ -70,6 +72,9 @@ struct TerrainCaster::Stretch {
   [[nodiscard]] float Descent(float height_m) const {
     constexpr int kMostSteps = 64;
     const auto& c = clearance;
+    // Most stretches pass well over the ground, or lie between the hills.
+    if (least_base_m + std::min(base_climb, 0.F) * (to_m - from_m) > height_m) return to_m + 1;
+    if (most_bend == 0) return from_m + (c[0] > height_m ? (height_m - c[0]) / c[1] : 0);
     float past_m = 0;
     for (int step = 0; step < kMostSteps && from_m + past_m <= to_m; ++step) {
       const float gap_m = ClearanceAt(past_m) - height_m;
@@ -89,7 +94,8 @@ struct TerrainCaster::Stretch {
   }
 };
 
-TerrainCaster::TerrainCaster(const Terrain& terrain) : terrain_(terrain), ground_(terrain.ground()) {
+TerrainCaster::TerrainCaster(const Terrain& terrain)
+    : terrain_(terrain), ground_(terrain.ground()), highest_m_(ground_.grass_height_m) {
   const Eigen::Vector2f slope(ground_.slope_x, ground_.slope_y);
   const std::vector<Landform> forms = LandformsOf(ground_);
   const auto radius_m = [&](const Envelope& envelope) {
@@ -184,6 +190,8 @@ void TerrainCaster::LayPatches(Stretch& stretch) const {
 }
 
 void TerrainCaster::LayHills(Stretch& stretch) const {
+  stretch.least_base_m = stretch.clearance[0];
+  stretch.base_climb = stretch.clearance[1];
   for (const OverHill& over : hills_) {
     if (over.span.leave <= stretch.from_m) continue;
     const bool is_ahead = over.span.enter > stretch.from_m;
@@ -196,6 +204,7 @@ void TerrainCaster::LayHills(Stretch& stretch) const {
     const float c = -over.narrowing;
     const std::array square{a * a, 2 * a * b, b * b + 2 * a * c, 2 * b * c, c * c};
     for (std::size_t i = 0; i < square.size(); ++i) stretch.clearance[i] -= over.height_m * square[i];
+    stretch.least_base_m -= std::max(over.height_m, 0.F) * (past_m > 0 ? a * a : over.peak * over.peak);
     stretch.most_bend += std::max(8 * over.height_m, -4 * over.height_m) * over.peak * over.narrowing;
   }
 }
@@ -226,10 +235,13 @@ GroundHit TerrainCaster::Cast(const Ray& ray, float reach_m, Dice* dice) {
   const Eigen::Vector3f up(-ground_.slope_x, -ground_.slope_y, 1);
   const float height_m = up.dot(ray.origin);
   const float climb = up.dot(ray.direction);
-  Gather(ray, climb < 0 ? std::min(reach_m, (lowest_m_ - height_m) / climb) : reach_m);
+  // By then it is below or above all relief.
+  const float clear_m = std::max(((climb < 0 ? lowest_m_ : highest_m_) - height_m) / (climb + 1e-20F), 0.F);
+  const float end_m = std::min(reach_m, clear_m + 1);
+  Gather(ray, std::min(reach_m, clear_m));
 
-  for (float from_m = 0; from_m < reach_m;) {
-    Stretch stretch{.from_m = from_m, .to_m = reach_m, .clearance = {height_m + climb * from_m, climb}};
+  for (float from_m = 0; from_m < end_m;) {
+    Stretch stretch{.from_m = from_m, .to_m = end_m, .clearance = {height_m + climb * from_m, climb}};
     LayPatches(stretch);
     LayHills(stretch);
     if (stretch.clearance[0] < -kTouchingM) {
