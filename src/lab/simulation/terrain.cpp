@@ -1,10 +1,11 @@
 #include "lab/simulation/terrain.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace lookout {
 
-Terrain::Terrain(const Ground& ground) : ground_(ground) {
+Terrain::Terrain(Ground ground) : ground_(std::move(ground)) {
   for (const GroundPatch& patch : ground_.patches) {
     into_patches_.push_back(Eigen::Rotation2Df(-patch.heading_rad) *
                             Eigen::Translation2f(-patch.x_m, -patch.y_m));

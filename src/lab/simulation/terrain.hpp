@@ -15,7 +15,7 @@ struct GroundPoint {
 // The ground's relief: its height above its plane.
 class Terrain {
  public:
-  explicit Terrain(const Ground& ground);
+  explicit Terrain(Ground ground);
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
 
