@@ -89,7 +89,7 @@ class EchoScreen {
   std::size_t drawn_lines_ = 0;
 };
 
-void Echo(const EchoArguments& arguments) {
+void EchoSnapshots(const EchoArguments& arguments) {
   Client client(arguments.endpoint, arguments.keys.Get());
   EchoScreen screen;
   std::shared_ptr<const v1::Snapshot> heard;
@@ -131,7 +131,7 @@ void AddEchoCommand(CLI::App& app) {
   command->footer(
       "The table lists people, cyclists, vehicles and whatever moves first, and the nearest first.\n"
       "Positions are in the vehicle frame: x forward, y left. A course of 90 degrees is to the left.");
-  command->callback([arguments] { Echo(*arguments); });
+  command->callback([arguments] { EchoSnapshots(*arguments); });
 }
 
 }  // namespace lookout

@@ -1,1 +1,3 @@
-lookout_library(proving HIDES fmt::fmt Threads::Threads)
+lookout_library(proving
+  USES lookout::config lookout::evaluation lookout::geometry lookout::perception lookout::simulation
+  HIDES lookout::base lookout::lidars fmt::fmt Threads::Threads)

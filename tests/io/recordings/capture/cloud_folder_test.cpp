@@ -99,5 +99,15 @@ TEST_F(CloudFolderTest, SomeOfASequencesCloudsFindTheirTimesByNumber) {
   }
 }
 
+TEST_F(CloudFolderTest, AFolderForEachLidarFeedsItsSlotInOrderOfTime) {
+  for (const char* name : {"lidar0/0.bin", "lidar0/1.bin", "lidar2/0.bin"}) Put(std::filesystem::path("rig") / name);
+  Put("rig/lidar2/times.txt", "0.05\n");
+  EXPECT_THAT(Refusal(At("rig")), HasSubstr("lidars.2, which the configuration lacks"));
+  config.perception.lidars.resize(3);
+  const Contents contents = Read(At("rig"));
+  EXPECT_THAT(contents.lidars, ElementsAre(0, 2, 0));
+  EXPECT_THAT(contents.times, ElementsAre(Instant(0ms), Instant(50ms), Instant(100ms)));
+}
+
 }  // namespace
 }  // namespace lookout

@@ -137,7 +137,8 @@ TEST(UdpFrame, IsFoundBehindEachLinkLayer) {
       {DLT_RAW, {}}};
   for (const auto& [type, header] : links) {
     const std::vector<std::uint8_t> bytes = FrameAfter(header);
-    const UdpFrame frame = ParseUdpFrame(type, std::as_bytes(std::span(bytes))).value();
+    IpReassembler fragments;
+    const UdpFrame frame = ParseUdpFrame(type, std::as_bytes(std::span(bytes)), {}, fragments).value();
     EXPECT_EQ(frame.port, kDataPort);
     EXPECT_EQ(frame.payload.size(), 3);
     EXPECT_EQ(frame.payload[0], std::byte{7});

@@ -35,6 +35,7 @@ class RecordingTest : public testing::Test {
       if (const auto* const cloud = std::get_if<Cloud>(&*input)) {
         contents.sizes.push_back(cloud->points.size());
         contents.times.push_back(cloud->time);
+        contents.lidars.push_back(cloud->lidar);
         contents.points.insert(contents.points.end(), cloud->points.begin(), cloud->points.end());
       } else if (const auto* const datagram = std::get_if<Datagram>(&*input)) {
         contents.sizes.push_back(datagram->payload.size());

@@ -1,0 +1,1 @@
+lookout_tests(proving USES lookout::proving)
