@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
@@ -25,16 +26,18 @@ struct EvalZonesArguments {
 
 std::string ShellWord(const std::string& text) {
   const bool is_plain = !text.empty() && std::ranges::all_of(text, [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("-_./=").find(static_cast<char>(letter)) != std::string_view::npos;
+    return std::isalnum(letter) != 0 ||
+           std::string_view("-_./=").find(static_cast<char>(letter)) != std::string_view::npos;
   });
-  return is_plain ? text : "'" + boost::algorithm::replace_all_copy(text, "'", "'\\''") + "'";
+  return is_plain ? text : fmt::format("'{}'", boost::algorithm::replace_all_copy(text, "'", "'\\''"));
 }
 
 // With the options that decide what a seed draws.
 std::string RepeatingCommand(const CLI::App& command) {
   std::string words = "lookout eval zones";
-  for (const std::string name : {"--site", "--sensor", "--packet-loss", "--seconds", "--config", "--set"}) {
-    for (const std::string& value : command.get_option(name)->results()) words += " " + name + " " + ShellWord(value);
+  for (const char* name : {"--site", "--sensor", "--packet-loss", "--seconds", "--config", "--set"}) {
+    for (const std::string& value : command.get_option(name)->results())
+      words += fmt::format(" {} {}", name, ShellWord(value));
   }
   return words + (command.count("--clear-air") > 0 ? " --clear-air" : "");
 }
@@ -42,7 +45,8 @@ std::string RepeatingCommand(const CLI::App& command) {
 Report ScoreZones(const EvalZonesArguments& arguments, const CLI::App& command, const Config& config) {
   constexpr std::uint32_t kUsualRuns = 8;
   ProvingTrial trial = arguments.trial;
-  if (arguments.runs && trial.seeds.size() > 1) throw InputError("--runs counts on from one seed, so give --seeds only one");
+  if (arguments.runs && trial.seeds.size() > 1)
+    throw InputError("--runs counts on from one seed, so give --seeds only one");
   if (arguments.runs || trial.seeds.empty()) {
     const std::uint32_t first = trial.seeds.empty() ? 1 : trial.seeds.front();
     trial.seeds.resize(arguments.runs.value_or(kUsualRuns));
@@ -66,14 +70,19 @@ Report ScoreZones(const EvalZonesArguments& arguments, const CLI::App& command, 
 void AddEvalZonesCommand(CLI::App& eval) {
   const auto arguments = std::make_shared<EvalZonesArguments>();
   CourseOptions& course = arguments->trial.course;
-  CLI::App& command = *eval.add_subcommand("zones", "False clears and false stops of a vehicle at simulated sites");
-  AddSeedOption(command, arguments->trial.seeds, "Each draws a site, a vehicle and its traffic; otherwise 1 to 8", "--seeds")
+  CLI::App& command =
+      *eval.add_subcommand("zones", "False clears and false stops of a vehicle at simulated sites");
+  AddSeedOption(command, arguments->trial.seeds,
+                "Each draws a site, a vehicle and its traffic; otherwise 1 to 8", "--seeds")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->option_text("N,N,...");
-  AddNumberOption(command, "--runs", arguments->runs, "So many seeds in a row, from the one given", 1, 100'000);
+  AddNumberOption(command, "--runs", arguments->runs, "So many seeds in a row, from the one given", 1,
+                  100'000);
   AddNumberOption(command, "--seconds", course.seconds, "How long each run is at most", 1.0, 3600.0);
-  command.add_option("--methods", arguments->methods, "Any of lookout and the baselines, polygon and voxels; the first is shown in detail")
+  command
+      .add_option("--methods", arguments->methods,
+                  "Any of lookout and the baselines, polygon and voxels; the first is shown in detail")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->option_text("NAME,NAME,...")
@@ -85,8 +94,10 @@ void AddEvalZonesCommand(CLI::App& eval) {
   for (const std::string_view name : SimulatedModelNames()) sensors.emplace(name, name);
   AddChoiceOption(command, "--sensor", course.sensor, "Only this lidar", sensors)->type_name("MODEL");
   command.add_flag("--clear-air", course.has_clear_air, "No weather, and no dirt on the window");
-  AddNumberOption(command, "--packet-loss", arguments->loss_percent, "The per cent of packets that are lost", 0.0, 100.0);
-  command.add_option("--record", arguments->trial.recording, "Writes the first method's run as a recording")->type_name("FILE");
+  AddNumberOption(command, "--packet-loss", arguments->loss_percent, "The per cent of packets that are lost",
+                  0.0, 100.0);
+  command.add_option("--record", arguments->trial.recording, "Writes the first method's run as a recording")
+      ->type_name("FILE");
   arguments->report.AddTo(command);
   command.footer(
       "With --config it drives your own lidars, mounts, body and first zone.\n\n"
