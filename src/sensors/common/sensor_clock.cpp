@@ -25,4 +25,10 @@ Instant SensorClock::Map(std::uint32_t stamp_us, Instant arrival) {
   return last_time_;
 }
 
+Instant SensorClock::MapAlongside(std::uint32_t stamp_us, Instant arrival) const {
+  if (!last_stamp_us_) return arrival;
+  const Instant time = last_time_ + std::chrono::microseconds(StampGapUs(*last_stamp_us_, stamp_us));
+  return time < arrival - kMaxLag ? arrival : std::min(time, arrival);
+}
+
 }  // namespace lookout

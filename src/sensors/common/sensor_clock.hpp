@@ -13,6 +13,15 @@ constexpr std::uint32_t StampOf(Instant time) {
   return time.time_since_epoch() / std::chrono::microseconds(1) % kStampsPerHour;
 }
 
+constexpr std::uint32_t StampOfNanoseconds(std::uint64_t stamp_ns) {
+  return stamp_ns / 1000 % kStampsPerHour;
+}
+
+// Wraps round, so that damaged stamps cannot overflow.
+constexpr Duration StampGap(std::uint64_t from_ns, std::uint64_t to_ns) {
+  return Duration(static_cast<std::int64_t>(to_ns - from_ns));
+}
+
 // The shorter way round the hour from one stamp to another.
 constexpr std::int64_t StampGapUs(std::uint32_t from_us, std::uint32_t to_us) {
   constexpr std::int64_t kHalfHour = kStampsPerHour / 2;
@@ -28,6 +37,10 @@ class SensorClock {
 
   // The result never runs backwards and, unless arrivals do, never lies after `arrival`.
   Instant Map(std::uint32_t stamp_us, Instant arrival);
+
+  // For a second stream on the same clock, such as an IMU's: it gets the offset that `Map` has found, so the
+  // two stay in step.
+  [[nodiscard]] Instant MapAlongside(std::uint32_t stamp_us, Instant arrival) const;
 
  private:
   std::optional<std::uint32_t> last_stamp_us_;
