@@ -16,6 +16,8 @@ add_subdirectory(core/perception)
 # One folder a maker, and the camera.
 add_subdirectory(sensors/common)
 add_subdirectory(sensors/velodyne)
+add_subdirectory(sensors/ouster)
+add_subdirectory(sensors/livox)
 add_subdirectory(sensors/lidars)
 add_subdirectory(sensors/camera/video)
 add_subdirectory(sensors/camera/teacher)

@@ -1,3 +1,3 @@
 lookout_library(lidars
   USES lookout::base lookout::common lookout::perception
-  HIDES lookout::text lookout::velodyne fmt::fmt)
+  HIDES lookout::livox lookout::ouster lookout::text lookout::velodyne fmt::fmt)

@@ -7,6 +7,8 @@
 
 #include "core/base/input_error.hpp"
 #include "io/text/yaml_reader.hpp"
+#include "sensors/livox/livox.hpp"
+#include "sensors/ouster/ouster.hpp"
 #include "sensors/velodyne/velodyne.hpp"
 
 namespace lookout {
@@ -24,7 +26,7 @@ const Maker& MakerOfCalibration(const std::filesystem::path& file) {
 }  // namespace
 
 std::span<const Maker* const> Makers() {
-  static const std::array makers{&Velodyne()};
+  static const std::array makers{&Velodyne(), &Ouster(), &Livox()};
   return makers;
 }
 

@@ -1,0 +1,1 @@
+lookout_tests(livox WITHOUT_PIPELINE USES lookout::livox)

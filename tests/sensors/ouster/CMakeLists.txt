@@ -1,0 +1,1 @@
+lookout_tests(ouster WITHOUT_PIPELINE USES lookout::ouster fmt::fmt)
