@@ -13,7 +13,8 @@ const std::map<std::string, FuzzedForms (*)()>& FuzzTargets() {
       {"packets", PacketForms}, {"pcap", PcapForms},    {"pcd", PcdForms},
       {"kitti", KittiForms},    {"mcap", McapForms},    {"bags", BagForms},
       {"config", ConfigForms},  {"scenes", SceneForms}, {"calibration", CalibrationForms},
-      {"models", ModelForms},   {"labels", LabelForms}};
+      {"models", ModelForms},   {"labels", LabelForms}, {"ouster", OusterForms},
+      {"livox", LivoxForms}};
   return targets;
 }
 

@@ -23,6 +23,8 @@ using FuzzedForms = std::vector<FuzzedForm>;
 const std::map<std::string, FuzzedForms (*)()>& FuzzTargets();
 
 FuzzedForms PacketForms();
+FuzzedForms OusterForms();
+FuzzedForms LivoxForms();
 FuzzedForms PcapForms();
 FuzzedForms PcdForms();
 FuzzedForms KittiForms();
