@@ -1,1 +1,1 @@
-lookout_library(test_support USES lookout::lidars lookout::perception lookout::velodyne lookout::simulation GTest::gmock rapidcheck)
+lookout_library(test_support USES lookout::lidars lookout::livox lookout::ouster lookout::perception lookout::velodyne lookout::simulation GTest::gmock rapidcheck)

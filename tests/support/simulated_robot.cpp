@@ -1,11 +1,14 @@
 #include "support/simulated_robot.hpp"
 
 #include "sensors/lidars/makers.hpp"
+#include "sensors/ouster/ouster.hpp"
 
 namespace lookout {
 namespace {
 
-PerceptionOptions WithMount(PerceptionOptions options, const Mount& mount) {
+PerceptionOptions WithLidar(PerceptionOptions options, const Mount& mount, const LidarHead& head) {
+  if (const std::string metadata = head.Metadata(); !metadata.empty())
+    options.lidars.front().decoder.calibration = Ouster().parse_calibration(metadata, "simulated.json", "");
   options.lidars.front().segmenter.mount = mount;
   return options;
 }
@@ -14,7 +17,8 @@ PerceptionOptions WithMount(PerceptionOptions options, const Mount& mount) {
 
 SimulatedRobot::SimulatedRobot(const Scene& scene, PerceptionOptions options)
     : lidar_(scene),
-      perception_(WithMount(std::move(options), scene.sensor.mount), MakeLidarDecoder, *this) {}
+      perception_(WithLidar(std::move(options), scene.sensor.mount, lidar_.head()), MakeLidarDecoder, *this) {
+}
 
 void SimulatedRobot::RunFor(Duration duration, const std::function<void(const Snapshot&)>& each) {
   each_ = each;

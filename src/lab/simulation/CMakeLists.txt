@@ -1,6 +1,6 @@
 lookout_library(simulation
   USES lookout::base lookout::camera lookout::geometry lookout::motion lookout::rays lookout::text
-  HIDES lookout::velodyne fmt::fmt)
+  HIDES lookout::common lookout::livox lookout::ouster lookout::velodyne fmt::fmt)
 
 set(built_in_scene_file ${PROJECT_SOURCE_DIR}/etc/scenes/square.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_scene_file})

@@ -29,8 +29,8 @@ void ForEachDecodedSlot(const Scene& scene, Visit visit) {
     }
   }
   EXPECT_EQ(decoder.Status({}).model, scene.sensor.model);
-  EXPECT_EQ(decoder.counts().decoded, sent.size());
-  EXPECT_EQ(decoder.counts().lost, 0);
+  EXPECT_EQ(decoder.Status({}).packets.decoded, sent.size());
+  EXPECT_EQ(decoder.Status({}).packets.lost, 0);
 }
 
 TEST(SimulatedLidar, AModelWithNoUsualBeamsIsRefusedByName) {
