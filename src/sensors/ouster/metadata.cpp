@@ -72,7 +72,7 @@ class MetadataFile {
 
   [[nodiscard]] std::optional<Transform> FindTransform(std::string_view key) const {
     if (Find(key) == nullptr) return std::nullopt;
-    const Transform transform(Numbers(key, 16, -1000.0, 1000.0).data());
+    Transform transform(Numbers(key, 16, -1000.0, 1000.0).data());
     const Eigen::Matrix3d rotation = transform.topLeftCorner<3, 3>();
     if (!rotation.isUnitary(1e-3) || rotation.determinant() < 0) Fail(key, "expected a rigid transform");
     return transform;

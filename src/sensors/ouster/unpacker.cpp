@@ -33,8 +33,8 @@ Unpacker::Unpacker(const Metadata& unit)
   constexpr float kLeastStepRad = 1e-5F;  // Keeps the rows rising where two beams are equally high.
   constexpr double kSteepestSlope = 2;    // A dome's upper beams would cross the axis far below the sensor.
   std::vector<std::size_t> channels(unit.beam_count());
-  std::iota(channels.rbegin(), channels.rend(), 0);
-  std::ranges::stable_sort(channels, {}, [&](std::size_t channel) { return unit.altitudes_rad[channel]; });
+  std::iota(channels.begin(), channels.end(), 0);
+  std::ranges::sort(channels, {}, [&](std::size_t channel) { return unit.altitudes_rad[channel]; });
   for (const std::size_t channel : channels) {
     BeamLayout::Rows& rows = beams_.elevations_rad;
     const double altitude_rad = unit.altitudes_rad[channel];
