@@ -151,8 +151,9 @@ std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
     facts.started = segmenter_->started();
     facts.overflows = segmenter_->overflow_count();
   }
-  // Without a spin, a turn is taken whole and dated to its middle, so it is half a turn old from the start.
-  const Duration lag = beams_.spins ? Duration::zero() : turn_period_ / 2;
+  // Unless the wedges fill in order, a turn is taken whole and dated to its middle, so it is half a turn old
+  // from the start.
+  const Duration lag = segmenter_ && segmenter_->SweepSense() == 0 ? turn_period_ / 2 : Duration::zero();
   // A cloud stands alone; what the one before it showed is no longer known.
   const Instant since = cloud_count_ > 0 ? newest_time_ : now - LongestWait(turn_period_) - lag;
   if (facts.flowing) facts.view = ViewOf(*segmenter_, since);

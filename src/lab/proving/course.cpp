@@ -15,11 +15,13 @@ constexpr std::uint64_t kCourseStream = std::uint64_t{1} << 57;
 constexpr std::array<float, 4> kTopSpeedsMps{2, 1.5F, 2.5F, 3};  // By site.
 
 Sensor DrawSensor(const std::string& model, Dice& dice) {
-  constexpr std::array kModels{"vlp-16", "vlp-16", "vlp-16", "vlp-16", "vlp-32c", "hdl-32e", "mid-360", "os1-128"};
+  constexpr std::array kModels{"vlp-16",  "vlp-16",  "vlp-16",  "vlp-16",
+                               "vlp-32c", "hdl-32e", "mid-360", "os1-128"};
   Sensor sensor{.model = DrawOneOf(dice, kModels)};
   if (!model.empty()) sensor.model = model;
   const float any_m = dice.Uniform(0.3F, 1.2F);
-  sensor.mount.position_m.z() = sensor.model == "vlp-16" ? DrawOneOf(dice, std::array{0.45F, 1.0F, any_m}) : any_m;
+  sensor.mount.position_m.z() =
+      sensor.model == "vlp-16" ? DrawOneOf(dice, std::array{0.45F, 1.0F, any_m}) : any_m;
   // Upright, it looks only 7 degrees down.
   if (sensor.model == "mid-360") sensor.mount.pitch_rad = Radians(dice.Uniform(10, 30));
   return sensor;
@@ -28,9 +30,11 @@ Sensor DrawSensor(const std::string& model, Dice& dice) {
 Sensor SensorOf(const LidarOptions& lidar, std::size_t index, const std::string& model) {
   Sensor sensor{.model = model.empty() ? lidar.decoder.model : model, .mount = lidar.segmenter.mount};
   const std::vector<std::string_view> names = SimulatedModelNames();
+  // A configuration names an Ouster without its count of beams.
+  if (std::ranges::count(names, sensor.model + "-128") > 0) sensor.model += "-128";
   if (std::ranges::count(names, sensor.model) == 0) {
-    throw InputError(fmt::format("lidars.{} needs a 'model' that can be simulated, or give --sensor: {}", index,
-                                 fmt::join(names, ", ")));
+    throw InputError(fmt::format("lidars.{} needs a 'model' that can be simulated, or give --sensor: {}",
+                                 index, fmt::join(names, ", ")));
   }
   return sensor;
 }
@@ -38,7 +42,7 @@ Sensor SensorOf(const LidarOptions& lidar, std::size_t index, const std::string&
 // Completes a configuration, in its text too so that a recording holds it.
 class ConfigEditor {
  public:
-  explicit ConfigEditor(const Config& own) : own_(own), files_(own.stored.files) {}
+  explicit ConfigEditor(const Config& own) : own_(own) {}
 
   void Set(std::string_view key, const auto& value) { settings_.push_back(fmt::format("{}={}", key, value)); }
 
@@ -72,15 +76,19 @@ class ConfigEditor {
   }
 
   [[nodiscard]] Config Read() const {
-    YamlDocument document = YamlDocument::FromStored({own_.stored.text, files_}, "the proving ground");
+    YamlDocument document = YamlDocument::FromStored(own_.stored, kName);
     for (const std::string& setting : settings_) document.Set(setting);
-    Config config = ReadConfig(document);
+    StoredYaml edited = document.Store();
+    edited.files.insert(files_.begin(), files_.end());
+    Config config = ReadConfig(YamlDocument::FromStored(std::move(edited), kName));
     config.perception.model = own_.perception.model;
     config.perception.camera_count = 0;
     return config;
   }
 
  private:
+  static constexpr const char* kName = "the proving ground";
+
   const Config& own_;
   std::map<std::string, std::string> files_;
   std::vector<std::string> settings_;
@@ -95,14 +103,17 @@ Eigen::AlignedBox3f DrawBody(const Sensor& sensor, Dice& dice) {
           Eigen::Vector3f(half_length_m, half_width_m, sensor.mount.position_m.z() - kUnderLidarM)};
 }
 
-void DrawSensorsAndBody(Course& course, const CourseOptions& options, const PerceptionOptions& own, Dice& dice,
-                        ConfigEditor& editor) {
+void DrawSensorsAndBody(Course& course, const CourseOptions& options, const PerceptionOptions& own,
+                        Dice& dice, ConfigEditor& editor) {
   constexpr float kBehindBumperM = 0.1F;
   Scene& scene = course.scene;
   const bool has_own_lidars = own.lidars.front().segmenter.mount.position_m.z() > 0;
-  const std::string& model = options.sensor.empty() ? own.lidars.front().decoder.model : options.sensor;
+  const bool names_model = !own.lidars.front().decoder.model.empty();
+  const std::string model =
+      names_model ? SensorOf(own.lidars.front(), 0, options.sensor).model : options.sensor;
   scene.sensor = has_own_lidars ? SensorOf(own.lidars.front(), 0, options.sensor) : DrawSensor(model, dice);
-  for (std::size_t i = 1; i < own.lidars.size(); ++i) scene.more_sensors.push_back(SensorOf(own.lidars[i], i, options.sensor));
+  for (std::size_t i = 1; i < own.lidars.size(); ++i)
+    scene.more_sensors.push_back(SensorOf(own.lidars[i], i, options.sensor));
 
   Eigen::AlignedBox3f& body_m = course.vehicle.body_m;
   for (const Eigen::AlignedBox3f& box : own.lidars.front().segmenter.body) body_m.extend(box);
@@ -128,7 +139,8 @@ void DrawSpeedAndZone(Course& course, const PerceptionOptions& own, Dice& dice, 
     const auto end_m = static_cast<float>(body_m.max().x() + vehicle.StoppingDistance(vehicle.speed_mps));
     const float right_m = body_m.min().y() - kBesideBodyM;
     const float left_m = body_m.max().y() + kBesideBodyM;
-    vehicle.zone.corners = {{body_m.max().x(), right_m}, {end_m, right_m}, {end_m, left_m}, {body_m.max().x(), left_m}};
+    vehicle.zone.corners = {
+        {body_m.max().x(), right_m}, {end_m, right_m}, {end_m, left_m}, {body_m.max().x(), left_m}};
     editor.SetZone(vehicle.zone);
   } else {
     vehicle.zone = own.zones.front();
@@ -137,12 +149,14 @@ void DrawSpeedAndZone(Course& course, const PerceptionOptions& own, Dice& dice, 
   Eigen::AlignedBox2f extent_m = BoundsOf(CornersOf(vehicle.zone.corners));
   const double room_m = extent_m.max().x() - body_m.max().x() + 1e-3;
   if (vehicle.StoppingDistance(kSlowestMps) > room_m)
-    throw InputError("the first zone is the stop zone, and must reach at least 0.25 m ahead of the vehicle's body");
+    throw InputError(
+        "the first zone is the stop zone, and must reach at least 0.25 m ahead of the vehicle's body");
   while (vehicle.StoppingDistance(vehicle.speed_mps) > room_m) vehicle.speed_mps *= 0.98;
   extent_m.extend(body_m.min().head<2>()).extend(body_m.max().head<2>());
   vehicle.reach_m = extent_m.max().x();
   vehicle.half_width_m = std::max(extent_m.max().y(), -extent_m.min().y());
-  vehicle.headroom_m = std::min(own.lidars.front().segmenter.headroom_m.value_or(vehicle.headroom_m), vehicle.zone.top_m);
+  vehicle.headroom_m =
+      std::min(own.lidars.front().segmenter.headroom_m.value_or(vehicle.headroom_m), vehicle.zone.top_m);
 }
 
 }  // namespace

@@ -11,14 +11,14 @@ constexpr std::uint64_t kDirtStream = std::uint64_t{1} << 59;
 }  // namespace
 
 Optics::Optics(const LiveScene& live, const Scene& scene, const Sensor& sensor, std::uint64_t noise_stream)
-    : viewpoint_(live.vehicle, sensor.mount),
+    : mounted_(live.vehicle, sensor.mount),
       caster_(live.world, scene, sensor, noise_stream),
       mode_(sensor.return_mode),
       dirt_(sensor.dirt),
       dice_(scene.seed, noise_stream ^ kDirtStream) {}
 
 Shot Optics::Fire(const Ray& beam, double time_s, std::vector<TrueRay>& rays) {
-  const Ray ray = viewpoint_.InScene(beam, time_s);
+  const Ray ray = mounted_.InScene(beam, time_s);
   Shot shot = caster_.Cast(ray, time_s, mode_);
   if (!dirt_.empty() && IsCovered(beam.direction, time_s))
     shot.strongest = shot.last = {.hit = kHitLostInAir};

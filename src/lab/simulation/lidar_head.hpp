@@ -39,7 +39,7 @@ class Optics {
  private:
   bool IsCovered(const Eigen::Vector3f& direction, double time_s);
 
-  Viewpoint viewpoint_;
+  MountedSensor mounted_;
   RayCaster caster_;
   ReturnMode mode_;
   std::vector<WindowDirt> dirt_;

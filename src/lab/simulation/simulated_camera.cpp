@@ -68,7 +68,7 @@ class SimulatedCamera::Renderer {
         seed_(scene.seed),
         lens_(camera.intrinsics, {}),
         live_(scene),
-        viewpoint_(live_.vehicle, camera.mount),
+        mounted_(live_.vehicle, camera.mount),
         caster_(live_.world, scene, {.max_range_m = kHorizonM}, 0),
         painter_(scene, 1 / camera.intrinsics.focal_px.x()),
         air_(scene, live_.world),
@@ -104,12 +104,12 @@ class SimulatedCamera::Renderer {
  private:
   void GatherLight(double time_s) {
     air_.PoseAt(time_s);
-    veil_.Trace(air_, viewpoint_.At(time_s));
+    veil_.Trace(air_, mounted_.At(time_s));
     std::size_t i = 0;
     for (int y = 0; y < light_.rows(); ++y) {
       for (int x = 0; x < light_.cols(); ++x, ++i) {
         const Sight sight =
-            caster_.Look(viewpoint_.InScene({Eigen::Vector3f::Zero(), directions_[i]}, time_s), time_s);
+            caster_.Look(mounted_.InScene({Eigen::Vector3f::Zero(), directions_[i]}, time_s), time_s);
         const Veil::Cover cover = veil_.At(x, y, sight.range_m);
         light_(y, x) = cover.transmittance * painter_.Brightness(sight) + cover.glow;
         frame_.transmittance[i] = cover.transmittance;
@@ -145,7 +145,7 @@ class SimulatedCamera::Renderer {
   std::uint64_t seed_;
   CameraModel lens_;
   LiveScene live_;
-  Viewpoint viewpoint_;
+  MountedSensor mounted_;
   RayCaster caster_;
   Painter painter_;
   AirField air_;

@@ -33,7 +33,7 @@ SimulatedCloud CastTurn(const Scene& scene, const BeamLayout& beams, float azimu
   std::ranges::transform(beams.elevations_rad, fan.begin(), Elevated);
 
   const LiveScene live(scene);
-  Viewpoint viewpoint(live.vehicle, scene.sensor.mount);
+  MountedSensor viewpoint(live.vehicle, scene.sensor.mount);
   RayCaster caster(live.world, scene, scene.sensor, start.time_since_epoch().count());
   SimulatedCloud cloud{.points = {}, .hits = {}, .truth = live.vehicle.TruthAt(start_s)};
   cloud.points.reserve(columns * fan.size());

@@ -65,7 +65,7 @@ Truth Vehicle::TruthAt(double time_s) const {
           .pose = pose};
 }
 
-SensorPose Viewpoint::At(double time_s) const {
+SensorPose MountedSensor::At(double time_s) const {
   const SensorPose origin = vehicle_.OriginAt(vehicle_.trajectory_.At(time_s), time_s);
   return {origin.rotation * rotation_, origin.position_m + origin.rotation * position_m_,
           origin.velocity_mps};

@@ -30,7 +30,7 @@ class Vehicle {
   [[nodiscard]] Truth TruthAt(double time_s) const;
 
  private:
-  friend class Viewpoint;
+  friend class MountedSensor;
 
   [[nodiscard]] SensorPose OriginAt(const MotionState& state, double time_s) const;
 
@@ -40,9 +40,9 @@ class Vehicle {
 };
 
 // A mount on a vehicle, which it borrows.
-class Viewpoint {
+class MountedSensor {
  public:
-  Viewpoint(const Vehicle& vehicle, const Mount& mount)
+  MountedSensor(const Vehicle& vehicle, const Mount& mount)
       : vehicle_(vehicle), position_m_(mount.position_m), rotation_(mount.Rotation()) {}
 
   [[nodiscard]] SensorPose At(double time_s) const;

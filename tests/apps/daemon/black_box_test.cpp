@@ -89,7 +89,7 @@ TEST_F(BlackBoxFiles, BeginWithTheModelAndZonesOfThatMomentAndStandAlone) {
 
   EXPECT_EQ(Played<ClockTick>().size(), 2);
   EXPECT_EQ(Played<LearningUpdate>().at(0).status.model.generation, 7);
-  EXPECT_EQ(Played<ZonesUpdate>().at(0).outlines->body.at(0).max().z(), 3);
+  EXPECT_EQ(Played<ZonesUpdate>().at(0).settings->body.at(0).max().z(), 3);
 }
 
 TEST_F(BlackBoxFiles, HoldCameraFramesOnlyIfAsked) {

@@ -10,6 +10,7 @@
 #include "apps/daemon/live_sensor.hpp"
 #include "io/wire/snapshot_encoder.hpp"
 #include "lookout/v1/snapshot.pb.h"
+#include "sensors/lidars/makers.hpp"
 #include "support/eventually.hpp"
 
 namespace lookout {
@@ -80,13 +81,13 @@ TEST(Pipeline, TheLargestSnapshotIsEncodedWithoutAllocating) {
   track.footprint.resize(kMaxFootprintCorners, {1, 1});
   Snapshot largest;
   largest.tracks.assign(kMaxTracks, track);
-  for (const LidarModel& model : LidarModels()) {
-    largest.health.lidars.assign(kMaxLidars, {.reasons = {}, .model = &model, .packets = {}, .drops = {}});
+  for (const std::string_view model : KnownLidarModels()) {
+    largest.health.lidars.assign(kMaxLidars, {.reasons = {}, .model = model, .packets = {}, .drops = {}});
     SnapshotEncoder encoder(1);
     encoder.Encode({});
     const std::uint64_t before = AllocationCount();
     encoder.Encode(largest);
-    EXPECT_EQ(AllocationCount(), before) << model.name;
+    EXPECT_EQ(AllocationCount(), before) << model;
   }
 }
 

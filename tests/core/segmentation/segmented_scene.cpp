@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "sensors/velodyne/packet_decoder.hpp"
+#include "sensors/velodyne/packet_format.hpp"
 
 namespace lookout {
 namespace {

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "core/smoke/visibility_meter.hpp"
+#include "sensors/velodyne/packet_format.hpp"
 #include "support/property.hpp"
 #include "support/simulated_robot.hpp"
 

@@ -33,7 +33,7 @@ Snapshot Sample() {
   health.status = Status::kDegraded;
   health.reasons.Add(Reason::kPacketLoss);
   health.observed.set(1);
-  health.lidars.push_back({Status::kOk, {}, FindLidarModel("vlp-16"), 10, {1, 2, 3, 4}, {5, 6}});
+  health.lidars.push_back({Status::kOk, {}, "vlp-16", 10, {1, 2, 3, 4}, {5, 6}});
   health.stage_times = {1us, 2us, 3us, 4us, 5us, 6us};
   health.lidars[0].strangers = {7, 0xC0A801C9};
   health.lidars[0].pps = PpsState::kLocked;

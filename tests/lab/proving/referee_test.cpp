@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 // A vehicle that stands on bare ground at the origin, with a zone from 0.5 to 2 m ahead.
 Course BareCourse(std::vector<SceneObject> objects, float mount_m = 0.45F) {
   Course course;
-  course.route.radius_m = 0;
+  course.route.radius_m = 1e-9;
   course.vehicle.body_m = {Eigen::Vector3f(-0.5F, -0.3F, 0), Eigen::Vector3f(0.5F, 0.3F, 0.4F)};
   course.vehicle.zone.corners = {{0.5F, -0.5F}, {2.0F, -0.5F}, {2.0F, 0.5F}, {0.5F, 0.5F}};
   course.scene = {.objects = std::move(objects), .sensor = {.mount = {.position_m = {0, 0, mount_m}}}};
@@ -32,12 +32,16 @@ ZoneTally Refereed(const Course& course, double seconds, const std::function<boo
 }
 
 SceneObject PoleAt(double gap_m, double appear_s = 0) {
-  return {.shape = Shape::kCylinder, .motion = {.x_m = 1, .y_m = 0.5 + gap_m + 0.035}, .width_m = 0.07F, .appear_s = appear_s};
+  return {.shape = Shape::kCylinder,
+          .motion = {.x_m = 1, .y_m = 0.5 + gap_m + 0.035},
+          .width_m = 0.07F,
+          .appear_s = appear_s};
 }
 
 TEST(Referee, AClearIsFalseOnceSomethingHasBeenInsideForOverATurn) {
   const auto false_clears = [](const SceneObject& object, double clear_until_s) {
-    return Refereed(BareCourse({object}), 1.5, [=](double time_s) { return time_s < clear_until_s; }).false_clears;
+    return Refereed(BareCourse({object}), 1.5, [=](double time_s) { return time_s < clear_until_s; })
+        .false_clears;
   };
   EXPECT_EQ(false_clears(PoleAt(-0.01, 1), 1.1), 0);
   EXPECT_EQ(false_clears(PoleAt(-0.01, 1), 1.2), 1);
@@ -62,8 +66,10 @@ TEST(Referee, AStopIsForcedWhileTheWindowIsCoveredOrSomethingHidesCloseBy) {
   Course covered = BareCourse({});
   covered.scene.sensor.dirt = {{.appear_s = 1.5}};
   const Course hiding = BareCourse(
-      {{.motion = {.x_m = 0, .y_m = 4, .vy_mps = -1}, .length_m = 0.3F, .width_m = 0.3F, .height_m = 0.25F}}, 1);
-  for (const ZoneTally& tally : {Refereed(covered, 3, stops_at_two), Refereed(hiding, 3, [](double time_s) { return time_s < 2.5; })}) {
+      {{.motion = {.x_m = 0, .y_m = 4, .vy_mps = -1}, .length_m = 0.3F, .width_m = 0.3F, .height_m = 0.25F}},
+      1);
+  for (const ZoneTally& tally : {Refereed(covered, 3, stops_at_two),
+                                 Refereed(hiding, 3, [](double time_s) { return time_s < 2.5; })}) {
     EXPECT_EQ(tally.forced_stops, 1);
     EXPECT_EQ(tally.false_stops, 0);
   }

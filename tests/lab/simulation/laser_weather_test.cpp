@@ -28,7 +28,7 @@ double MedianOf(std::vector<float> values) {
 struct Fan {
   Fan(const Scene& scene, ReturnMode mode = ReturnMode::kStrongest, double start_s = 0) {
     const LiveScene live(scene);
-    Viewpoint viewpoint(live.vehicle, scene.sensor.mount);
+    MountedSensor viewpoint(live.vehicle, scene.sensor.mount);
     RayCaster caster(live.world, scene, scene.sensor, 0);
     for (int i = 0; i < 8 * kFanColumns * kFanRings; ++i) {
       const int turn = i / kFanRings / kFanColumns;

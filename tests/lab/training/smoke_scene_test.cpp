@@ -13,7 +13,8 @@ TEST(RandomSmokeScene, BeginsInClearAirAndMostlyDoesNotStaySo) {
   for (int seed = 0; seed < kScenes; ++seed) {
     const Scene scene = RandomSmokeScene(seed);
     EXPECT_TRUE(scene.camera);
-    AirField air(scene);
+    const World world(scene);
+    AirField air(scene, world);
     const auto is_obscured_at = [&](double time_s) {
       air.PoseAt(time_s);
       return !air.billows().empty() || air.haze_per_m() > 0;

@@ -74,7 +74,7 @@ TEST_F(RealCaptures, EveryReturnIsDecodedAsTheRightModel) {
     SCOPED_TRACE(name);
     const Played played(Data("velodyne") / (name + ".pcap"));
     EXPECT_EQ(played.returns, returns);
-    ASSERT_NE(played.lidar.model, nullptr);
+    ASSERT_FALSE(played.lidar.model.empty());
     std::string model(played.lidar.model);
     std::erase(model, '-');
     EXPECT_TRUE(name.starts_with(model)) << model;

@@ -44,7 +44,7 @@ TEST(RecordedLearning, EachRotatedFileKnowsTheModelInUse) {
   constexpr std::uint8_t kSwaps = 200;
   const auto model_of = [](std::uint32_t generation) { return ModelThatSays(Kind::kCyclist, generation); };
   const ScratchFolder folder;
-  RecordingWriter writer({.path = folder.path(), .max_bytes = 240'000}, {}, {});
+  RecordingWriter writer({.path = folder.path(), .max_bytes = 400'000}, {}, {});
   for (std::uint32_t generation = 1; generation <= kSwaps; ++generation) {
     v1::RecordedInput input;
     input.set_number(generation - 1);
