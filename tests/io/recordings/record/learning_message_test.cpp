@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <random>
 #include <set>
 
 #include "core/base/input_error.hpp"
@@ -41,13 +43,22 @@ TEST(RecordedLearning, OnlyWhatChangesInAModelTakesRoom) {
 }
 
 TEST(RecordedLearning, EachRotatedFileKnowsTheModelInUse) {
-  constexpr std::uint8_t kSwaps = 200;
+  constexpr std::uint8_t kSwaps = 250;
   const auto model_of = [](std::uint32_t generation) { return ModelThatSays(Kind::kCyclist, generation); };
   const ScratchFolder folder;
-  RecordingWriter writer({.path = folder.path(), .max_bytes = 400'000}, {}, {});
+  // A field that no reader knows pads the swaps to a third of the cap. That makes several files and deletes
+  // none, whatever the schemas in each take.
+  constexpr std::size_t kCapBytes = 8'000'000;
+  constexpr int kUnknownField = 1000;
+  std::string padding(kCapBytes / 3 / kSwaps, '\0');
+  std::ranges::generate(padding,
+                        [random = std::minstd_rand()]() mutable { return static_cast<char>(random()); });
+  RecordingWriter writer({.path = folder.path(), .max_bytes = kCapBytes}, {}, {});
   for (std::uint32_t generation = 1; generation <= kSwaps; ++generation) {
     v1::RecordedInput input;
     input.set_number(generation - 1);
+    v1::RecordedInput::GetReflection()->MutableUnknownFields(&input)->AddLengthDelimited(kUnknownField,
+                                                                                         padding);
     writer.Write(input, {model_of(generation), {.model = {generation}}});
   }
   writer.Close();
