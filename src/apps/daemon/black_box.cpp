@@ -7,13 +7,14 @@
 
 #include "apps/daemon/clock.hpp"
 #include "apps/daemon/named_thread.hpp"
+#include "apps/daemon/queue_room.hpp"
 #include "io/recordings/record/recording_writer.hpp"
 
 namespace lookout {
 namespace {
 
-// Half a second of an HDL-32E, and more than one rest of any model.
-constexpr std::uint16_t kBlackBoxInputsPerLidar = 1024;
+// Half a second of an HDL-32E, and more than two rests of any model.
+constexpr QueueRoom kBlackBoxRoom{.usual = 1024, .fast = 3072};
 
 // A replay starts cold, so some snapshots are kept to show what the robot was really told.
 constexpr Duration kKeptSnapshotPeriod = std::chrono::milliseconds(200);
@@ -47,7 +48,7 @@ std::filesystem::path BlackBox::FolderOf(const Config& config) {
 }
 
 BlackBox::BlackBox(const Config& config, std::uint64_t run_id)
-    : RecordingQueue(kBlackBoxInputsPerLidar * config.inlets.size(),
+    : RecordingQueue(kBlackBoxRoom.For(config),
                      config.service.black_box.keeps_images ? config.cameras.size() : 0),
       config_(config),
       run_id_(run_id),

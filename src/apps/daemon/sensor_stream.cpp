@@ -2,6 +2,7 @@
 
 #include "apps/daemon/clock.hpp"
 #include "apps/daemon/named_thread.hpp"
+#include "apps/daemon/queue_room.hpp"
 #include "io/host/address.hpp"
 #include "io/wire/stream_tap.hpp"
 #include "lookout/v1/stream.pb.h"
@@ -13,14 +14,13 @@ constexpr Duration kStreamPeriod = std::chrono::milliseconds(25);
 constexpr Duration kUnwatchedPeriod = std::chrono::milliseconds(100);
 constexpr Duration kSetupPeriod = std::chrono::seconds(1);
 
-// Two periods of a VLS-128.
-constexpr std::uint16_t kStreamedInputsPerLidar = 384;
+// Two periods of a VLS-128, and of the fastest lidars.
+constexpr QueueRoom kStreamRoom{.usual = 384, .fast = 1280};
 
 }  // namespace
 
 SensorStream::SensorStream(const Config& config, std::uint64_t run_id)
-    : RecordingQueue(kStreamedInputsPerLidar * config.inlets.size(),
-                     config.stream.has_images ? config.cameras.size() : 0),
+    : RecordingQueue(kStreamRoom.For(config), config.stream.has_images ? config.cameras.size() : 0),
       publisher_(StreamEndpoint(config.endpoint, config.stream.port), config.keys, "stream to viewers") {
   Pause(true);
   thread_ = StartThread("stream", [this, &config, run_id] {
