@@ -104,8 +104,8 @@ void TellWhyNothingArrives(const ListenAddress& listen, std::vector<StrayPackets
                            Findings& findings) {
   const auto data = std::ranges::find(strays, true, &StrayPackets::are_data);
   if (data != strays.end() && data->port != listen.port) {
-    findings.Fault(fmt::format("Nothing arrives on port {}, but a Velodyne at {} sends its data to port {}.",
-                               listen.port, Ipv4Text(data->sender), data->port));
+    findings.Fault(fmt::format("Nothing arrives on port {}, but the {} at {} sends its data to port {}.",
+                               listen.port, data->maker, Ipv4Text(data->sender), data->port));
     findings.Set("listen", fmt::format("{}:{}", listen.host, data->port));
     strays.erase(data);
   } else if (data != strays.end()) {
@@ -115,14 +115,14 @@ void TellWhyNothingArrives(const ListenAddress& listen, std::vector<StrayPackets
         "sensor's subnet, set the sensor's destination to that, and listen on 0.0.0.0.",
         Ipv4Text(data->sender), data->port, listen.host));
   } else if (!strays.empty()) {
-    findings.Fault(
-        fmt::format("Only position packets arrive, from {} on port {}. The cable and the addresses are "
-                    "right: on the sensor's web page, turn the laser on and set the data port to {}.",
-                    Ipv4Text(strays.front().sender), strays.front().port, listen.port));
+    findings.Fault(fmt::format(
+        "Only position or IMU packets arrive, from {} on port {}. The cable and the addresses are "
+        "right: on the sensor's web page, turn the laser on and set the data port to {}.",
+        Ipv4Text(strays.front().sender), strays.front().port, listen.port));
   } else {
     findings.Fault(fmt::format(
         "Nothing arrives on {}:{}. Check the sensor's power and cable, that this computer has an address in "
-        "its subnet (as shipped, the sensor is 192.168.1.201), and the firewall.{}{}",
+        "its subnet (as shipped, a Velodyne is 192.168.1.201), and the firewall.{}{}",
         listen.host, listen.port,
         listen.host == ListenAddress().host ? "" : " Broadcasts are heard only on 0.0.0.0.",
         geteuid() == 0 ? "" : " Run as root, this check also hears packets for any other port or address."));

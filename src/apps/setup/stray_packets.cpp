@@ -22,7 +22,7 @@ using Udp = boost::asio::ip::udp;
 using Sniffer = std::unique_ptr<pcap_t, decltype(&pcap_close)>;
 
 constexpr int kNearbyPorts = 8;
-constexpr int kMostReadAtOnce = 16;
+constexpr int kMostReadAtOnce = 256;
 constexpr std::size_t kMostStrays = 64;
 
 std::vector<Udp::socket> OpenFreePorts(boost::asio::io_context& io, const ListenAddress& listen) {
@@ -44,18 +44,16 @@ std::vector<Udp::socket> OpenFreePorts(boost::asio::io_context& io, const Listen
   return sockets;
 }
 
-// Null unless this user may capture. It is given nothing but datagrams of a Velodyne's two sizes.
+// Null unless this user may capture. It is given all UDP over IPv4, and its fragments.
 Sniffer OpenSniffer(const ListenAddress& listen) {
-  constexpr int kUdpHeaderBytes = 8;
-  constexpr int kSnapBytes = 2048;
+  constexpr int kMostHeaderBytes = 128;
+  constexpr int kSnapBytes = kMaxDatagramBytes + kMostHeaderBytes;
   const bool is_loopback = listen.host.starts_with("127.");
   std::array<char, PCAP_ERRBUF_SIZE> error{};
   Sniffer sniffer(pcap_open_live(is_loopback ? "lo" : "any", kSnapBytes, /*promisc=*/0,
                                  /*to_ms=*/10, error.data()),
                   pcap_close);
-  const std::string filter =
-      fmt::format("(udp[4:2] = {} or udp[4:2] = {}){}", kPacketBytes + kUdpHeaderBytes,
-                  kPositionPacketBytes + kUdpHeaderBytes, is_loopback ? " and dst host " + listen.host : "");
+  const std::string filter = fmt::format("ip and udp{}", is_loopback ? " and dst host " + listen.host : "");
   bpf_program program{};
   const bool is_ready =
       sniffer && pcap_compile(sniffer.get(), &program, filter.c_str(), 1, PCAP_NETMASK_UNKNOWN) == 0 &&
@@ -72,8 +70,9 @@ std::vector<StrayPackets> FindStrayPackets(const ListenAddress& listen) {
   constexpr std::chrono::milliseconds kRest{20};
   std::set<StrayPackets> found;
   const auto note = [&](std::uint32_t sender, std::uint16_t port, std::span<const std::byte> payload) {
-    if (found.size() < kMostStrays && (HoldsRays(payload) || IsSidePacket(payload)))
-      found.insert({sender, port, HoldsRays(payload)});
+    const ClassifiedPacket packet = ClassifyPacket(payload);
+    if (found.size() < kMostStrays && packet.maker != nullptr)
+      found.insert({sender, port, packet.kind == PacketTraits::Kind::kRays, packet.maker->name});
   };
   boost::asio::io_context io;
   std::vector<Udp::socket> sockets = OpenFreePorts(io, listen);

@@ -2,17 +2,19 @@
 
 #include <compare>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "io/config/config.hpp"
 
 namespace lookout {
 
-// Velodyne packets that were heard somewhere.
+// A lidar's packets that were heard somewhere.
 struct StrayPackets {
   std::uint32_t sender = 0;
   std::uint16_t port = 0;
-  bool are_data = false;  // Else position packets.
+  bool are_data = false;  // Else position or IMU packets.
+  std::string_view maker{};
 
   auto operator<=>(const StrayPackets&) const = default;
 };

@@ -73,7 +73,7 @@ TEST_F(Listening, NamesASecondLidarOnTheSamePort) {
 
 TEST_F(Listening, TellsOfPositionPacketsAloneOnEitherPort) {
   Send(kPositionPort, "127.0.0.2", /*only_positions=*/true);
-  EXPECT_THAT(Check().Text(), HasSubstr("Only position packets arrive, from 127.0.0.2 on port 8308"));
+  EXPECT_THAT(Check().Text(), HasSubstr("Only position or IMU packets arrive, from 127.0.0.2 on port 8308"));
   Send(22368, "127.0.0.2", /*only_positions=*/true);
   EXPECT_THAT(Check().Text(), HasSubstr("telemetry port"));
 }

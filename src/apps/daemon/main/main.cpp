@@ -19,7 +19,6 @@ int main(int argc, char** argv) {
     app.callback(
         [&] { daemon != 0 ? RequestReload(daemon) : Serve([&] { return arguments.LoadAsDaemon(); }); });
   };
-  return RunProgram("lookoutd",
-                    "Tracks the obstacles that a Velodyne lidar sees, and publishes them over ZeroMQ.", argc,
+  return RunProgram("lookoutd", "Tracks the obstacles that lidars see, and publishes them over ZeroMQ.", argc,
                     argv, describe);
 }

@@ -8,7 +8,7 @@ const STATUSES = {
 /** @type {Record<string, string>} */
 const REASONS = {
   REASON_NO_DATA: "Nothing arrives from a lidar. Run lookout check to find out why.",
-  REASON_BAD_DATA: "What arrives on a lidar's port is not Velodyne data.",
+  REASON_BAD_DATA: "What arrives on a lidar's port is not the data of any known lidar.",
   REASON_WRONG_MODEL: "A lidar is not of the configured model.",
   REASON_NO_RETURNS: "Next to no beam comes back. Is the lidar covered?",
   REASON_DIRECTIONS_MISSING: "Some directions are not seen. They are shaded red.",

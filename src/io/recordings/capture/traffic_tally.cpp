@@ -1,12 +1,11 @@
 #include "io/recordings/capture/traffic_tally.hpp"
 
-#include "sensors/velodyne/packet_format.hpp"
-
 #include <fmt/format.h>
 
 #include <vector>
 
 #include "io/host/address.hpp"
+#include "sensors/lidars/makers.hpp"
 
 namespace lookout {
 
@@ -16,16 +15,19 @@ void TrafficTally::Add(const std::optional<UdpFrame>& frame) {
     ++other_frames_;
     return;
   }
+  const ClassifiedPacket packet = ClassifyPacket(frame->payload);
   const Kind kind{frame->source_address, frame->port, frame->sent_bytes,
-                  frame->payload.size() < frame->sent_bytes};
+                  frame->payload.size() < frame->sent_bytes,
+                  packet.kind == PacketTraits::Kind::kSide ? packet.maker->name : ""};
   ++(datagrams_.size() < kMaxKinds || datagrams_.contains(kind) ? datagrams_[kind] : other_datagrams_);
 }
 
 std::string TrafficTally::Describe() const {
   std::vector<std::string> parts;
   for (const auto& [kind, count] : datagrams_) {
-    const char* remark =
-        kind.sent_bytes == kPositionPacketBytes ? " (the size of Velodyne position packets)" : "";
+    std::string remark;
+    if (!kind.side_packets_of.empty())
+      remark = fmt::format(" ({} position or IMU packets)", kind.side_packets_of);
     if (kind.cut_short) remark = " (cut short when captured: use tcpdump -s 0)";
     parts.push_back(fmt::format("{} x UDP of {} bytes to port {} from {}{}", count, kind.sent_bytes,
                                 kind.port, Ipv4Text(kind.sender), remark));

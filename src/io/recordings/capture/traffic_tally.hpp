@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "io/recordings/capture/udp_frame.hpp"
 
@@ -25,6 +26,7 @@ class TrafficTally {
     std::uint16_t port;
     std::size_t sent_bytes;
     bool cut_short;
+    std::string_view side_packets_of;  // A maker, or empty.
     auto operator<=>(const Kind&) const = default;
   };
 
