@@ -23,7 +23,7 @@ std::optional<BeamLayout> VelodyneBeams(std::string_view name) {
 
 std::any ParseCalibrationFor(const std::string& text, const std::filesystem::path& file,
                              std::string_view model) {
-  const Calibration calibration = ParseCalibration(text, file);
+  Calibration calibration = ParseCalibration(text, file);
   if (!model.empty() && FindLidarModel(model)->family() != calibration.model->family()) {
     throw InputError(fmt::format("{} is for the {}, not for the configured model ({})", file.string(),
                                  calibration.model->name, model));
