@@ -55,6 +55,7 @@ struct Picture {
   Xy centre_m{};
   float side_m = 0;
   std::vector<Layer> layers{};
+  std::string command{};  // That shows more of it, if any does.
 };
 
 struct Report {

@@ -21,6 +21,7 @@ td, th { padding: .25em .6em; text-align: right; border-bottom: 1px solid #ddd }
 th:first-child { text-align: left }
 figure { display: inline-block; vertical-align: top; width: 350px; margin: 0 20px 20px 0 }
 figcaption { font-size: .87em; word-wrap: break-word } span { margin-right: 1em; white-space: nowrap }
+code { display: block; margin-top: .4em; padding: .3em; background: #f2f2f2; user-select: all }
 svg path { fill: none; stroke-linecap: round; stroke-linejoin: round } svg text { font-size: 12px }
 )";
 
@@ -134,6 +135,7 @@ void AddPicture(pugi::xml_node body, const Picture& picture) {
     AddPath(figure.svg, steps, colour, layer.ink == Picture::Ink::kContext ? 1.2F : 2);
     figure.AddLegend(colour, layer.legend);
   }
+  if (!picture.command.empty()) AddElement(figure.legend.parent(), "code", {}, picture.command);
 }
 
 }  // namespace
