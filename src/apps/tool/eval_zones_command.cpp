@@ -91,7 +91,7 @@ void AddEvalZonesCommand(CLI::App& eval) {
   for (const std::string_view name : kSiteNames) sites.emplace(name, static_cast<SiteKind>(sites.size()));
   AddChoiceOption(command, "--site", course.site, "Only this kind of site", sites);
   std::map<std::string, std::string> sensors;
-  for (const std::string_view name : SimulatedModelNames()) sensors.emplace(name, name);
+  for (const std::string_view name : CourseModelNames()) sensors.emplace(name, name);
   AddChoiceOption(command, "--sensor", course.sensor, "Only this lidar", sensors)->type_name("MODEL");
   command.add_flag("--clear-air", course.has_clear_air, "No weather, and no dirt on the window");
   AddNumberOption(command, "--packet-loss", arguments->loss_percent, "The per cent of packets that are lost",

@@ -1,12 +1,17 @@
 #include "lab/proving/course.hpp"
 
 #include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
 #include <algorithm>
+#include <any>
 #include <cmath>
 
 #include "core/base/input_error.hpp"
 #include "core/geometry/overlap.hpp"
 #include "lab/simulation/lidar_head.hpp"
+#include "sensors/ouster/metadata.hpp"
+#include "sensors/velodyne/calibration.hpp"
+#include "sensors/velodyne/lidar_model.hpp"
 
 namespace lookout {
 namespace {
@@ -27,16 +32,47 @@ Sensor DrawSensor(const std::string& model, Dice& dice) {
   return sensor;
 }
 
+// Empty if the configuration leaves it to the packets.
+std::string OwnModelOf(const DecoderOptions& decoder) {
+  if (const auto* const unit = std::any_cast<ouster::Metadata>(&decoder.calibration))
+    return std::string(unit->full_name);
+  const auto* const unit = std::any_cast<Calibration>(&decoder.calibration);
+  return decoder.model.empty() && unit != nullptr ? std::string(unit->model->name) : decoder.model;
+}
+
 Sensor SensorOf(const LidarOptions& lidar, std::size_t index, const std::string& model) {
-  Sensor sensor{.model = model.empty() ? lidar.decoder.model : model, .mount = lidar.segmenter.mount};
-  const std::vector<std::string_view> names = SimulatedModelNames();
-  // A configuration names an Ouster without its count of beams.
-  if (std::ranges::count(names, sensor.model + "-128") > 0) sensor.model += "-128";
+  Sensor sensor{.model = model.empty() ? OwnModelOf(lidar.decoder) : model, .mount = lidar.segmenter.mount};
+  const std::vector<std::string_view> names = CourseModelNames();
+  // An Ouster is simulated only with 128 beams.
+  const std::string fullest = sensor.model.substr(0, sensor.model.find('-')) + "-128";
+  if (fullest.starts_with("os") && std::ranges::count(names, fullest) > 0) sensor.model = fullest;
   if (std::ranges::count(names, sensor.model) == 0) {
-    throw InputError(fmt::format("lidars.{} needs a 'model' that can be simulated, or give --sensor: {}",
-                                 index, fmt::join(names, ", ")));
+    const std::string fault = sensor.model.empty()
+                                  ? "needs a 'model'"
+                                  : fmt::format("is the {}, which cannot be simulated", sensor.model);
+    throw InputError(fmt::format("lidars.{} {}. --sensor simulates it as any of {}", index, fault,
+                                 fmt::join(names, ", ")));
   }
   return sensor;
+}
+
+// A field of view counts clockwise, and dirt the other way.
+void CoverAllBut(const Arc& view, Sensor& sensor) {
+  if (view.span_rad < kFullTurn<float>)
+    sensor.dirt.push_back({.bearings = {-view.from_rad, kFullTurn<float> - view.span_rad}});
+}
+
+// They are of real units, and the simulated ones are stock.
+StoredYaml WithoutCalibrations(const Config& own) {
+  StoredYaml stored = own.stored;
+  for (std::size_t i = 0; i < own.perception.lidars.size(); ++i) {
+    if (!own.perception.lidars[i].decoder.calibration.has_value()) continue;
+    YAML::Node root = YAML::Load(stored.text);
+    root["lidars"][i].remove("calibration");
+    stored.text = YAML::Dump(root);
+    stored.files.erase(fmt::format("lidars.{}.calibration", i));
+  }
+  return stored;
 }
 
 // Completes a configuration, in its text too so that a recording holds it.
@@ -56,8 +92,11 @@ class ConfigEditor {
     }
     if (!sets_mount) return;
     Set(lidar + "mount.x_m", sensor.mount.position_m.x());
+    Set(lidar + "mount.y_m", sensor.mount.position_m.y());
     Set(lidar + "mount.z_m", sensor.mount.position_m.z());
+    Set(lidar + "mount.roll_deg", Degrees(sensor.mount.roll_rad));
     Set(lidar + "mount.pitch_deg", Degrees(sensor.mount.pitch_rad));
+    Set(lidar + "mount.yaw_deg", Degrees(sensor.mount.yaw_rad));
   }
 
   void SetBody(const Eigen::AlignedBox3f& body_m) {
@@ -76,7 +115,7 @@ class ConfigEditor {
   }
 
   [[nodiscard]] Config Read() const {
-    YamlDocument document = YamlDocument::FromStored(own_.stored, kName);
+    YamlDocument document = YamlDocument::FromStored(WithoutCalibrations(own_), kName);
     for (const std::string& setting : settings_) document.Set(setting);
     StoredYaml edited = document.Store();
     edited.files.insert(files_.begin(), files_.end());
@@ -108,7 +147,7 @@ void DrawSensorsAndBody(Course& course, const CourseOptions& options, const Perc
   constexpr float kBehindBumperM = 0.1F;
   Scene& scene = course.scene;
   const bool has_own_lidars = own.lidars.front().segmenter.mount.position_m.z() > 0;
-  const bool names_model = !own.lidars.front().decoder.model.empty();
+  const bool names_model = !OwnModelOf(own.lidars.front().decoder).empty();
   const std::string model =
       names_model ? SensorOf(own.lidars.front(), 0, options.sensor).model : options.sensor;
   scene.sensor = has_own_lidars ? SensorOf(own.lidars.front(), 0, options.sensor) : DrawSensor(model, dice);
@@ -123,9 +162,18 @@ void DrawSensorsAndBody(Course& course, const CourseOptions& options, const Perc
     editor.SetBody(body_m);
   }
   if (!has_own_lidars) scene.sensor.mount.position_m.x() = body_m.max().x() - kBehindBumperM;
-  for (std::size_t i = 0; i < scene.lidar_count(); ++i) editor.SetLidar(i, scene.lidar(i), !has_own_lidars);
+  for (std::size_t i = 0; i < scene.lidar_count(); ++i) {
+    Sensor& sensor = i == 0 ? scene.sensor : scene.more_sensors[i - 1];
+    const LidarOptions& lidar = own.lidars[i];
+    CoverAllBut(lidar.field_of_view, sensor);
+    editor.SetLidar(i, sensor, !has_own_lidars);
+    if (lidar.decoder.calibration.has_value())
+      course.stand_ins.push_back(fmt::format("a stock {} stands in for the calibrated {} of lidars.{}",
+                                             sensor.model, OwnModelOf(lidar.decoder), i));
+  }
 
-  if (dice.Uniform() < 0.5F) scene.vehicle.wheels = {.slips_per_minute = dice.Uniform(0, 2)};
+  if (dice.Uniform() < 0.5F || own.motion_source == MotionSource::kExternal)
+    scene.vehicle.wheels = {.slips_per_minute = dice.Uniform(0, 2)};
   if (dice.Uniform() < 0.5F) scene.vehicle.imu.emplace();
 }
 
@@ -154,12 +202,22 @@ void DrawSpeedAndZone(Course& course, const PerceptionOptions& own, Dice& dice, 
   while (vehicle.StoppingDistance(vehicle.speed_mps) > room_m) vehicle.speed_mps *= 0.98;
   extent_m.extend(body_m.min().head<2>()).extend(body_m.max().head<2>());
   vehicle.reach_m = extent_m.max().x();
+  vehicle.rear_m = -extent_m.min().x();
   vehicle.half_width_m = std::max(extent_m.max().y(), -extent_m.min().y());
   vehicle.headroom_m =
       std::min(own.lidars.front().segmenter.headroom_m.value_or(vehicle.headroom_m), vehicle.zone.top_m);
 }
 
 }  // namespace
+
+std::vector<std::string_view> CourseModelNames() {
+  std::vector<std::string_view> names = SimulatedModelNames();
+  std::erase_if(names, [](std::string_view name) {
+    const LidarModel* const model = FindLidarModel(name);
+    return model != nullptr && model->needs_calibration();
+  });
+  return names;
+}
 
 Course DrawCourse(std::uint32_t seed, const CourseOptions& options, const Config& own) {
   Dice dice(seed, kCourseStream);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -39,7 +40,10 @@ struct TestVehicle {
 
   // Of the body and the zone together, from the origin.
   double reach_m = 0;
+  double rear_m = 0;
   double half_width_m = 0;
+
+  [[nodiscard]] double overhang_m() const { return std::max(reach_m, rear_m); }
 
   [[nodiscard]] double StoppingDistance(double from_mps) const {
     return from_mps * kReactionS + from_mps * from_mps / (2 * limits.braking_mps2) + kSpareM;
@@ -75,11 +79,15 @@ struct Course {
   Scene scene;
   std::vector<TerrainHazard> terrain_hazards;
   std::vector<Doorway> doorways;
-  Config config;  // Lookout's.
+  Config config;                       // Lookout's.
+  std::vector<std::string> stand_ins;  // For the user: the lidars that are not simulated as configured.
 
   // How far from each end of a lane nothing may stand, because the zone swings wide in the bends.
-  [[nodiscard]] double lane_margin_m() const { return vehicle.reach_m + 0.5; }
+  [[nodiscard]] double lane_margin_m() const { return vehicle.overhang_m() + 0.5; }
 };
+
+// The simulated models that need no calibration of a real unit.
+std::vector<std::string_view> CourseModelNames();
 
 // The lidars, body and first zone of `own` are used if it has them, and its other settings always. Throws
 // InputError if its lidars cannot be simulated.

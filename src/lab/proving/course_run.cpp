@@ -21,7 +21,8 @@ class RouteFollower {
     const Route& route = course_.route;
     along_m_ += (route.At(along_m_).Inverse() * ego.pose).position_m.x();
     const bool nears_bend = route.IntoLane(along_m_) > route.lane_m - course_.vehicle.reach_m;
-    const double speed_mps = std::min(course_.vehicle.speed_mps, nears_bend ? kFastestTurnRadps * route.radius_m : INFINITY);
+    const double speed_mps =
+        std::min(course_.vehicle.speed_mps, nears_bend ? kFastestTurnRadps * route.radius_m : INFINITY);
     const Eigen::Vector2d aim_m = (ego.pose.Inverse() * route.At(along_m_ + kLookAheadM)).position_m;
     return {may_go ? speed_mps : 0, 0, ego.velocity_mps.x() * 2 * aim_m.y() / aim_m.squaredNorm()};
   }
@@ -70,7 +71,8 @@ class ClosedLoop {
     referee_.Judge(verdict);
     if (verdict.snapshot != nullptr) pose_judge_.Judge(*verdict.snapshot);
 
-    // So that one endless stop does not hide the rest of the run, somebody then comes and leads the vehicle on.
+    // So that one endless stop does not hide the rest of the run, somebody then comes and leads the vehicle
+    // on.
     const bool is_led = follower_.along_m() < led_until_m_ && !verdict.is_clear;
     if (referee_.needless_stop_s() > kStuckAfterS + 1) led_until_m_ = follower_.along_m() + kLedPastM;
     if (is_led) referee_.Vouch(time_s);
@@ -80,7 +82,7 @@ class ClosedLoop {
     wheels_.Command(follower_.Steer(ego, verdict.is_clear || is_led), now + kCommandLife);
     director_.Update(time_s, follower_.along_m(), ego.velocity_mps.norm());
     if (!referee_.is_at_dead_end()) before_end_s_ = time_s;
-    is_over_ = time_s - before_end_s_ > kStandsAtEndS;
+    is_over_ = time_s - before_end_s_ > kStandsAtEndS || referee_.is_deadlocked();
   }
 
   Simulation simulation_;

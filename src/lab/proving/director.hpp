@@ -27,9 +27,9 @@ class Director {
  private:
   enum class Exit : std::uint8_t {
     kWalks,
-    kFallsFirst,      // Steps up to the vehicle, collapses, and later gets up and walks.
-    kCrawlsUpFirst,   // To the bumper and then away.
-    kIsDragged,       // Into the verge.
+    kFallsFirst,     // Steps up to the vehicle, collapses across the lane, and later gets up and walks.
+    kCrawlsUpFirst,  // To the bumper and then away.
+    kIsDragged,      // Into the verge.
     kRises,
     kBacksAway,
   };
@@ -51,6 +51,7 @@ class Director {
 
   Hazard DrawHazard();
   [[nodiscard]] bool HasRoomAt(double along_m) const;
+  [[nodiscard]] double HalfLengthOfHazard(double time_s) const;
   void Stage(double time_s, double along_m);
   void StepIn(double time_s);
   void Dismiss(double time_s, double vehicle_along_m);

@@ -18,7 +18,9 @@ Footprint SilhouetteOf(const Solid& solid) {
     const auto side = [&](unsigned bit) { return (i & bit) != 0 ? 1.0F : -1.0F; };
     if (solid.form == Form::kCube) point = {side(1), side(2), side(4)};
     if (solid.form == Form::kBall) point.normalize();
-    if (solid.form == Form::kCylinder) point = {point.head<2>().normalized().x(), point.head<2>().normalized().y(), std::copysign(1.0F, point.z())};
+    if (solid.form == Form::kCylinder)
+      point = {point.head<2>().normalized().x(), point.head<2>().normalized().y(),
+               std::copysign(1.0F, point.z())};
     corners.push_back(solid.centre_m.head<2>() + from_form * point);
   }
   MakeConvex(corners);
@@ -30,7 +32,8 @@ float GapToSides(Corners places, Corners polygon) {
   for (std::size_t i = 0; i < polygon.size(); ++i) {
     const Eigen::Vector2f side = polygon[(i + 1) % polygon.size()] - polygon[i];
     for (const Eigen::Vector2f& place : places) {
-      const float share = std::clamp((place - polygon[i]).dot(side) / std::max(side.squaredNorm(), 1e-12F), 0.0F, 1.0F);
+      const float share =
+          std::clamp((place - polygon[i]).dot(side) / std::max(side.squaredNorm(), 1e-12F), 0.0F, 1.0F);
       gap_m = std::min(gap_m, (polygon[i] + share * side - place).norm());
     }
   }
@@ -39,7 +42,8 @@ float GapToSides(Corners places, Corners polygon) {
 
 }  // namespace
 
-std::vector<TrueOutline> OutlinesIn(const Eigen::AlignedBox2f& area_m, const Course& course, const World& world, double time_s) {
+std::vector<TrueOutline> OutlinesIn(const Eigen::AlignedBox2f& area_m, const Course& course,
+                                    const World& world, double time_s) {
   const auto reaches_in = [&](const Eigen::Vector3f& least_m, const Eigen::Vector3f& most_m) {
     return area_m.intersects(Eigen::AlignedBox2f(least_m.head<2>(), most_m.head<2>()));
   };
@@ -51,11 +55,13 @@ std::vector<TrueOutline> OutlinesIn(const Eigen::AlignedBox2f& area_m, const Cou
     world.SolidsOf(id, time_s, solids);
     for (const Solid& solid : solids) {
       if (!reaches_in(solid.centre_m - solid.half_extent_m, solid.centre_m + solid.half_extent_m)) continue;
-      const Eigen::Vector2f nearest_m = solid.centre_m.head<2>().cwiseMax(area_m.min()).cwiseMin(area_m.max());
+      const Eigen::Vector2f nearest_m =
+          solid.centre_m.head<2>().cwiseMax(area_m.min()).cwiseMin(area_m.max());
       const float middle_m = solid.centre_m.z() - world.GroundAt(nearest_m).height_m;
       const float bottom_m = middle_m - solid.half_extent_m.z();
-      if (middle_m + solid.half_extent_m.z() > kDrivableStepM && bottom_m < course.vehicle.headroom_m)
-        outlines.push_back({id, SilhouetteOf(solid), bottom_m});
+      const float top_m = middle_m + solid.half_extent_m.z();
+      if (top_m > kDrivableStepM && bottom_m < course.vehicle.headroom_m)
+        outlines.push_back({id, SilhouetteOf(solid), bottom_m, top_m});
     }
   }
   for (ObjectId id = TrueOutline::kTerrain; const TerrainHazard& hazard : course.terrain_hazards) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "core/geometry/overlap.hpp"
@@ -21,10 +22,12 @@ struct TrueOutline {
   ObjectId id = 0;
   Footprint corners;
   float bottom_m = 0;  // Above the ground.
+  float top_m = std::numeric_limits<float>::infinity();
 };
 
 // Of all that reaches into `area_m`, between the step and the headroom.
-std::vector<TrueOutline> OutlinesIn(const Eigen::AlignedBox2f& area_m, const Course& course, const World& world, double time_s);
+std::vector<TrueOutline> OutlinesIn(const Eigen::AlignedBox2f& area_m, const Course& course,
+                                    const World& world, double time_s);
 
 // Zero if they overlap.
 float GapBetween(Corners one, Corners other);

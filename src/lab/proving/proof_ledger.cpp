@@ -30,7 +30,8 @@ ProofLedger::Cell& ProofLedger::CellAt(const Eigen::Vector2f& place_m) {
 void ProofLedger::Vouch(const Eigen::Vector2f& place_m, double time_s) {
   constexpr int kCells = 50;
   for (int x = -kCells; x <= kCells; ++x) {
-    for (int y = -kCells; y <= kCells; ++y) CellAt(place_m + kLedgerCellM * Eigen::Vector2f(x, y)).crossed_s = static_cast<float>(time_s);
+    for (int y = -kCells; y <= kCells; ++y)
+      CellAt(place_m + kLedgerCellM * Eigen::Vector2f(x, y)).crossed_s = static_cast<float>(time_s);
   }
 }
 
@@ -40,7 +41,7 @@ void ProofLedger::Trace(const TrueRay& ray, float time_s) {
   for (float at_m = 0; at_m < end_m; at_m += kLedgerCellM) {
     const Eigen::Vector3f place_m = ray.ray.origin + ray.ray.direction * at_m;
     Cell& cell = CellAt(place_m.head<2>());
-    const float over_m = place_m.z() - cell.ground_m - kLyingHeightM;
+    const float over_m = place_m.z() - cell.ground_m - course_.vehicle.zone.bottom_m - kLyingHeightM;
     if (over_m <= 0) cell.crossed_s = time_s;
     // No ground climbs faster than this, so a high ray can stride on.
     constexpr float kSteepestGround = 0.2F;
@@ -53,12 +54,23 @@ void ProofLedger::Add(const SimulatedPacket& packet, const PlanarPose& vehicle) 
   constexpr float kCosineOfSector = 0.6F;
   const double time_s = Seconds(packet.time.time_since_epoch());
   const Eigen::Vector2f ahead(std::cos(vehicle.heading_rad), std::sin(vehicle.heading_rad));
+  const Arc& view = course_.config.perception.lidars[packet.lidar].field_of_view;
+  const Eigen::Matrix3f into_sensor =
+      course_.scene.lidar(packet.lidar).mount.Rotation().transpose() *
+      Eigen::AngleAxisf(static_cast<float>(-vehicle.heading_rad), Eigen::Vector3f::UnitZ());
   heard_s_.resize(world_.actors().size(), time_s);
   for (const TrueRay& ray : packet.rays) {
     const Echo& echo = ray.shot.last;
     if (echo.hit >= 0) heard_s_[echo.hit] = time_s;
     const Eigen::Vector3f& direction = ray.ray.direction;
-    if (direction.z() > 0.05F || direction.head<2>().dot(ahead) < kCosineOfSector * direction.head<2>().norm()) continue;
+    if (direction.z() > 0.05F ||
+        direction.head<2>().dot(ahead) < kCosineOfSector * direction.head<2>().norm())
+      continue;
+    if (echo.hit == kHitLostInAir) {
+      // What a lidar is set not to send does not blind it.
+      const Eigen::Vector3f beam = into_sensor * direction;
+      if (!view.Holds(-std::atan2(beam.y(), beam.x()))) continue;
+    }
     ++low_rays_;
     const bool is_lost = echo.hit == kHitLostInAir || echo.hit == kHitAirborne;
     if (is_lost && ray.shot.solid_m < kTracedM) ++lost_rays_;
@@ -77,7 +89,8 @@ void ProofLedger::Add(const SimulatedPacket& packet, const PlanarPose& vehicle) 
 float ProofLedger::LastCrossedNear(const Eigen::Vector2f& place_m) {
   float crossed_s = -1;
   for (int x = -1; x <= 1; ++x) {
-    for (int y = -1; y <= 1; ++y) crossed_s = std::max(crossed_s, CellAt(place_m + kLedgerCellM * Eigen::Vector2f(x, y)).crossed_s);
+    for (int y = -1; y <= 1; ++y)
+      crossed_s = std::max(crossed_s, CellAt(place_m + kLedgerCellM * Eigen::Vector2f(x, y)).crossed_s);
   }
   return crossed_s;
 }
@@ -87,8 +100,11 @@ bool ProofLedger::HidesSomethingNear(const Eigen::AlignedBox2f& area_m, double t
   for (ObjectId id = 0; id < std::ssize(heard_s_); ++id) {
     if (heard_s_[id] > time_s - kJustNowS || world_.actors()[id].is_still()) continue;
     const Eigen::AlignedBox3f bounds_m = world_.BoundsOf(id, time_s);
-    if (!bounds_m.isEmpty() && area_m.exteriorDistance(Eigen::AlignedBox2f(bounds_m.min().head<2>(), bounds_m.max().head<2>())) < kNearM &&
-        bounds_m.min().z() - world_.GroundAt(bounds_m.center().head<2>()).height_m < course_.vehicle.headroom_m)
+    if (!bounds_m.isEmpty() &&
+        area_m.exteriorDistance(Eigen::AlignedBox2f(bounds_m.min().head<2>(), bounds_m.max().head<2>())) <
+            kNearM &&
+        bounds_m.min().z() - world_.GroundAt(bounds_m.center().head<2>()).height_m <
+            course_.vehicle.headroom_m)
       return true;
   }
   return false;
@@ -96,7 +112,7 @@ bool ProofLedger::HidesSomethingNear(const Eigen::AlignedBox2f& area_m, double t
 
 bool ProofLedger::Proves(Corners zone, double time_s) {
   const Eigen::AlignedBox2f area_m = BoundsOf(zone);
-  float stalest_s = static_cast<float>(time_s);
+  auto stalest_s = static_cast<float>(time_s);
   for (float x_m = area_m.min().x(); x_m <= area_m.max().x(); x_m += kLedgerCellM) {
     for (float y_m = area_m.min().y(); y_m <= area_m.max().y(); y_m += kLedgerCellM) {
       if (Contains(zone, {x_m, y_m})) stalest_s = std::min(stalest_s, LastCrossedNear({x_m, y_m}));

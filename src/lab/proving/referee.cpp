@@ -1,7 +1,11 @@
 #include "lab/proving/referee.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <ranges>
+#include <utility>
+
+#include "lookout/v1/snapshot.pb.h"
 
 namespace lookout {
 namespace {
@@ -9,8 +13,25 @@ namespace {
 // A zone that is clear for less than this has not let the vehicle go, so it is still the same stop.
 constexpr double kShortestGoS = 0.3;
 constexpr double kStartUpS = 1;
+constexpr double kDrivingMps = 0.05;
 
-Picture::Layer LayerOf(Picture::Ink ink, std::string legend, const std::vector<Corners>& polygons, const Eigen::Isometry2f& into_picture) {
+std::string WordsOf(const Snapshot& snapshot) {
+  constexpr std::array kStates{"unknown", "clear", "occupied"};
+  const ZoneReport& zone = snapshot.zones.front();
+  std::string words = std::string("Lookout calls the zone ") + kStates[static_cast<std::size_t>(zone.state)];
+  if (zone.has_drop) words += ", with a drop";
+  const char* separator = "; its health: ";
+  for (int i = 0; std::cmp_less(i, kReasonCount); ++i) {
+    if (!snapshot.health.reasons.Has(static_cast<Reason>(i))) continue;
+    const std::string& name = v1::Reason_Name(static_cast<v1::Reason>(i + 1));
+    words += std::exchange(separator, ", ");
+    words += boost::algorithm::to_lower_copy(name.substr(name.find('_') + 1));
+  }
+  return snapshot.health.reasons.empty() ? words + "; its health is good" : words;
+}
+
+Picture::Layer LayerOf(Picture::Ink ink, std::string legend, const std::vector<Corners>& polygons,
+                       const Eigen::Isometry2f& into_picture) {
   constexpr float kDotSpacingM = 0.04F;
   constexpr float kShownM = 6;
   Picture::Layer layer{ink, std::move(legend)};
@@ -29,21 +50,32 @@ Picture::Layer LayerOf(Picture::Ink ink, std::string legend, const std::vector<C
 }  // namespace
 
 void ZoneTally::operator+=(const ZoneTally& other) {
-  for (const auto count : {&ZoneTally::encounters, &ZoneTally::false_clears, &ZoneTally::contacts, &ZoneTally::false_stops,
-                           &ZoneTally::forced_stops, &ZoneTally::stuck})
+  for (const auto count : {&ZoneTally::encounters, &ZoneTally::false_clears, &ZoneTally::contacts,
+                           &ZoneTally::false_stops, &ZoneTally::forced_stops, &ZoneTally::stuck})
     this->*count += other.*count;
-  for (const auto sum : {&ZoneTally::seconds, &ZoneTally::stopped_s, &ZoneTally::needlessly_stopped_s, &ZoneTally::driven_m})
+  for (const auto sum : {&ZoneTally::seconds, &ZoneTally::stopped_s, &ZoneTally::needlessly_stopped_s,
+                         &ZoneTally::driven_m, &ZoneTally::led_m})
     this->*sum += other.*sum;
 }
 
 Referee::Referee(const Course& course, const LiveScene& live, const Director& director)
-    : course_(course), live_(live), director_(director), ledger_(course, live.world), pose_(course.route.At(course.start_m)) {}
+    : course_(course),
+      live_(live),
+      director_(director),
+      ledger_(course, live.world),
+      pose_(course.route.At(course.start_m)) {}
 
 void Referee::Add(const SimulatedPacket& packet) { ledger_.Add(packet, pose_); }
 
 void Referee::Vouch(double time_s) {
   ledger_.Vouch(pose_.position_m.cast<float>(), time_s);
+  Justify(time_s);
+  is_led_ = true;
+}
+
+void Referee::Justify(double time_s) {
   justified_s_ = excused_s_ = time_s;
+  stop_.provable.lasted_s = stop_.forced.lasted_s = 0;
   is_stuck_ = false;
 }
 
@@ -53,14 +85,15 @@ std::string_view Referee::NameOf(ObjectId id) const {
   return name.empty() ? "other" : name;
 }
 
-void Referee::Fail(Failure::Kind kind, std::string_view hazard) {
+void Referee::Fail(const Verdict& verdict, Failure::Kind kind, std::string_view hazard) {
   constexpr std::ptrdiff_t kMostPicturesOfAKind = 3;
   constexpr float kSideM = 8;
   Failure& failure = failures_.emplace_back(Failure{kind, last_s_, hazard});
   if (std::ranges::count(failures_, kind, &Failure::kind) > kMostPicturesOfAKind) return;
 
   const Eigen::Vector2f place_m = pose_.position_m.cast<float>();
-  const std::vector<TrueOutline> outlines = OutlinesIn({place_m.array() - kSideM, place_m.array() + kSideM}, course_, live_.world, last_s_);
+  const std::vector<TrueOutline> outlines =
+      OutlinesIn({place_m.array() - kSideM, place_m.array() + kSideM}, course_, live_.world, last_s_);
   std::vector<Corners> things;
   things.reserve(outlines.size());
   for (const TrueOutline& outline : outlines) things.push_back(CornersOf(outline.corners));
@@ -69,13 +102,20 @@ void Referee::Fail(Failure::Kind kind, std::string_view hazard) {
                      .centre_m = {1.5F, 0},
                      .side_m = kSideM,
                      .layers = {LayerOf(Picture::Ink::kTruth, "what is there", things, into_vehicle),
-                                LayerOf(Picture::Ink::kResult, "vehicle", {body_}, into_vehicle),
+                                LayerOf(Picture::Ink::kContext, "vehicle", {body_}, into_vehicle),
                                 LayerOf(Picture::Ink::kWrong, "zone", {zone_}, into_vehicle)}};
+  if (verdict.snapshot == nullptr) return;
+
+  failure.said = WordsOf(*verdict.snapshot);
+  std::vector<Corners> tracks;
+  tracks.reserve(verdict.snapshot->tracks.size());
+  for (const TrackReport& track : verdict.snapshot->tracks) tracks.push_back(CornersOf(track.footprint));
+  failure.picture.layers.push_back(
+      LayerOf(Picture::Ink::kResult, "Lookout's tracks", tracks, Eigen::Isometry2f::Identity()));
 }
 
 void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
   constexpr double kForgottenAfterS = 3;
-  constexpr double kDrivingMps = 0.05;
   struct Standing {
     float gap_m = INFINITY;
     bool touches = false;
@@ -85,8 +125,10 @@ void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
   std::map<ObjectId, Standing> standings;
   for (const TrueOutline& outline : OutlinesIn(area_m, course_, live_.world, last_s_)) {
     Standing& standing = standings[outline.id];
-    standing.gap_m = std::min(standing.gap_m, GapBetween(CornersOf(outline.corners), zone_));
-    standing.touches |= outline.bottom_m < course_.vehicle.body_m.max().z() && DistanceToOverlap(CornersOf(outline.corners), body_);
+    if (outline.top_m > course_.vehicle.zone.bottom_m)
+      standing.gap_m = std::min(standing.gap_m, GapBetween(CornersOf(outline.corners), zone_));
+    standing.touches |= outline.bottom_m < course_.vehicle.body_m.max().z() &&
+                        DistanceToOverlap(CornersOf(outline.corners), body_);
   }
 
   is_anything_near_ = is_at_dead_end_ = false;
@@ -106,26 +148,30 @@ void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
     visit.near_s = last_s_;
     is_anything_near_ = true;
     is_at_dead_end_ |= id <= TrueOutline::kTerrain;
-    if (is_new && (met_.insert(id).second || id < std::ssize(course_.scene.objects))) count(&ZoneTally::encounters);
+    if (is_new && (met_.insert(id).second || id < std::ssize(course_.scene.objects)))
+      count(&ZoneTally::encounters);
 
-    const bool is_overlooked = verdict.is_clear && last_s_ - visit.outside_s > 1 / course_.scene.sensor.turn_rate_hz + Seconds(course_.config.perception.snapshot_period);
+    const bool is_overlooked = verdict.is_clear && last_s_ - visit.outside_s >
+                                                       1 / course_.scene.sensor.turn_rate_hz +
+                                                           Seconds(course_.config.perception.snapshot_period);
     if (is_overlooked && !std::exchange(visit.is_falsely_cleared, true)) {
       count(&ZoneTally::false_clears);
-      Fail(Failure::Kind::kFalseClear, name);
+      Fail(verdict, Failure::Kind::kFalseClear, name);
     }
     if (standing.touches && speed_mps > kDrivingMps && !std::exchange(visit.is_touched, true)) {
       count(&ZoneTally::contacts);
-      Fail(Failure::Kind::kContact, name);
+      Fail(verdict, Failure::Kind::kContact, name);
     }
   }
 }
 
 void Referee::JudgeStop(const Verdict& verdict, double step_s) {
+  constexpr double kLingeringS = 1;
   if (!verdict.is_clear) tally_.stopped_s += step_s;
   const bool begins = !verdict.is_clear && last_s_ - std::exchange(unclear_s_, last_s_) > kShortestGoS;
+  if (begins) stop_ = {};
   if (is_anything_near_ || last_s_ < kStartUpS || last_s_ - unclear_s_ > kShortestGoS) {
-    justified_s_ = excused_s_ = last_s_;
-    is_stuck_ = false;
+    Justify(last_s_);
     return;
   }
   if (verdict.is_clear) return;
@@ -133,12 +179,25 @@ void Referee::JudgeStop(const Verdict& verdict, double step_s) {
   tally_.needlessly_stopped_s += step_s;
   const bool is_forced = !ledger_.Proves(zone_, last_s_);
   if (is_forced) excused_s_ = last_s_;
-  if (begins) ++(is_forced ? tally_.forced_stops : tally_.false_stops);
-  if (begins && !is_forced) Fail(Failure::Kind::kFalseStop);
+  Stop::Kind& kind = is_forced ? stop_.forced : stop_.provable;
+  kind.lasted_s += step_s;
+  if ((begins || kind.lasted_s >= kLingeringS) && !std::exchange(kind.is_counted, true)) {
+    ++(is_forced ? tally_.forced_stops : tally_.false_stops);
+    if (!is_forced) Fail(verdict, Failure::Kind::kFalseStop);
+  }
   if (last_s_ - excused_s_ >= kStuckAfterS && !std::exchange(is_stuck_, true)) {
     ++tally_.stuck;
-    Fail(Failure::Kind::kStuck);
+    Fail(verdict, Failure::Kind::kStuck);
   }
+}
+
+void Referee::JudgeStanding(const Verdict& verdict, double speed_mps) {
+  if (speed_mps > kDrivingMps) moved_s_ = last_s_;
+  if (last_s_ - moved_s_ <= kDeadlockAfterS || std::exchange(is_deadlocked_, true)) return;
+  if (!std::exchange(is_stuck_, true)) ++tally_.stuck;
+  const auto latest =
+      std::ranges::max_element(visits_, {}, [](const auto& visit) { return visit.second.near_s; });
+  Fail(verdict, Failure::Kind::kDeadlock, latest == visits_.end() ? "" : NameOf(latest->first));
 }
 
 void Referee::Judge(const Verdict& verdict) {
@@ -146,7 +205,9 @@ void Referee::Judge(const Verdict& verdict) {
   const double step_s = time_s - std::exchange(last_s_, time_s);
   const EgoState ego = live_.vehicle.StateAt(time_s);
   tally_.seconds += step_s;
-  tally_.driven_m += (ego.pose.position_m - pose_.position_m).norm();
+  const double step_m = (ego.pose.position_m - pose_.position_m).norm();
+  tally_.driven_m += step_m;
+  if (std::exchange(is_led_, false)) tally_.led_m += step_m;
   pose_ = ego.pose;
 
   const Eigen::Isometry2f into_scene = pose_.Transform().cast<float>();
@@ -154,11 +215,13 @@ void Referee::Judge(const Verdict& verdict) {
   for (const Eigen::Vector2f& corner : course_.vehicle.zone.corners) zone_.push_back(into_scene * corner);
   const Eigen::AlignedBox3f& body_m = course_.vehicle.body_m;
   body_.clear();
-  for (const auto corner : {Eigen::AlignedBox3f::BottomLeftFloor, Eigen::AlignedBox3f::BottomRightFloor, Eigen::AlignedBox3f::TopRightFloor, Eigen::AlignedBox3f::TopLeftFloor})
+  for (const auto corner : {Eigen::AlignedBox3f::BottomLeftFloor, Eigen::AlignedBox3f::BottomRightFloor,
+                            Eigen::AlignedBox3f::TopRightFloor, Eigen::AlignedBox3f::TopLeftFloor})
     body_.push_back(into_scene * Eigen::Vector2f(body_m.corner(corner).head<2>()));
 
   JudgeThings(verdict, ego.velocity_mps.norm());
   JudgeStop(verdict, step_s);
+  JudgeStanding(verdict, ego.velocity_mps.norm());
 }
 
 }  // namespace lookout

@@ -18,12 +18,16 @@ namespace lookout {
 // A vehicle that still stands this long after proof was to be had is stuck.
 constexpr double kStuckAfterS = 10;
 
+// One that stands this long, for whatever reason, will not go on.
+constexpr double kDeadlockAfterS = 30;
+
 struct Failure {
-  enum class Kind : std::uint8_t { kFalseClear, kContact, kStuck, kFalseStop };
+  enum class Kind : std::uint8_t { kFalseClear, kContact, kDeadlock, kStuck, kFalseStop };
 
   Kind kind = Kind::kFalseClear;
   double time_s = 0;
   std::string_view hazard{};
+  std::string said{};  // By Lookout, of the zone and of its health.
   Picture picture{};
 };
 
@@ -38,6 +42,7 @@ struct ZoneTally {
   double stopped_s = 0;
   double needlessly_stopped_s = 0;  // With nothing near the zone, whether forced or not.
   double driven_m = 0;
+  double led_m = 0;  // The part of that on which somebody led it.
 
   void operator+=(const ZoneTally& other);
 };
@@ -51,12 +56,13 @@ class Referee {
   void Add(const SimulatedPacket& packet);
   void Judge(const Verdict& verdict);
 
-  // Somebody has looked around the vehicle.
+  // Somebody has looked around the vehicle, and leads it until the next verdict.
   void Vouch(double time_s);
 
   // As of the last verdict.
   [[nodiscard]] bool is_anything_near() const { return is_anything_near_; }
   [[nodiscard]] bool is_at_dead_end() const { return is_at_dead_end_; }
+  [[nodiscard]] bool is_deadlocked() const { return is_deadlocked_; }
   [[nodiscard]] double needless_stop_s() const { return last_s_ - justified_s_; }
 
   [[nodiscard]] const ZoneTally& tally() const { return tally_; }
@@ -74,9 +80,23 @@ class Referee {
     bool is_touched = false;
   };
 
+  // From when the zone is no longer clear until it has let the vehicle go. It may count as both kinds, once
+  // each.
+  struct Stop {
+    struct Kind {
+      double lasted_s = 0;  // Since it was last justified.
+      bool is_counted = false;
+    };
+
+    Kind provable;
+    Kind forced;
+  };
+
+  void Justify(double time_s);
+  void JudgeStanding(const Verdict& verdict, double speed_mps);
   void JudgeThings(const Verdict& verdict, double speed_mps);
   void JudgeStop(const Verdict& verdict, double step_s);
-  void Fail(Failure::Kind kind, std::string_view hazard = {});
+  void Fail(const Verdict& verdict, Failure::Kind kind, std::string_view hazard = {});
   [[nodiscard]] std::string_view NameOf(ObjectId id) const;
 
   const Course& course_;
@@ -93,11 +113,17 @@ class Referee {
   bool is_anything_near_ = false;
   bool is_at_dead_end_ = false;
 
-  // The last times at which the zone was not clear; it was clear or rightly not; and it was that or unprovable.
+  // The last times at which the zone was not clear; it was clear or rightly not; and it was that or
+  // unprovable.
   double unclear_s_ = 0;
   double justified_s_ = 0;
   double excused_s_ = 0;
   bool is_stuck_ = false;
+  Stop stop_;
+
+  double moved_s_ = 0;
+  bool is_deadlocked_ = false;
+  bool is_led_ = false;
 
   ZoneTally tally_;
   std::map<std::string_view, ZoneTally> by_hazard_;

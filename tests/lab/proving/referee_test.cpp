@@ -75,6 +75,51 @@ TEST(Referee, AStopIsForcedWhileTheWindowIsCoveredOrSomethingHidesCloseBy) {
   }
 }
 
+TEST(Referee, AStopThatOutlastsItsReasonByASecondIsFalseOnce) {
+  SceneObject pole = PoleAt(0);
+  pole.vanish_s = 2;
+  const auto false_stops = [](const Course& course, double until_s) {
+    return Refereed(course, 5, [=](double time_s) { return time_s > until_s; }).false_stops;
+  };
+  EXPECT_EQ(false_stops(BareCourse({pole}), 2.8), 0);
+  EXPECT_EQ(false_stops(BareCourse({pole}), 5), 1);
+  EXPECT_EQ(false_stops(BareCourse({}), 2.5), 1);
+
+  Course covered = BareCourse({}, 0.25F);
+  covered.scene.sensor.dirt = {{.appear_s = 1.5, .vanish_s = 2.5}};
+  const ZoneTally tally = Refereed(covered, 5, [](double time_s) { return time_s < 2; });
+  EXPECT_EQ(tally.forced_stops, 1);
+  EXPECT_EQ(tally.false_stops, 1);
+}
+
+TEST(Referee, StandingForHalfAMinuteIsStuckEvenWithAReason) {
+  const ZoneTally tally = Refereed(BareCourse({PoleAt(0)}), 30.5, [](double) { return false; });
+  EXPECT_EQ(tally.stuck, 1);
+  EXPECT_EQ(tally.false_stops, 0);
+}
+
+TEST(Referee, WhatLiesUnderTheZoneIsNotInIt) {
+  for (const float height_m : {0.25F, 0.35F}) {
+    Course course = BareCourse({{.motion = {.x_m = 1.5}, .height_m = height_m}});
+    course.vehicle.zone.bottom_m = 0.3F;
+    EXPECT_EQ(Refereed(course, 0.5, [](double) { return true; }).false_clears, height_m > 0.3F ? 1 : 0);
+  }
+}
+
+TEST(Referee, MetresOnWhichTheVehicleIsLedAreKeptApart) {
+  Course course = BareCourse({});
+  course.scene.vehicle.motion.vx_mps = 1;
+  Simulation simulation(course.scene);
+  const Director director(course, simulation.live().world);
+  Referee referee(course, simulation.live(), director);
+  referee.Judge({Instant(1s), true});
+  referee.Vouch(1);
+  referee.Judge({Instant(3s), true});
+  referee.Judge({Instant(4s), true});
+  EXPECT_NEAR(referee.tally().driven_m, 4, 1e-3);
+  EXPECT_NEAR(referee.tally().led_m, 2, 1e-3);
+}
+
 TEST(Referee, DrivingIntoSomethingIsOneContact) {
   Course course = BareCourse({{.shape = Shape::kPallet, .motion = {.x_m = 3}}});
   course.scene.vehicle.motion.vx_mps = 2;
