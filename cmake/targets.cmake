@@ -9,7 +9,7 @@
 # No object of these is used by two threads, so the thread sanitizer can do with an ordinary build of them.
 # `capture` cannot be one: the layout of a recording's messages differs between the two builds.
 set(LOOKOUT_UNSHARED_FOLDERS
-  baselines evaluation motion navigation pilot segmentation simulation smoke tracking training trials
+  baselines evaluation map motion navigation pilot segmentation simulation smoke tracking training trials
   viewer zones)
 
 # Tests spend their time in the libraries; optimising their own code only lengthens the build, unless they are emulated.

@@ -1,0 +1,1 @@
+lookout_library(map USES lookout::base HIDES lookout::geometry)

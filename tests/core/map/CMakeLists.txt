@@ -1,0 +1,1 @@
+lookout_tests(map USES lookout::map)
