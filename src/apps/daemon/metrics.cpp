@@ -104,11 +104,21 @@ void AddSideInputMetrics(MetricsPage& page, const Health& health) {
                  [&](int number) { return number == static_cast<int>(camera.state); });
   }
   page.Begin("lookout_odometry_samples_total", "External odometry, by what became of it.");
-  const OdometryCounts& odometry = health.odometry;
+  const MotionHealth& odometry = health.odometry;
   for (const auto& [fate, count] :
        {std::pair("accepted", odometry.accepted), std::pair("invalid", odometry.invalid),
         std::pair("late", odometry.late), std::pair("jumped", odometry.jumped)}) {
     page.Add(fmt::format(R"(fate="{}")", fate), count);
+  }
+  page.Begin("lookout_imu_samples_total", "IMU samples, by what became of them.");
+  const ImuCounts& imu = odometry.imu_samples;
+  for (const auto& [fate, count] :
+       {std::pair("accepted", imu.accepted), std::pair("invalid", imu.invalid), std::pair("late", imu.late)})
+    page.Add(fmt::format(R"(fate="{}")", fate), count);
+  page.Begin("lookout_motion_aid_state", "1 for how the wheels and the IMU stand with the lidar.");
+  for (const auto& aid : {std::pair("wheels", odometry.wheels), std::pair("imu", odometry.imu)}) {
+    page.AddEach(fmt::format(R"(aid="{}",state)", aid.first), *v1::AidState_descriptor(),
+                 [&](int number) { return number == static_cast<int>(aid.second); });
   }
 }
 

@@ -163,9 +163,9 @@ void Pipeline::Tick(Instant now) {
 // These wake nobody: they matter only to what comes next. A flood of odometry must not keep packets waiting.
 void Pipeline::GiveSideInputs() {
   for (int taken = 0; taken < kQueuedOdometrySamples; ++taken) {
-    const OdometrySample* sample = odometry_.Pop();
+    const auto* const sample = odometry_.Pop();
     if (sample == nullptr) break;
-    Give(*sample);
+    std::visit([this](const auto& each) { Give(each); }, *sample);
   }
   for (const auto& camera : cameras_) {
     while (const CameraReport* report = camera->NextReport()) Give(*report);
@@ -240,7 +240,8 @@ void Pipeline::ReceiveOdometry() {
   constexpr std::chrono::milliseconds kLongestDelayOfAStop{100};
   while (!stopping_) {
     if (const auto message = links_.odometry->Receive<v1::Odometry>(kLongestDelayOfAStop)) {
-      odometry_.Push(ToSample(*message, Now(), UnixOffset()));
+      if (message->has_imu()) odometry_.Push(ToImuSample(*message, Now(), UnixOffset()));
+      if (message->has_pose() || !message->has_imu()) odometry_.Push(ToSample(*message, Now(), UnixOffset()));
     }
   }
 }

@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <thread>
+#include <variant>
 #include <vector>
 
 #include "apps/daemon/camera_thread.hpp"
@@ -93,7 +94,7 @@ class Pipeline final : private PerceptionObserver {
   Instant StopwatchTime() override;
 
   FreshQueue<QueuedDatagram> datagrams_;
-  FreshQueue<OdometrySample> odometry_;
+  FreshQueue<std::variant<OdometrySample, ImuSample>> odometry_;
   FreshQueue<Snapshot> snapshots_;
   FreshQueue<Health> health_{1};
   Doorbell datagrams_waiting_;

@@ -65,8 +65,7 @@ class Service {
     const std::vector<pid_t> threads_before = ThreadIds();
     if (publishes) publisher_.emplace(config.endpoint, config.keys);
     std::ranges::set_difference(ThreadIds(), threads_before, std::back_inserter(publishers_threads_));
-    if (config.perception.motion_source == MotionSource::kExternal)
-      odometry_.emplace(config.odometry_endpoint, config.keys);
+    OpenOdometry();
     if (config.teacher.exists()) teacher_ = std::make_unique<TeacherThread>(config);
     if (publishes) stream_ = std::make_unique<SensorStream>(config, run_id_);
     if (publishes) learning_.emplace(config, Now());
@@ -123,6 +122,17 @@ class Service {
   [[nodiscard]] Recorder& recorder() const { return *recorder_; }
 
  private:
+  // The lidar's odometry can do without, so a second daemon on one computer need not name another endpoint.
+  void OpenOdometry() {
+    const MotionSource source = config_.perception.motion_source;
+    try {
+      if (source != MotionSource::kFixed) odometry_.emplace(config_.odometry_endpoint, config_.keys);
+    } catch (const InputError& refusal) {
+      if (source == MotionSource::kExternal) throw;
+      odometry_refusal_ = refusal.what();
+    }
+  }
+
   // False if it says to stop.
   bool Obey(const siginfo_t& received) {
     const int signal = received.si_signo;
@@ -163,6 +173,7 @@ class Service {
       }
     }
     for (const std::string& note : receiver_.notes()) log_.Info(note);
+    if (!odometry_refusal_.empty()) log_.Info("taking no wheel odometry or IMU: " + odometry_refusal_);
     if (odometry_) log_.Info(fmt::format("taking odometry on {}", odometry_->endpoint()));
     if (teacher_) {
       for (const std::string& line : teacher_->Describe()) log_.Info(line);
@@ -216,6 +227,7 @@ class Service {
   std::optional<Publisher> publisher_;
   std::vector<pid_t> publishers_threads_;  // ZeroMQ starts them.
   std::optional<OdometryInlet> odometry_;
+  std::string odometry_refusal_;
   std::optional<LearningService> learning_;
   std::unique_ptr<TeacherThread> teacher_;
   std::unique_ptr<Recorder> recorder_;

@@ -40,6 +40,13 @@ inline Eigen::Vector3d RollPitchYaw(const Eigen::Matrix3d& rotation) {
           std::atan2(rotation(1, 0), rotation(0, 0))};
 }
 
+// As seen along level axes, on a vehicle with that tilt.
+inline Mount Tilted(const Mount& mount, const Eigen::Matrix3f& tilt) {
+  if (tilt.isIdentity(0)) return mount;
+  const Eigen::Vector3f angles_rad = RollPitchYaw((tilt * mount.Rotation()).cast<double>()).cast<float>();
+  return {tilt * mount.position_m, angles_rad.x(), angles_rad.y(), angles_rad.z()};
+}
+
 // A frame's place on the ground plane of the odometry frame.
 struct PlanarPose {
   Eigen::Vector2d position_m = Eigen::Vector2d::Zero();

@@ -1,1 +1,1 @@
-lookout_library(motion USES lookout::base lookout::geometry lookout::segmentation)
+lookout_library(motion USES lookout::base lookout::geometry lookout::map lookout::rays)

@@ -7,7 +7,14 @@
 
 namespace lookout {
 
-// The vehicle's motion as one source knew it at one instant.
+// What the odometry must know of a lidar.
+struct OdometryLidar {
+  Mount mount;
+  float min_range_m = 0;
+  float max_range_m = 0;
+};
+
+// The vehicle's motion, seen from above, as one source knew it at one instant.
 struct MotionEstimate {
   Instant time;
   PlanarPose pose;

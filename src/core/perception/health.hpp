@@ -10,7 +10,7 @@
 #include "core/base/time.hpp"
 #include "core/camera/smoke_view.hpp"
 #include "core/geometry/directions.hpp"
-#include "core/motion/external_odometry.hpp"
+#include "core/motion/ego_motion.hpp"
 #include "core/rays/lidar_decoder.hpp"
 #include "core/segmentation/floor_finder.hpp"
 
@@ -132,7 +132,7 @@ struct Health {
   std::array<DirectionSight, kDirectionCount> visibility{};
   boost::container::static_vector<LidarHealth, kMaxLidars> lidars;
   boost::container::static_vector<CameraHealth, kMaxCameras> cameras;
-  OdometryCounts odometry;
+  MotionHealth odometry;
   RecordingState recording = RecordingState::kOff;  // Set by the daemon. It has no bearing on the status.
   StageTimes stage_times{};                         // Spent since the snapshot before.
 };

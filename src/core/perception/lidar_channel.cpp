@@ -20,14 +20,16 @@ bool HasOriginOnTheGround(const PerceptionOptions& options) {
 }  // namespace
 
 LidarChannel::LidarChannel(std::size_t index, const PerceptionOptions& options, DecoderFactory make_decoder,
-                           PerceptionObserver& observer, Stopwatch& stopwatch)
+                           PerceptionObserver& observer, EgoMotion& motion, Stopwatch& stopwatch)
     : index_(index),
       options_(options.lidars[index]),
       observer_(observer),
+      motion_(motion),
       stopwatch_(stopwatch),
       labels_(observer.LabelSink(index)),
       decoder_(make_decoder(options_.decoder)),
-      mount_check_(HasOriginOnTheGround(options) ? mount().position_m.z() : 0) {
+      configured_height_m_(HasOriginOnTheGround(options) ? mount().position_m.z() : 0),
+      mount_check_(configured_height_m_) {
   options_.segmenter.body.reserve(kMaxBodyBoxes);
 }
 
@@ -37,6 +39,7 @@ bool LidarChannel::Add(const Datagram& datagram) {
   stopwatch_.Start();
   const std::span<const RayBatch> packets = decoder_->Decode(datagram.payload, datagram.arrival);
   stopwatch_.Lap(Stage::kDecode);
+  for (const ImuSample& sample : decoder_->imu_samples()) motion_.Add(sample, index_);
   Segment(packets);
   return !packets.empty();
 }
@@ -45,6 +48,10 @@ void LidarChannel::Segment(std::span<const RayBatch> packets) {
   if (packets.empty()) return;
   const std::string_view model = decoder_->Status(packets.back().arrival).model;
   if (std::exchange(model_, model) != model) StartSegmenter(decoder_->beams());
+  for (const RayBatch& packet : packets)
+    motion_.Add(index_, {packet.points, packet.aims, packet.time}, packet.turn_period);
+  Level(packets.back().time);
+  stopwatch_.Lap(Stage::kOdometry);
   for (const RayBatch& packet : packets) {
     observer_.OnRays(index_, packet);
     segmenter_->Add(packet);
@@ -58,7 +65,28 @@ void LidarChannel::Segment(std::span<const RayBatch> packets) {
   stopwatch_.Lap(Stage::kGround);
 }
 
-void LidarChannel::Add(const Cloud& cloud) {
+void LidarChannel::Level(Instant time) {
+  tilt_ = motion_.TiltAt(time);
+  segmenter_->SetTilt(tilt_);
+}
+
+void LidarChannel::TellMotionTheFloor() {
+  // At a crest or a dip the plane that fits the rings misses the wheels, so a configured height is the
+  // better.
+  constexpr float kPlainlyWrongM = 0.16F;
+  if (!segmenter_->floor_finder().is_in_sight()) return;
+  const float floor_m = (tilt_ * mount().position_m).z() - segmenter_->floor()->sensor_height_m;
+  motion_.SetFloor(configured_height_m_ > 0 && std::abs(floor_m) < kPlainlyWrongM ? 0 : floor_m);
+}
+
+void LidarChannel::Sample(const Cloud& cloud) {
+  stopwatch_.Start();
+  if (cloud_count_ > 0 && cloud.time > newest_time_) turn_period_ = cloud.time - newest_time_;
+  motion_.Add(index_, {cloud.points, {}, cloud.time}, turn_period_);
+  stopwatch_.Lap(Stage::kOdometry);
+}
+
+void LidarChannel::Segment(const Cloud& cloud) {
   stopwatch_.Start();
   // A first cloud that was cut short shows the beams badly.
   if (!segmenter_ || cloud.points.size() > 2 * beams_evidence_) {
@@ -66,7 +94,7 @@ void LidarChannel::Add(const Cloud& cloud) {
     StartSegmenter(EstimateBeamLayout(cloud.points));
   }
   stopwatch_.Lap(Stage::kDecode);
-  if (cloud_count_ > 0 && cloud.time > newest_time_) turn_period_ = cloud.time - newest_time_;
+  Level(cloud.time);
   scan_index_ = cloud_count_++;
   newest_time_ = newest_arrival_ = cloud.time;
   segmenter_->AddCloud(cloud.points, cloud.time);
@@ -118,13 +146,15 @@ float LidarChannel::uncollected_rad() const {
 }
 
 std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep& sweep) {
-  const Eigen::Vector2d sensor_mps = VelocityAt(vehicle_twist, mount().position_m.head<2>().cast<double>());
+  TellMotionTheFloor();
+  sweep.mount = Tilted(mount(), tilt_);
+  const Eigen::Vector2d sensor_mps =
+      VelocityAt(vehicle_twist, sweep.mount.position_m.head<2>().cast<double>());
   sweep.twist = {sensor_mps.x(), sensor_mps.y(), vehicle_twist.z()};
   segmenter_->SetTwist(sweep.twist);
   const Arc arc = segmenter_->uncollected();
   sweep.lidar = index_;
   sweep.beams = &beams_;
-  sweep.mount = mount();
   sweep.turn_period = turn_period_;
   sweep.time = newest_time_;
   sweep.seconds_per_rad =
@@ -157,13 +187,15 @@ std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
   // A cloud stands alone; what the one before it showed is no longer known.
   const Instant since = cloud_count_ > 0 ? newest_time_ : now - LongestWait(turn_period_) - lag;
   if (facts.flowing) facts.view = ViewOf(*segmenter_, since);
-  if (facts.flowing) facts.mount_is_wrong = mount_check_.Update(segmenter_->floor_finder(), now);
+  if (facts.flowing)
+    facts.mount_is_wrong = mount_check_.Update(segmenter_->floor_finder(), tilt_, motion_.driven_m(), now);
 
   LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
   own.model = model_;
   own.pps = decoder.pps;
   own.strangers = strangers_;
-  if (facts.view.observed.any() && segmenter_->floor_finder().is_in_sight()) own.floor = segmenter_->floor();
+  if (facts.view.observed.any() && segmenter_->floor_finder().is_in_sight())
+    own.floor = segmenter_->floor()->Untilted(tilt_);
   own.turn_rate_hz = facts.flowing ? 1 / Seconds(turn_period_) : 0;
   if (own.status == Status::kBlind) {
     facts.view.observed.reset();
@@ -172,7 +204,7 @@ std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
   AddView(facts.view, health);
   if (!reach_ || own.status == Status::kBlind || facts.mount_is_wrong || own.reasons.Has(Reason::kCapacity))
     return std::nullopt;
-  return LidarSight(*reach_, *segmenter_, since);
+  return LidarSight(*reach_, *segmenter_, tilt_, since);
 }
 
 }  // namespace lookout

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "core/motion/ego_motion.hpp"
 #include "core/perception/inputs.hpp"
 #include "core/perception/lidar_monitor.hpp"
 #include "core/perception/mount_check.hpp"
@@ -23,11 +24,14 @@ namespace lookout {
 class LidarChannel {
  public:
   LidarChannel(std::size_t index, const PerceptionOptions& options, DecoderFactory make_decoder,
-               PerceptionObserver& observer, Stopwatch& stopwatch);
+               PerceptionObserver& observer, EgoMotion& motion, Stopwatch& stopwatch);
 
   // Returns whether the datagram brought any data.
   bool Add(const Datagram& datagram);
-  void Add(const Cloud& cloud);
+
+  // A cloud is given to the odometry first, so that it is levelled by its own attitude.
+  void Sample(const Cloud& cloud);
+  void Segment(const Cloud& cloud);
 
   // The directions in which a camera sees smoke.
   void SetVeiled(const Directions& veiled);
@@ -57,20 +61,25 @@ class LidarChannel {
 
  private:
   void Segment(std::span<const RayBatch> packets);
+  void Level(Instant time);
+  void TellMotionTheFloor();
   void StartSegmenter(const BeamLayout& beams);
   [[nodiscard]] bool IsSilent(Instant now) const;
 
   std::size_t index_;
   LidarOptions options_;
   PerceptionObserver& observer_;
+  EgoMotion& motion_;
   Stopwatch& stopwatch_;
   PointLabelSink* labels_;
 
   std::unique_ptr<LidarDecoder> decoder_;
   std::string_view model_;
+  float configured_height_m_;  // 0 if it is not known.
   BeamLayout beams_;
-  std::unique_ptr<Segmenter> segmenter_;  // Made once the beams are known.
-  std::optional<Reach> reach_;            // Likewise.
+  std::unique_ptr<Segmenter> segmenter_;                // Made once the beams are known.
+  std::optional<Reach> reach_;                          // Likewise.
+  Eigen::Matrix3f tilt_ = Eigen::Matrix3f::Identity();  // Of the newest returns.
   Directions veiled_;
   MountCheck mount_check_;
   LidarMonitor monitor_;

@@ -11,8 +11,17 @@ constexpr Duration kLongestBump = std::chrono::seconds(2);
 
 }  // namespace
 
-bool MountCheck::Update(const FloorFinder& floor_finder, Instant now) {
-  if (!Disagrees(floor_finder)) {
+bool MountCheck::Update(const FloorFinder& floor_finder, const Eigen::Matrix3f& tilt, double driven_m,
+                        Instant now) {
+  // On a short ramp the vehicle is tilted against most of the floor, but it got so by driving and not by a
+  // knock.
+  constexpr double kLeastDriveM = 0.1;
+  constexpr double kLongestRampM = 10;
+  const auto& floor = floor_finder.floor();
+  if (floor && floor->Untilted(tilt).TiltRad() < kMostTiltErrorRad / 2) agreed_at_m_ = driven_m;
+  const bool is_on_ramp = driven_m > agreed_at_m_ + kLeastDriveM && driven_m < agreed_at_m_ + kLongestRampM &&
+                          !Disagrees(floor_finder, Eigen::Matrix3f::Identity());
+  if (is_on_ramp || !Disagrees(floor_finder, tilt)) {
     disagrees_since_.reset();
   } else if (!disagrees_since_) {
     disagrees_since_ = now;
@@ -20,10 +29,10 @@ bool MountCheck::Update(const FloorFinder& floor_finder, Instant now) {
   return disagrees_since_ && now - *disagrees_since_ >= kLongestBump;
 }
 
-bool MountCheck::Disagrees(const FloorFinder& floor_finder) const {
+bool MountCheck::Disagrees(const FloorFinder& floor_finder, const Eigen::Matrix3f& tilt) const {
   const bool height_is_given = height_m_ > 0;
   if (floor_finder.is_in_sight()) {
-    const Floor& floor = *floor_finder.floor();
+    const Floor floor = floor_finder.floor()->Untilted(tilt);
     return floor.TiltRad() > kMostTiltErrorRad ||
            (height_is_given && std::abs(floor.sensor_height_m - height_m_) > kMostHeightErrorM);
   }

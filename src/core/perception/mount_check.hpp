@@ -14,13 +14,14 @@ class MountCheck {
   // `height_m` is 0 if it is not known.
   explicit MountCheck(float height_m) : height_m_(height_m) {}
 
-  // Returns whether the mount is wrong.
-  bool Update(const FloorFinder& floor_finder, Instant now);
+  // Returns whether the mount is wrong. `tilt` has levelled the floor's returns.
+  bool Update(const FloorFinder& floor_finder, const Eigen::Matrix3f& tilt, double driven_m, Instant now);
 
  private:
-  [[nodiscard]] bool Disagrees(const FloorFinder& floor_finder) const;
+  [[nodiscard]] bool Disagrees(const FloorFinder& floor_finder, const Eigen::Matrix3f& tilt) const;
 
   float height_m_;
+  double agreed_at_m_ = 0;  // Of driving.
   std::optional<Instant> disagrees_since_;
 };
 

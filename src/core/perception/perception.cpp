@@ -19,6 +19,14 @@ constexpr Duration kValidityMargin = std::chrono::milliseconds(60);
 
 constexpr int kMotionFitsPerTurn = 6;
 
+std::vector<OdometryLidar> OdometryLidarsOf(const PerceptionOptions& options) {
+  std::vector<OdometryLidar> lidars;
+  lidars.reserve(options.lidars.size());
+  for (const LidarOptions& lidar : options.lidars)
+    lidars.push_back({lidar.segmenter.mount, lidar.segmenter.min_range_m, lidar.segmenter.max_range_m});
+  return lidars;
+}
+
 Duration SlowestTurn(std::span<const std::unique_ptr<LidarChannel>> lidars) {
   return (*std::ranges::max_element(lidars, {}, &LidarChannel::turn_period))->turn_period();
 }
@@ -33,14 +41,16 @@ Perception::Perception(const PerceptionOptions& options, DecoderFactory make_dec
       stopwatch_(observer),
       cameras_(options.camera_count),
       classifier_(options.model),
-      motion_(options.motion_source),
+      motion_(options.motion_source, OdometryLidarsOf(options)),
       tracker_(options.lidars.size(), options.association),
       box_inboxes_(options.camera_count),
       path_weights_(PathWeightsOf(options.model.get())),
       surroundings_(std::make_unique<Surroundings>(options.zones)) {
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
-    lidars_.push_back(std::make_unique<LidarChannel>(index, options, make_decoder, observer, stopwatch_));
+    lidars_.push_back(
+        std::make_unique<LidarChannel>(index, options, make_decoder, observer, motion_, stopwatch_));
   }
+  motion_.SetBody(options.lidars.front().segmenter.body);
   detections_.reserve(kUsualMostClusters);
   snapshot_.learning = options.learning;
   snapshot_.tracks.reserve(kMaxTracks);
@@ -57,12 +67,11 @@ void Perception::Process(const Datagram& datagram) {
   if (datagram.arrival >= snapshot_due_) {
     Publish(lidar.newest_time());
     ScheduleAfter(datagram.arrival);
-    FitMotionIfDue();
   } else if (lidar.uncollected_rad() >= kSweepRad) {
     Detect(lidar);
     Track();
-    FitMotionIfDue();
   }
+  FitMotionIfDue(lidar.newest_time());
 }
 
 void Perception::Process(const CameraReport& report) {
@@ -78,15 +87,17 @@ void Perception::Process(const LearningUpdate& update) {
 
 void Perception::Process(const ZonesUpdate& update) {
   surroundings_->SetZones(update.settings->zones);
+  motion_.SetBody(update.settings->body);
   for (const auto& lidar : lidars_) lidar->SetBody(update.settings->body);
 }
 
 void Perception::Process(const Cloud& cloud) {
   PassOnVeils(cloud.time);
   LidarChannel& lidar = *lidars_.at(cloud.lidar);
-  lidar.Add(cloud);
-  Detect(lidar);
+  lidar.Sample(cloud);
   if (cloud.time > motion_fitted_) FitMotion(cloud.time);
+  lidar.Segment(cloud);
+  Detect(lidar);
   Track();
   snapshot_.received = cloud.time;
   snapshot_.valid_for = 2 * lidar.turn_period() + kValidityMargin;
@@ -97,7 +108,7 @@ void Perception::Tick(Instant now) {
   if (now < deadline()) return;
   Publish(now);
   ScheduleAfter(now);
-  FitMotionIfDue();
+  FitMotionIfDue(now);
 }
 
 void Perception::Finish() {
@@ -126,10 +137,6 @@ void Perception::Detect(LidarChannel& lidar) {
     detections_.push_back({&cluster, classifier_.Classify(cluster), {}});
   sweep_.detections = detections_;
   stopwatch_.Lap(Stage::kClassify);
-
-  for (const Detection& found : detections_)
-    motion_.Add(*found.cluster, found.kinds, sweep_.mount.position_m.head<2>());
-  stopwatch_.Lap(Stage::kOdometry);
 }
 
 void Perception::Track() {
@@ -180,9 +187,8 @@ void Perception::FitMotion(Instant time) {
 }
 
 // Only ever called once a snapshot is on its way or is not yet due, so that it delays none.
-void Perception::FitMotionIfDue() {
+void Perception::FitMotionIfDue(Instant time) {
   if (!snapshot_.received) return;
-  const Instant time = std::max(snapshot_.time, sweep_.time);
   if (time >= motion_fitted_ + SlowestTurn(lidars_) / kMotionFitsPerTurn) FitMotion(time);
 }
 
@@ -190,6 +196,7 @@ void Perception::Describe(std::span<const LidarSight> sights) {
   const MotionEstimate& motion = motion_.estimate();
   const PlanarPose steady_pose = motion.PoseAt(snapshot_.time);
   snapshot_.ego = {motion_.InOdometryFrame(steady_pose), motion.twist.head<2>(), motion.twist.z()};
+  snapshot_.space = motion_.SpaceAt(snapshot_.time);
   tracker_.Report(snapshot_.time, {steady_pose, motion.twist.head<2>(), motion.twist.z()}, snapshot_.tracks);
   snapshot_.motion = {motion_.in_use(), motion_.is_known(), motion.twist_covariance, motion_.reset_count()};
   for (std::size_t i = 0; i < lidars_.size(); ++i) {
@@ -222,7 +229,7 @@ void Perception::Publish(Instant time) {
   const bool any_sees = health.observed.any();  // A blind lidar needs no second reason.
   if (any_sees && !motion_.is_known()) health.reasons.Add(Reason::kMotionUncertain);
   if (motion_.in_use() != motion_.wanted()) health.reasons.Add(Reason::kOdometryStale);
-  health.odometry = motion_.external_counts();
+  health.odometry = motion_.health();
   SumUp(health);
   // After the status is settled: whatever the model, no track is missing.
   if (snapshot_.learning.is_fallback) health.reasons.Add(Reason::kModelRefused);

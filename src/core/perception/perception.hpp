@@ -38,7 +38,7 @@ class Perception {
 
   void Process(const OdometrySample& sample) { motion_.Add(sample); }
 
-  void Process(const ImuSample& /*sample*/) {}  // The planar odometry has no use for it.
+  void Process(const ImuSample& sample) { motion_.Add(sample); }
   void Process(const CameraReport& report);
 
   void Process(const LearningUpdate& update);
@@ -72,7 +72,7 @@ class Perception {
   void GiveObservations();
   void TakeTeacherLabels();
   void FitMotion(Instant time);
-  void FitMotionIfDue();
+  void FitMotionIfDue(Instant time);
   void Describe(std::span<const LidarSight> sights);
   void Publish(Instant time);
   void ScheduleAfter(Instant now);

@@ -32,6 +32,7 @@ struct Snapshot {
   std::optional<Instant> received;  // The arrival of the newest packet that it includes.
   Health health;
   EgoState ego;
+  EgoSpace space;
   MotionQuality motion;
   LearningStatus learning;
   std::vector<TrackReport> tracks;

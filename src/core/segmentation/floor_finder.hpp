@@ -16,6 +16,12 @@ struct Floor {
   Eigen::Vector2f gradient = Eigen::Vector2f::Zero();  // Rise per metre along x and y.
 
   [[nodiscard]] float TiltRad() const { return std::atan(gradient.norm()); }
+
+  // Along the axes of a vehicle with that tilt.
+  [[nodiscard]] Floor Untilted(const Eigen::Matrix3f& tilt) const {
+    const Eigen::Vector3f up = tilt.transpose() * Eigen::Vector3f(-gradient.x(), -gradient.y(), 1);
+    return {sensor_height_m / up.z(), -up.head<2>() / up.z()};
+  }
 };
 
 // Finds the floor, and with it the sensor's height, from the nearest returns all around.

@@ -34,26 +34,31 @@ void LevelPointsKernel(const Levelling& shared, std::span<const Point> points, P
   const Levelling levelling = shared;  // A copy cannot alias the output, so it stays in registers.
   const Batch d;
   const hn::RebindToSigned<Batch> integers;
-  const auto& r = levelling.rotation;
   ForEachBatch(points, {}, [&](std::size_t i, Floats x, Floats y, Floats z, Floats intensity) HWY_ATTR {
     const auto squared_range = x * x + y * y + z * z;
     auto in_range = And(squared_range > Set(d, levelling.min_range_m * levelling.min_range_m),
                         squared_range <= Set(d, levelling.max_range_m * levelling.max_range_m));
 
-    const auto forward = Set(d, r[0]) * x + Set(d, r[1]) * y + Set(d, r[2]) * z;
-    const auto left = Set(d, r[3]) * x + Set(d, r[4]) * y + Set(d, r[5]) * z;
-    const auto up = Set(d, r[6]) * x + Set(d, r[7]) * y + Set(d, r[8]) * z;
+    const auto rotate = [&](const std::array<float, 9>& r) HWY_ATTR {
+      const auto forward = Set(d, r[0]) * x + Set(d, r[1]) * y + Set(d, r[2]) * z;
+      const auto left = Set(d, r[3]) * x + Set(d, r[4]) * y + Set(d, r[5]) * z;
+      z = Set(d, r[6]) * x + Set(d, r[7]) * y + Set(d, r[8]) * z;
+      x = forward;
+      y = left;
+    };
+    rotate(levelling.rotation);
     for (const MaskedBox& box : levelling.body) {
       const auto within = [&](Floats value, std::size_t axis) HWY_ATTR {
         return Abs(value - Set(d, box.centre_m[axis])) <= Set(d, box.half_size_m[axis]);
       };
-      in_range = AndNot(And(And(within(forward, 0), within(left, 1)), within(up, 2)), in_range);
+      in_range = AndNot(And(And(within(x, 0), within(y, 1)), within(z, 2)), in_range);
     }
+    rotate(levelling.tilt);
     const auto scaled = intensity * Set(d, levelling.intensity_scale);
     const auto unit_intensity = Min(IfThenElseZero(scaled > Zero(d), scaled), Set(d, 1.0F));
-    StoreInterleaved4(forward, left, up, unit_intensity, d, &levelled[i].x_m);
+    StoreInterleaved4(x, y, z, unit_intensity, d, &levelled[i].x_m);
 
-    const auto swept = Bearing(forward, left * Set(d, levelling.sweep_sign)) * Set(d, 1 / kWedgeRad);
+    const auto swept = Bearing(x, y * Set(d, levelling.sweep_sign)) * Set(d, 1 / kWedgeRad);
     const auto wedge = And(ConvertTo(integers, swept), Set(integers, kWedgeCount - 1));
     StoreU(IfThenElse(RebindMask(integers, in_range), wedge, Set(integers, kNoWedge)), integers, &wedges[i]);
   });

@@ -9,14 +9,15 @@
 
 namespace lookout {
 
-// In the levelled frame.
+// From the sensor, along the vehicle's axes.
 struct MaskedBox {
   std::array<float, 3> centre_m{};
   std::array<float, 3> half_size_m{};
 };
 
 struct Levelling {
-  std::array<float, 9> rotation{};  // Row by row.
+  std::array<float, 9> rotation{};                       // Of the mount, row by row.
+  std::array<float, 9> tilt{1, 0, 0, 0, 1, 0, 0, 0, 1};  // Of the vehicle, likewise.
   float intensity_scale = 1;
   float min_range_m = 0;
   float max_range_m = 0;

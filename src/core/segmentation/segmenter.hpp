@@ -48,6 +48,9 @@ class Segmenter {
 
   void SetBody(const SegmenterOptions& options) { sorter_.SetBody(options); }
 
+  // Turns the vehicle's axes into level ones, for the returns that follow.
+  void SetTilt(const Eigen::Matrix3f& tilt) { sorter_.SetTilt(tilt); }
+
   // Of the levelled frame, for correcting the clusters that follow for its motion.
   void SetTwist(const Twist& twist) { cluster_maker_.SetTwist(twist); }
 

@@ -19,7 +19,8 @@ constexpr int kRecycledAheadWedges = 32;
 }  // namespace
 
 WedgeSorter::WedgeSorter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels)
-    : rotation_(options.mount.Rotation()),
+    : mount_rotation_(options.mount.Rotation()),
+      rotation_(mount_rotation_),
       outer_elevations_rad_{beams.elevations_rad.front(), beams.elevations_rad.back()},
       azimuth_spread_rad_(beams.azimuth_spread_rad),
       labels_(labels),
@@ -74,6 +75,11 @@ void WedgeSorter::SetBody(const SegmenterOptions& options) {
     Eigen::Vector3f::Map(masked.half_size_m.data()) = box.sizes().array() / 2 + kRangeNoiseM;
   }
   levelling_.body = body_;
+}
+
+void WedgeSorter::SetTilt(const Eigen::Matrix3f& tilt) {
+  Eigen::Map<Eigen::Matrix<float, 3, 3, Eigen::RowMajor>>(levelling_.tilt.data()) = tilt;
+  rotation_ = tilt * mount_rotation_;
 }
 
 void WedgeSorter::AddPacket(std::span<const Point> points, std::uint64_t first_index,

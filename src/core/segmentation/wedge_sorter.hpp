@@ -25,6 +25,7 @@ class WedgeSorter {
   void AddPacket(std::span<const Point> points, std::uint64_t first_index, WedgeNumber first_open);
 
   void SetBody(const SegmenterOptions& options);
+  void SetTilt(const Eigen::Matrix3f& tilt);
 
   // Wedges grow to hold any cloud.
   void AddCloud(std::span<const Point> points);
@@ -56,7 +57,8 @@ class WedgeSorter {
   template <typename Place>
   void Sort(std::span<const Point> points, std::uint64_t first_index, Place place);
 
-  Eigen::Matrix3f rotation_;
+  Eigen::Matrix3f mount_rotation_;
+  Eigen::Matrix3f rotation_;  // With the vehicle's tilt.
   std::vector<MaskedBox> body_;
   Levelling levelling_;
   std::array<float, 2> outer_elevations_rad_;

@@ -41,6 +41,7 @@ void DepthHistory::Forget() {
 void DepthHistory::Add(const Sweep& sweep) {
   if (sweep.beams->elevations_rad != beams_.elevations_rad) LayOutRows(sweep);
   viewpoint_ = Viewpoint(sweep.sensor_pose, sweep.mount);
+  spin_axis_ = sweep.mount.Rotation().col(2);
 
   // In steps, because the two ends alone cannot tell a whole turn from none.
   constexpr float kStepRad = kFullTurn<float> / kSectors / 2;
@@ -77,7 +78,7 @@ std::optional<DepthHistory::Pass> DepthHistory::PassOver(const Eigen::Vector2d& 
     pass = &sector.passes[(sector.turn_count - turns_ago) % kTurns];
     viewpoint = &pass->viewpoint;
   }
-  return Pass{pass->time, pass->viewpoint, turns_ago, pass->veil_m};
+  return Pass{pass->time, pass->viewpoint, turns_ago, pass->veil_m, pass->spin_axis};
 }
 
 Sight DepthHistory::Look(const Pass& pass, const Eigen::Vector2d& place_m, float height_m,
@@ -114,7 +115,6 @@ std::optional<Eigen::Vector2d> DepthHistory::ReturnNear(const Pass& pass, const 
 
 void DepthHistory::LayOutRows(const Sweep& sweep) {
   beams_ = *sweep.beams;
-  spin_axis_ = sweep.mount.Rotation().col(2);
   const auto& rings_rad = beams_.elevations_rad;
   const float lowest_rad = rings_rad.front() - kLeastRowHeightRad;
   const float highest_rad = rings_rad.back() + kLeastRowHeightRad;
@@ -141,6 +141,7 @@ void DepthHistory::Renew(std::size_t index, const Sweep& sweep, Instant time) {
   Sector& sector = sectors_[index];
   sector.passes[++sector.turn_count % kTurns] = {
       time, Viewpoint(sweep.sensor_pose * Travel(sweep.twist, Seconds(time - sweep.time)), sweep.mount)};
+  sector.latest().spin_axis = spin_axis_;
   std::fill_n(&depths_cm_[ColumnStart(index * kColumnsPerSector, 0)], kColumnsPerSector * kRows, kNoReturn);
 }
 
@@ -222,7 +223,7 @@ inline DepthHistory::Cell DepthHistory::CellOf(const Pass& pass, const Eigen::Ve
   const Viewpoint& from = pass.viewpoint;
   const Eigen::Vector2f local_m = IntoAxes(from.axis, place_m - from.position_m).cast<float>();
   const Point point{local_m.x(), local_m.y(), height_m - from.height_m};
-  return {static_cast<std::size_t>(ColumnOf(point)), rows_[ElevationStepOf(point, spin_axis_)],
+  return {static_cast<std::size_t>(ColumnOf(point)), rows_[ElevationStepOf(point, pass.spin_axis)],
           FlatRangeOf(point)};
 }
 

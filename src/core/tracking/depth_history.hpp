@@ -36,6 +36,7 @@ class DepthHistory {
     Viewpoint viewpoint;
     std::size_t turns_ago = 0;
     float veil_m = kNoVeil;
+    Eigen::Vector3f spin_axis = Eigen::Vector3f::UnitZ();  // It changes as the vehicle rocks.
   };
 
   DepthHistory();

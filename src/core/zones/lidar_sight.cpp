@@ -16,9 +16,9 @@ constexpr float kHalfOfSomebodyM = 0.1F;
 
 // At a crest or a dip the plane that fits the rings misses the wheels, so a configured height is the better
 // unless it is plainly wrong.
-Floor BestFloor(const Reach& reach, const Segmenter& segmenter) {
+Floor BestFloor(const Reach& reach, const Segmenter& segmenter, const Eigen::Matrix3f& tilt) {
   constexpr float kPlainlyWrongM = 0.16F;
-  Floor floor = segmenter.floor_finder().Assumed();
+  Floor floor = segmenter.floor_finder().Assumed().Untilted(tilt);
   const float configured_m = reach.position_m().z();
   if (configured_m > 0 &&
       (!segmenter.floor() || std::abs(floor.sensor_height_m - configured_m) < kPlainlyWrongM))
@@ -28,8 +28,9 @@ Floor BestFloor(const Reach& reach, const Segmenter& segmenter) {
 
 }  // namespace
 
-LidarSight::LidarSight(const Reach& reach, const Segmenter& segmenter, Instant since)
-    : reach_(&reach), segmenter_(&segmenter), since_(since), floor_(BestFloor(reach, segmenter)) {}
+LidarSight::LidarSight(const Reach& reach, const Segmenter& segmenter, const Eigen::Matrix3f& tilt,
+                       Instant since)
+    : reach_(&reach), segmenter_(&segmenter), since_(since), floor_(BestFloor(reach, segmenter, tilt)) {}
 
 bool LidarSight::Sees(const Eigen::Vector2f& place_m, float bottom_m, float top_m) const {
   const Eigen::Vector2f way_m = place_m - position_m();

@@ -11,8 +11,8 @@ namespace lookout {
 // What one lidar sees at present. Places are in the vehicle frame, and heights are above the floor.
 class LidarSight {
  public:
-  // Directions that the beam has not passed `since` are not seen. It borrows the other two.
-  LidarSight(const Reach& reach, const Segmenter& segmenter, Instant since);
+  // Directions that the beam has not passed `since` are not seen. It borrows the first two.
+  LidarSight(const Reach& reach, const Segmenter& segmenter, const Eigen::Matrix3f& tilt, Instant since);
 
   // Whether somebody who stood there, and filled those heights, would have been met by a beam.
   [[nodiscard]] bool Sees(const Eigen::Vector2f& place_m, float bottom_m, float top_m) const;

@@ -84,11 +84,16 @@ void Fill(const CameraHealth& camera, v1::CameraHealth& out) {
   }
 }
 
-void Fill(const OdometryCounts& counts, v1::OdometryCounts& out) {
+void Fill(const MotionHealth& counts, v1::OdometryCounts& out) {
   out.set_accepted(counts.accepted);
   out.set_invalid(counts.invalid);
   out.set_late(counts.late);
   out.set_jumped(counts.jumped);
+  out.set_wheels(static_cast<v1::AidState>(counts.wheels));
+  out.set_imu(static_cast<v1::AidState>(counts.imu));
+  out.set_imu_accepted(counts.imu_samples.accepted);
+  out.set_imu_invalid(counts.imu_samples.invalid);
+  out.set_imu_late(counts.imu_samples.late);
 }
 
 void Fill(const StageTimes& times, v1::StageTimes& out) {
@@ -119,7 +124,7 @@ void Fill(const Health& health, v1::Health& out) {
   out.set_recording(static_cast<v1::RecordingState>(health.recording));
 }
 
-void Fill(const EgoState& ego, const MotionQuality& quality, v1::Ego& out) {
+void Fill(const EgoState& ego, const EgoSpace& space, const MotionQuality& quality, v1::Ego& out) {
   out.mutable_position()->set_x(ego.pose.position_m.x());
   out.mutable_position()->set_y(ego.pose.position_m.y());
   out.set_heading(ego.pose.heading_rad);
@@ -127,6 +132,11 @@ void Fill(const EgoState& ego, const MotionQuality& quality, v1::Ego& out) {
   out.set_yaw_rate(static_cast<float>(ego.yaw_rate_radps));
   for (const double value : quality.twist_covariance.reshaped())
     out.add_velocity_covariance(static_cast<float>(value));
+  out.set_height(static_cast<float>(space.height_m));
+  // The sums turn -0, which JSON does not keep, into 0.
+  out.set_roll(static_cast<float>(space.roll_rad) + 0.0F);
+  out.set_pitch(static_cast<float>(space.pitch_rad) + 0.0F);
+  for (const double value : space.covariance.reshaped()) out.add_pose_covariance(static_cast<float>(value));
   out.set_source(static_cast<v1::MotionSource>(static_cast<int>(quality.source) + 1));
   out.set_reset_count(quality.reset_count);
 }
@@ -239,7 +249,7 @@ const v1::Snapshot& SnapshotEncoder::Build(const Snapshot& snapshot, Duration un
   out.set_valid_for_ms(WholeCount<std::chrono::milliseconds>(snapshot.valid_for));
   if (snapshot.received) out.set_received_ns((*snapshot.received + unix_offset).time_since_epoch().count());
   Fill(snapshot.health, *out.mutable_health());
-  Fill(snapshot.ego, snapshot.motion, *out.mutable_ego());
+  Fill(snapshot.ego, snapshot.space, snapshot.motion, *out.mutable_ego());
   Fill(snapshot.learning, *out.mutable_learning());
   out.mutable_tracks()->Reserve(static_cast<int>(snapshot.tracks.size()));
   for (const TrackReport& track : snapshot.tracks) Fill(track, *out.add_tracks());

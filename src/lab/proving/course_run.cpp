@@ -69,7 +69,7 @@ class ClosedLoop {
     constexpr double kStandsAtEndS = 3;
     const double time_s = Seconds(now.time_since_epoch());
     referee_.Judge(verdict);
-    if (verdict.snapshot != nullptr) pose_judge_.Judge(*verdict.snapshot);
+    if (verdict.snapshot != nullptr) pose_judge_.Judge(*verdict.snapshot, referee_.tally().driven_m);
 
     // So that one endless stop does not hide the rest of the run, somebody then comes and leads the vehicle
     // on.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "core/perception/snapshot.hpp"
 #include "lab/simulation/vehicle.hpp"
 
@@ -9,33 +7,34 @@ namespace lookout {
 
 struct PoseTally {
   int resets = 0;
-  double end_error_m = 0;  // Summed over the runs.
+  int unflagged = 0;  // Times that the velocity was over 0.3 m/s wrong for 0.3 s, with no word of doubt.
+  double snapshots = 0;
+  double uncertain = 0;
+  double within_bound = 0;  // The true position lay inside the 99 % ellipse.
   double worst_error_m = 0;
 
-  void operator+=(const PoseTally& other) {
-    resets += other.resets;
-    end_error_m += other.end_error_m;
-    worst_error_m = std::max(worst_error_m, other.worst_error_m);
-  }
+  // Of the runs in which the motion was known throughout, summed.
+  double end_error_m = 0;
+  double path_m = 0;
+
+  void operator+=(const PoseTally& other);
 };
 
-// Compares Lookout's poses with the truth, seen from above.
+// Compares Lookout's poses with the truth.
 class PoseJudge {
  public:
-  explicit PoseJudge(const Vehicle& vehicle) : vehicle_(vehicle), into_odometry_(vehicle.StateAt(0).pose.Inverse()) {}
+  explicit PoseJudge(const Vehicle& vehicle)
+      : vehicle_(vehicle), into_odometry_(vehicle.PoseAt(0).inverse()) {}
 
-  void Judge(const Snapshot& snapshot) {
-    const PlanarPose truth = into_odometry_ * vehicle_.StateAt(Seconds(snapshot.time.time_since_epoch())).pose;
-    tally_.resets = static_cast<int>(snapshot.motion.reset_count);
-    tally_.end_error_m = (snapshot.ego.pose.position_m - truth.position_m).norm();
-    tally_.worst_error_m = std::max(tally_.worst_error_m, tally_.end_error_m);
-  }
+  void Judge(const Snapshot& snapshot, double driven_m);
 
   [[nodiscard]] const PoseTally& tally() const { return tally_; }
 
  private:
   const Vehicle& vehicle_;
-  PlanarPose into_odometry_;
+  Eigen::Isometry3d into_odometry_;
+  double right_s_ = 0;  // When the velocity was last right, or flagged.
+  bool is_counted_ = false;
   PoseTally tally_;
 };
 

@@ -100,13 +100,25 @@ CourseResult Total(const std::vector<FinishedRun>& runs, GuardMethod method) {
 }
 
 ScoreTable PoseTable(const std::vector<FinishedRun>& runs) {
-  ScoreTable table{"pose", "Lookout's pose", {{"resets", 0}, {"drift", 3}, {"worst_error_m", 2}}};
+  ScoreTable table{"pose",
+                   "Lookout's pose",
+                   {{"resets", 0},
+                    {"unflagged", 0},
+                    {"uncertain", 1},
+                    {"within_bound", 1},
+                    {"drift", 3},
+                    {"worst_error_m", 2}}};
   const auto add = [&](const std::string& key, const CourseResult& group) {
-    table.rows.push_back({key, {1.0 * group.pose.resets, Percent(group.pose.end_error_m, group.zones.driven_m), group.pose.worst_error_m}});
+    const PoseTally& pose = group.pose;
+    table.rows.push_back({key,
+                          {1.0 * pose.resets, 1.0 * pose.unflagged, Percent(pose.uncertain, pose.snapshots),
+                           Percent(pose.within_bound, pose.snapshots), Percent(pose.end_error_m, pose.path_m),
+                           pose.worst_error_m}});
   };
   add("all", Total(runs, GuardMethod::kLookout));
   for (const auto& [site, group] : Grouped(runs, GuardMethod::kLookout, SiteOf)) add(site, group);
-  for (const auto& [sensor, group] : Grouped(runs, GuardMethod::kLookout, std::mem_fn(&FinishedRun::sensor))) add(sensor, group);
+  for (const auto& [sensor, group] : Grouped(runs, GuardMethod::kLookout, std::mem_fn(&FinishedRun::sensor)))
+    add(sensor, group);
   return table;
 }
 

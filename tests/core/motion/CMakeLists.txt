@@ -1,1 +1,1 @@
-lookout_tests(motion USES lookout::capture lookout::motion)
+lookout_tests(motion USES lookout::capture lookout::motion lookout::proving)

@@ -25,7 +25,9 @@ TEST_F(RealDrives, SpeedsMatchTheirGps) {
   EXPECT_NEAR(LastOf("velodyne/hdl32e_driving_gps.pcap").ego.velocity_mps.norm(), 15, 1.5);
   const EgoState turning = LastOf("velodyne/vlp16_driving_gps.pcap").ego;
   EXPECT_NEAR(turning.velocity_mps.norm(), 5, 0.5);
-  EXPECT_NEAR(Degrees(turning.yaw_rate_radps), 13, 2.6);
+  // The turn eases off, so the capture's 13 degrees a second hold for its 0.39 s as a whole.
+  EXPECT_NEAR(Degrees(turning.pose.heading_rad) / 0.39, 13, 1.3);
+  EXPECT_NEAR(Degrees(turning.yaw_rate_radps), 13, 4);
 }
 
 TEST_F(RealDrives, SmallShiftsAreFoundAmongMovingThings) {
@@ -34,10 +36,10 @@ TEST_F(RealDrives, SmallShiftsAreFoundAmongMovingThings) {
   EXPECT_LT(LastOf("velodyne/vlp16_office.pcap").ego.pose.position_m.norm(), 0.02);
 }
 
-TEST_F(RealDrives, KittiDriveEndsWithinOnePercentOfItsPath) {
+TEST_F(RealDrives, KittiDriveEndsNoFartherOffThanWithKissIcp) {
   const Snapshot& last =
       LastOf("labelled/kitti_raw/2011_09_26/2011_09_26_drive_0005_sync/velodyne_points/data");
-  EXPECT_LT((last.ego.pose.position_m - Eigen::Vector2d(63.89, 9.43)).norm(), 0.69);
+  EXPECT_LT((last.ego.pose.position_m - Eigen::Vector2d(63.89, 9.43)).norm(), 0.16);
   EXPECT_EQ(last.motion.reset_count, 0);
 }
 

@@ -38,7 +38,8 @@ Snapshot Sample() {
   health.lidars[0].strangers = {7, 0xC0A801C9};
   health.lidars[0].pps = PpsState::kLocked;
   health.lidars[0].floor = {.sensor_height_m = 2};
-  health.odometry = {1, 2, 3, 4};
+  health.odometry = {{1, 2, 3, 4}, AidState::kContradicted, AidState::kStale, {5, 6, 7}};
+  snapshot.space = {7, 8, 9, Vector6d(1, 2, 3, 4, 5, 6).asDiagonal()};
   health.recording = RecordingState::kFailed;
   snapshot.motion = {MotionSource::kExternal, true, Eigen::Vector3d(1, 2, 3).asDiagonal(), 4};
 
@@ -75,11 +76,18 @@ TEST(SnapshotEncoder, PutsEachValueInItsField) {
         packets_from_strangers: 7 stranger: "192.168.1.201" pps: PPS_STATE_LOCKED floor { sensor_height: 2 }
       }
       stage_times { decode_us: 1 ground_us: 2 cluster_us: 3 classify_us: 4 track_us: 5 odometry_us: 6 }
-      odometry { accepted: 1 invalid: 2 late: 3 jumped: 4 } recording: RECORDING_STATE_FAILED
+      odometry {
+        accepted: 1 invalid: 2 late: 3 jumped: 4
+        wheels: AID_STATE_CONTRADICTED imu: AID_STATE_STALE imu_accepted: 5 imu_invalid: 6 imu_late: 7
+      }
+      recording: RECORDING_STATE_FAILED
     }
     ego {
       position { x: 1 y: 2 } heading: 3 velocity { x: 4 y: 5 } yaw_rate: 6
       velocity_covariance: [1, 0, 0, 0, 2, 0, 0, 0, 3] source: MOTION_SOURCE_EXTERNAL reset_count: 4
+      height: 7 roll: 8 pitch: 9
+      pose_covariance: [1, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0,
+                        0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0, 0, 6]
     }
     learning {
       model: "12-00000abc" state: LEARNING_STATE_RESTING saving: SAVING_STATE_FAILED teacher_distrusted: true
