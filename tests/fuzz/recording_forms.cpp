@@ -141,7 +141,7 @@ FuzzedForms PcapForms() {
   forms.push_back({ContentOf(file).substr(kFirstFrameOffset, 50), [](std::string_view frame) {
                      for (const int link : {DLT_EN10MB, DLT_LINUX_SLL, DLT_LINUX_SLL2, DLT_NULL, DLT_RAW}) {
                        IpReassembler fragments;
- const auto udp = ParseUdpFrame(link, BytesOf(frame), {}, fragments);
+                       const auto udp = ParseUdpFrame(link, BytesOf(frame), {}, fragments);
                        Promise(!udp || AsText(udp->payload).end() <= frame.end(),
                                "a payload is in its frame");
                      }

@@ -17,8 +17,8 @@ struct CourseResult {
   PoseTally pose;  // Only Lookout has one.
 };
 
-// Drives a course in closed loop: along the route while the guard calls the zone clear. The same arguments give
-// the same result.
+// Drives a course in closed loop: along the route while the guard calls the zone clear. The same arguments
+// give the same result.
 CourseResult RunCourse(const Course& course, const CourseOptions& options, GuardMethod method,
                        const std::optional<std::filesystem::path>& recording = {});
 

@@ -16,9 +16,9 @@ class ProofLedger {
 
   void Add(const SimulatedPacket& packet, const PlanarPose& vehicle);
 
-  // Whether rays have shown that nothing is in the zone, which is in the scene's frame. They have not if some of
-  // it was never crossed low down since the lidars were last blinded, or if something has left their sight beside
-  // a part that they do not cross now.
+  // Whether rays have shown that nothing is in the zone, which is in the scene's frame. They have not if some
+  // of it was never crossed low down since the lidars were last blinded, or if something has left their sight
+  // beside a part that they do not cross now.
   [[nodiscard]] bool Proves(Corners zone, double time_s);
 
   // Somebody has looked.
@@ -38,7 +38,7 @@ class ProofLedger {
 
   const Course& course_;
   const World& world_;
-  std::vector<Cell> cells_;     // They roll with the vehicle.
+  std::vector<Cell> cells_;      // They roll with the vehicle.
   std::vector<double> heard_s_;  // By object.
   std::size_t ray_count_ = 0;
   std::size_t stride_ = 1;

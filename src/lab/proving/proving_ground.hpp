@@ -20,7 +20,9 @@ struct ProvingTrial {
   std::string command{};                             // That repeats it, but for the seeds and methods.
 };
 
-// Runs every seed with every method, on all cores. The headlines and the failures are those of the first method.
-Report EvaluateZones(const ProvingTrial& trial, const Config& own, const std::function<void(double)>& show_progress);
+// Runs every seed with every method, on all cores. The headlines and the failures are those of the first
+// method.
+Report EvaluateZones(const ProvingTrial& trial, const Config& own,
+                     const std::function<void(double)>& show_progress);
 
 }  // namespace lookout

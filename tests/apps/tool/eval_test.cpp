@@ -70,18 +70,22 @@ using ProvingGround = ToolFixture;
 TEST_F(ProvingGround, GivesItsHeadlinesAndARecordingThatReplays) {
   const Outcome scored = Lookout("eval zones --seeds 4 --sensor vlp-16 --seconds 3 --json --record run.mcap");
   ASSERT_EQ(scored.status, 0) << scored.err;
-  for (const char* key : {"encounters", "false_clears", "hours", "false_stops", "forced_stops", "stuck", "contacts", "voxels"})
+  for (const char* key :
+       {"encounters", "false_clears", "hours", "false_stops", "forced_stops", "stuck", "contacts", "voxels"})
     EXPECT_THAT(scored.out, testing::HasSubstr(std::string("\"") + key + "\":"));
   EXPECT_THAT(Lookout("replay run.mcap --json").out, testing::HasSubstr("\"name\":\"stop\""));
   EXPECT_EQ(Lookout("eval zones --seeds 4,5 --record run.mcap").status, 2);
 }
 
 TEST_F(ProvingGround, SimWritesSeveralLidarsAndTheWheelsToARecording) {
-  folder.Write("scene.yaml", "more_sensors: [{model: hdl-32e}]\nvehicle: {vx_mps: 2, wheels: {speed_error: 0}, imu: {}}\n");
+  folder.Write("scene.yaml",
+               "more_sensors: [{model: hdl-32e}]\nvehicle: {vx_mps: 2, wheels: {speed_error: 0}, imu: {}}\n");
   ASSERT_EQ(Lookout("sim scene.yaml --seconds 1 --output run.mcap --poses poses.csv").status, 0);
   EXPECT_THAT(Slurp("poses.csv"), testing::HasSubstr("\n5,0.500000,1.0000,0.0000,0.0000,"));
-  EXPECT_THAT(Lookout("replay run.mcap").out, testing::AllOf(testing::HasSubstr("vlp-16"), testing::HasSubstr("hdl-32e")));
-  EXPECT_THAT(Lookout("replay run.mcap --json --set motion.source=external").out, testing::HasSubstr("MOTION_SOURCE_EXTERNAL"));
+  EXPECT_THAT(Lookout("replay run.mcap").out,
+              testing::AllOf(testing::HasSubstr("vlp-16"), testing::HasSubstr("hdl-32e")));
+  EXPECT_THAT(Lookout("replay run.mcap --json --set motion.source=external").out,
+              testing::HasSubstr("MOTION_SOURCE_EXTERNAL"));
 }
 
 }  // namespace

@@ -50,8 +50,9 @@ TEST(Simulation, AnImuOnACircleFeelsTheTurnThePullInwardsAndGravity) {
 
 TEST(Simulation, WheelsCountTheWayUnlessTheySlip) {
   const auto way_m = [](double slips_per_minute) {
-    Simulation simulation({.vehicle = {.motion = {.vx_mps = 2},
-                                       .wheels = SceneWheels{.speed_error = 0, .slips_per_minute = slips_per_minute}}});
+    Simulation simulation(
+        {.vehicle = {.motion = {.vx_mps = 2},
+                     .wheels = SceneWheels{.speed_error = 0, .slips_per_minute = slips_per_minute}}});
     return ReadingsOf<OdometrySample>(simulation, 3s).back().pose.position_m.x();
   };
   EXPECT_NEAR(way_m(0), 6, 0.001);
@@ -69,17 +70,22 @@ TEST(Simulation, ADifferentialDriveKeepsItsLimitsAndNeverSlides) {
 
 TEST(Simulation, TheTruePoseRocksAndBanks) {
   const LiveScene rocking({.vehicle = {.pitch_amplitude_rad = 0.1F, .roll_amplitude_rad = 0.05F}});
-  EXPECT_LT((RollPitchYaw(rocking.vehicle.TruthAt(0.25).pose.linear()) - Eigen::Vector3d(0.05, 0.1, 0)).norm(), 1e-5);
-  const LiveScene one_side_up({.ground = {.patches = {{.y_m = 1, .length_m = 5, .width_m = 1.8F, .height_m = 0.06F}}}});
+  EXPECT_LT(
+      (RollPitchYaw(rocking.vehicle.TruthAt(0.25).pose.linear()) - Eigen::Vector3d(0.05, 0.1, 0)).norm(),
+      1e-5);
+  const LiveScene one_side_up(
+      {.ground = {.patches = {{.y_m = 1, .length_m = 5, .width_m = 1.8F, .height_m = 0.06F}}}});
   EXPECT_NEAR(RollPitchYaw(one_side_up.vehicle.PoseAt(0).linear()).x(), 0.1, 0.001);
 }
 
 TEST(Simulation, DirtTakesTheEchoesBehindItAndNoOthers) {
-  SimulatedLidar lidar({.sensor = {.dropout = 0, .dirt = {{.bearings = {0, 1}, .highest_rad = Radians(-10.0F)}}}});
+  SimulatedLidar lidar(
+      {.sensor = {.dropout = 0, .dirt = {{.bearings = {0, 1}, .highest_rad = Radians(-10.0F)}}}});
   for (int packet = 0; packet < 76; ++packet) {
     for (const auto& [ray, shot] : lidar.NextPacket().rays) {
       const float bearing_rad = std::atan2(ray.direction.y(), ray.direction.x());
-      const bool is_covered = bearing_rad >= 0 && bearing_rad < 1 && ray.direction.z() < std::sin(Radians(-10.0F));
+      const bool is_covered =
+          bearing_rad >= 0 && bearing_rad < 1 && ray.direction.z() < std::sin(Radians(-10.0F));
       ASSERT_EQ(shot.strongest.hit == kHitLostInAir, is_covered);
     }
   }

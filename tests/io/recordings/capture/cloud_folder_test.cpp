@@ -100,7 +100,8 @@ TEST_F(CloudFolderTest, SomeOfASequencesCloudsFindTheirTimesByNumber) {
 }
 
 TEST_F(CloudFolderTest, AFolderForEachLidarFeedsItsSlotInOrderOfTime) {
-  for (const char* name : {"lidar0/0.bin", "lidar0/1.bin", "lidar2/0.bin"}) Put(std::filesystem::path("rig") / name);
+  for (const char* name : {"lidar0/0.bin", "lidar0/1.bin", "lidar2/0.bin"})
+    Put(std::filesystem::path("rig") / name);
   Put("rig/lidar2/times.txt", "0.05\n");
   EXPECT_THAT(Refusal(At("rig")), HasSubstr("lidars.2, which the configuration lacks"));
   config.perception.lidars.resize(3);

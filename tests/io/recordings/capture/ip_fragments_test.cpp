@@ -18,30 +18,37 @@ std::vector<std::byte> Noise(std::size_t size, std::minstd_rand& random) {
   return bytes;
 }
 
-std::vector<IpFragment> FragmentsOf(std::span<const std::byte> datagram, std::uint16_t id, std::size_t each = 1480) {
+std::vector<IpFragment> FragmentsOf(std::span<const std::byte> datagram, std::uint16_t id,
+                                    std::size_t each = 1480) {
   std::vector<IpFragment> fragments;
   for (std::size_t at = 0; at < datagram.size(); at += each) {
-    fragments.push_back({{.id = id}, at, at + each >= datagram.size(), datagram.subspan(at, std::min(each, datagram.size() - at))});
+    fragments.push_back({{.id = id},
+                         at,
+                         at + each >= datagram.size(),
+                         datagram.subspan(at, std::min(each, datagram.size() - at))});
   }
   return fragments;
 }
 
 TEST(IpFragments, ShuffledAndInterleavedOnesGiveEachDatagramOnce) {
-  ExpectProperty([](std::uint32_t seed) {
-    std::minstd_rand random(seed + 1);
-    const std::vector datagrams{Noise(1481 + random() % 64000, random), Noise(1481 + random() % 5000, random)};
-    std::vector<IpFragment> fragments = FragmentsOf(datagrams[0], 0);
-    std::ranges::copy(FragmentsOf(datagrams[1], 1, 512), std::back_inserter(fragments));
-    std::ranges::shuffle(fragments, random);
-    IpReassembler reassembler;
-    int given = 0;
-    for (const IpFragment& fragment : fragments) {
-      const auto whole = reassembler.Add(fragment, {});
-      RC_ASSERT(!whole || std::ranges::equal(*whole, datagrams[fragment.key.id]));
-      given += whole ? 1 : 0;
-    }
-    RC_ASSERT(given == 2 && reassembler.incomplete_count() == 0U);
-  }, 20);
+  ExpectProperty(
+      [](std::uint32_t seed) {
+        std::minstd_rand random(seed + 1);
+        const std::vector datagrams{Noise(1481 + random() % 64000, random),
+                                    Noise(1481 + random() % 5000, random)};
+        std::vector<IpFragment> fragments = FragmentsOf(datagrams[0], 0);
+        std::ranges::copy(FragmentsOf(datagrams[1], 1, 512), std::back_inserter(fragments));
+        std::ranges::shuffle(fragments, random);
+        IpReassembler reassembler;
+        int given = 0;
+        for (const IpFragment& fragment : fragments) {
+          const auto whole = reassembler.Add(fragment, {});
+          RC_ASSERT(!whole || std::ranges::equal(*whole, datagrams[fragment.key.id]));
+          given += whole ? 1 : 0;
+        }
+        RC_ASSERT(given == 2 && reassembler.incomplete_count() == 0U);
+      },
+      20);
 }
 
 TEST(IpFragments, ARepeatIsHarmlessButAContradictionOrAnOldPieceGivesNothing) {
