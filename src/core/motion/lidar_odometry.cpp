@@ -272,10 +272,13 @@ void LidarOdometry::JudgeDrift(double seconds) {
 void LidarOdometry::JudgeMatches(const MotionStep& step, double turns) {
   constexpr float kFacesWithinCos = 0.6F;
   const auto kept = static_cast<float>(std::exp(-turns));
+  const float usual_share = fitting_ / std::max(matched_, 1.0F);
   facing_ *= kept;
   fitting_ *= kept;
   matched_ *= kept;
   holding_ *= kept;
+  const float matched_before = matched_;
+  const float fitting_before = fitting_;
   const Eigen::Matrix<float, 12, 1> own_step = step.cast<float>();
   for (const SurfaceMatch& match : matcher_.matches()) {
     const bool fits = match.Fits(ScanMatcher::MissAfter(match, own_step));
@@ -290,7 +293,13 @@ void LidarOdometry::JudgeMatches(const MotionStep& step, double turns) {
   axes.computeDirect(facing_);
   if (fitting_ > 1) drift_.weakest = axes.eigenvectors().col(0);
 
+  // Most of what fitted a moment ago no longer does: a jerk has been taken for outliers.
   constexpr float kFewestToJudge = 20;
+  constexpr float kStartlingShare = 0.7F;
+  const float matched_now = matched_ - matched_before;
+  if (!is_standing() && matched_now > kFewestToJudge &&
+      fitting_ - fitting_before < kStartlingShare * usual_share * matched_now)
+    filter_.DoubtTurning();
   if (filter_.motion().rate_radps.norm() > kFastestRadps) {
     filter_.Reset({motion_.time, motion_.position_m, motion_.attitude}, kFoundSigmas);
     LoseMap();
@@ -383,7 +392,11 @@ bool LidarOdometry::Search(Duration turn_period) {
   } else if (!is_placed_ && found->drift.count == 0 && map_doubt_.coasted_m() < MotionSearch::kReachM) {
     constexpr float kLeastShare = 0.6F;
     const MotionSearch::Found place = search_.FindPlace(motion, rig_, map_);
-    has_relocated_ = place.drift.count == 0 && !place.is_ambiguous && place.share > kLeastShare;
+    // Between racks other places fit too, but it cannot have got there in a moment.
+    constexpr double kNearM = 0.4;
+    const bool is_near =
+        map_doubt_.coasted_m() < kNearM && (place.motion.position_m - motion.position_m).norm() < kNearM;
+    has_relocated_ = place.drift.count == 0 && (is_near || !place.is_ambiguous) && place.share > kLeastShare;
     if (has_relocated_) motion = place.motion;
   }
   if (has_relocated_) {

@@ -133,7 +133,7 @@ MotionSearch::Found MotionSearch::FindPlace(const Kinematics& guess, const Senso
     trials_.push_back(Align(witnesses_, start, rig, map, 0));
   };
   // A wrong heading spoils every shift alike, so it is found first and the shifts are tried with it.
-  for (const double turns : {0, -1, 1}) try_from(guess, Vector6d::Unit(5) * turns * kStartTurnRad);
+  for (const double turns : {0, -1, 1, -2, 2}) try_from(guess, Vector6d::Unit(5) * turns * kStartTurnRad);
   Kinematics turned = guess;
   turned.attitude = std::ranges::max_element(trials_, {}, &Trial::score)->motion.attitude;
   for (int x = -kStartsAside; x <= kStartsAside; ++x) {

@@ -40,6 +40,12 @@ class PoseFilter {
   // It stops rocking, and rests on ground whose normal in the map is `up`.
   void Settle(const Eigen::Vector3d& up);
 
+  // It may have begun or stopped turning at a stroke.
+  void DoubtTurning() {
+    covariance_(kAttitude + 2, kAttitude + 2) += std::pow(Radians(0.5), 2);
+    covariance_(kRate + 2, kRate + 2) += std::pow(Radians(30.0), 2);
+  }
+
   void ForgetImu();
 
   [[nodiscard]] const Kinematics& motion() const { return motion_; }

@@ -106,6 +106,17 @@ TEST(HardMotion, NothingMovesInATurnOf180DegreesASecondThatIsReachedInAQuarterSe
   EXPECT_EQ(drive.tally().resets, 0);
 }
 
+TEST(HardMotion, FollowsTurnsThatBeginAndEndAtAStroke) {
+  JudgedDrive drive({.objects = WalledYard()});
+  drive.RunUntil(1);
+  for (int step = 0; step < 24; ++step) {
+    drive.vehicle().Drive(drive.now_s(), {1, 0, step % 2 * Radians(130.0)});
+    drive.RunUntil(drive.now_s() + 0.27);
+  }
+  EXPECT_EQ(drive.tally().resets + drive.tally().uncertain, 0);
+  EXPECT_LT(drive.tally().worst_error_m, 0.15);
+}
+
 TEST(HardMotion, NothingMovesWhileItPitchesByEightDegrees) {
   for (const double speed_mps : {0.0, 1.5}) {
     JudgedDrive drive({.objects = WalledYard(),
