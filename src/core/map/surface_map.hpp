@@ -52,6 +52,10 @@ class SurfaceMap {
   void Judge(VoxelId id, bool fits);
   void Erase(VoxelId id) { keys_[id] = 0; }
 
+  [[nodiscard]] bool WasBegunBy(VoxelId id, Instant time) const {
+    return static_cast<std::int32_t>(Stamp(time) - voxels_[id].first_ms) >= 0;
+  }
+
   void Drive(double distance_m) { driven_m_ += distance_m; }
 
  private:

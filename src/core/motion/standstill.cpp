@@ -1,6 +1,7 @@
 #include "core/motion/standstill.hpp"
 
 #include <algorithm>
+#include <boost/container/static_vector.hpp>
 #include <cmath>
 #include <utility>
 
@@ -17,6 +18,7 @@ constexpr float kTellingM = 0.035F;
 constexpr double kTurnedRad = Radians(0.5);
 
 constexpr float kDecisiveChi2 = 6;  // One pose explains the return twenty times as well as the other.
+constexpr std::size_t kFewestWitnesses = 4;
 constexpr std::ptrdiff_t kFewestVotes = 4;
 constexpr std::ptrdiff_t kVotesPerStray = 100;
 
@@ -38,7 +40,18 @@ void Standstill::Settle(const Kinematics& motion) {
   anchor_->Move(calm_sum_ / calm_count_);
   voting_since_.reset();
   votes_.clear();
-  is_contested_ = false;
+  contested_since_.reset();
+}
+
+// The surfaces that have voted for standing, counted only as far as it matters.
+std::size_t Standstill::CountWitnesses() const {
+  boost::container::static_vector<SurfaceMap::VoxelId, kFewestWitnesses> witnesses;
+  for (const Vote& vote : votes_) {
+    if (witnesses.size() == kFewestWitnesses) break;
+    if (vote.is_for_standing && std::ranges::count(witnesses, vote.voxel) == 0)
+      witnesses.push_back(vote.voxel);
+  }
+  return witnesses.size();
 }
 
 Standstill::Verdict Standstill::Update(const Kinematics& motion, std::span<const SampledReturn> samples,
@@ -64,7 +77,10 @@ Standstill::Verdict Standstill::Update(const Kinematics& motion, std::span<const
     if (std::abs(moving_m * moving_m - standing_m * standing_m) < kDecisiveChi2 * match.variance_m2 ||
         !match.Fits(1.5F * std::min(moving_m, standing_m)))
       continue;
-    if (standing_m > moving_m || !samples[match.sample].MayBeCarried())
+    // What was mapped from a held pose would only confirm it.
+    const bool may_witness = !samples[match.sample].MayBeCarried() &&
+                             map.WasBegunBy(match.voxel, contested_since_.value_or(motion.time));
+    if (standing_m > moving_m || may_witness)
       votes_.push_back({motion.time, match.voxel, standing_m < moving_m});
   }
   while (!votes_.empty() && votes_.front().time <= motion.time - turn_period) votes_.pop_front();
@@ -74,10 +90,11 @@ Standstill::Verdict Standstill::Update(const Kinematics& motion, std::span<const
 
   const std::ptrdiff_t for_standing = std::ranges::count(votes_, true, &Vote::is_for_standing);
   const std::ptrdiff_t for_moving = std::ssize(votes_) - for_standing;
-  const bool has_witnesses = for_standing >= std::min(kFewestVotes, for_moving / 4 + 1) &&
-                             for_standing * kVotesPerStray >= for_moving;
-  // Where others are known to move, a start has to be shown.
-  if (!has_witnesses && (!is_contested_ || for_moving >= kFewestVotes)) {
+  // Once others are known to move, fewer witnesses will do, and a start has to be shown.
+  const bool has_witnesses = for_standing * kVotesPerStray >= for_moving &&
+                             CountWitnesses() >= (contested_since_ ? kFewestWitnesses / 2 : kFewestWitnesses);
+  const bool others_moved = has_witnesses || (contested_since_ && for_moving < kFewestVotes);
+  if (!others_moved) {
     End();
     return Verdict::kNone;
   }
@@ -86,7 +103,7 @@ Standstill::Verdict Standstill::Update(const Kinematics& motion, std::span<const
   }
   votes_.clear();
   voting_since_.reset();
-  is_contested_ = true;
+  if (!contested_since_) contested_since_ = motion.time;
   return Verdict::kOthersMoved;
 }
 

@@ -34,7 +34,7 @@ class Standstill {
   [[nodiscard]] bool is_disturbed() const { return disturbed_; }
 
   // Whether what fills the view has been found to move, since it stopped.
-  [[nodiscard]] bool is_contested() const { return is_contested_; }
+  [[nodiscard]] bool is_contested() const { return contested_since_.has_value(); }
 
  private:
   struct Vote {
@@ -44,13 +44,14 @@ class Standstill {
   };
 
   void Settle(const Kinematics& motion);
+  [[nodiscard]] std::size_t CountWitnesses() const;
 
   std::optional<Kinematics> anchor_;
   std::optional<Kinematics> calm_;  // Where it has been for a while, with the time at which it got there.
   Vector6d calm_sum_ = Vector6d::Zero();
   int calm_count_ = 0;
   bool disturbed_ = false;
-  bool is_contested_ = false;
+  std::optional<Instant> contested_since_;
   std::optional<Instant> voting_since_;
   boost::circular_buffer<Vote> votes_{2048};
 };
