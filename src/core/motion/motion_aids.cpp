@@ -15,14 +15,14 @@ bool ImuInbox::IsSound(const ImuSample& sample) const {
   // A ground vehicle's lie between these. Readings in g, or in degrees a second while it turns, do not.
   constexpr float kLeastMps2 = 3;
   constexpr float kMostMps2 = 40;
-  constexpr float kFastestRadps = 10;
+  constexpr float kMostRadps = 10;
   // The narrowest range that gyros are set to. At its end a reading has no noise.
   constexpr float kLeastFullScaleRadps = 2;
   const float felt_mps2 = sample.acceleration_mps2.norm();
   const bool is_clipped = last_raw_ && (sample.rate_radps.array().abs() > kLeastFullScaleRadps &&
                                         sample.rate_radps.array() == last_raw_->rate_radps.array())
                                            .any();
-  return felt_mps2 > kLeastMps2 && felt_mps2 < kMostMps2 && sample.rate_radps.norm() < kFastestRadps &&
+  return felt_mps2 > kLeastMps2 && felt_mps2 < kMostMps2 && sample.rate_radps.norm() < kMostRadps &&
          !is_clipped;
 }
 
