@@ -33,6 +33,7 @@ class SimulatedRobot : private PerceptionObserver {
   void Send(const CameraReport& report) { perception_.Process(report); }
   void Send(const ImageBoxes& found) { perception_.Process(found); }
   void Send(const LearningUpdate& update) { perception_.Process(update); }
+  void Send(const Confirmation& confirmation) { perception_.Process(confirmation); }
   void Send(const ZonesUpdate& update) { perception_.Process(update); }
 
   [[nodiscard]] Instant now() const { return now_; }

@@ -25,6 +25,16 @@ struct Cloud {
   std::size_t lidar = 0;
 };
 
+// Somebody has looked, and what the lidars cannot see around the vehicle is empty.
+struct Confirmation {
+  Instant time;
+};
+
+// What `Perception::SaveMap` gave in another run, at the point where this run's input begins.
+struct SavedMap {
+  std::span<const std::byte> bytes;
+};
+
 // What became of one frame of a camera, or of one try at getting any.
 struct CameraReport {
   std::size_t camera = 0;

@@ -27,6 +27,8 @@ struct PerceptionOptions {
   std::vector<LidarOptions> lidars{1};
   std::size_t camera_count = 0;
   std::vector<Zone> zones;
+  bool starts_clear = false;  // What the lidars cannot see is vouched for at the start.
+  float step_m = 0.08F;       // The highest that the vehicle can drive over, up or down.
   MotionSource motion_source = MotionSource::kLidar;
   AssociationMethod association = kDefaultAssociation;
   Duration snapshot_period = std::chrono::milliseconds(20);

@@ -5,6 +5,7 @@
 
 #include "core/base/time.hpp"
 #include "core/classification/classifier.hpp"
+#include "core/map/planner_grid.hpp"
 #include "core/perception/box_inbox.hpp"
 #include "core/perception/box_matcher.hpp"
 #include "core/perception/camera_monitor.hpp"
@@ -44,6 +45,18 @@ class Perception {
   void Process(const LearningUpdate& update);
 
   void Process(const ZonesUpdate& update);
+
+  void Process(const Confirmation& confirmation);
+
+  // Before any other input, in place of `starts_clear`. Throws InputError if it is damaged.
+  void Process(const SavedMap& saved);
+
+  // The near map and what was vouched for. It allocates nothing if `bytes` has room for kMostSavedMapBytes.
+  static constexpr std::size_t kMostSavedMapBytes = 256 << 10;
+  void SaveMap(std::vector<std::byte>& bytes) const;
+
+  // As of the newest snapshot. It may be called by the observer.
+  void DrawGrid(PlannerGrid& grid) const;
 
   // They are matched to the tracks just after the first snapshot that is no older than their picture.
   void Process(const ImageBoxes& found) { box_inboxes_.at(found.camera).Add(found); }

@@ -9,6 +9,8 @@
 #include <limits>
 #include <optional>
 
+#include "core/base/time.hpp"
+
 namespace lookout {
 
 constexpr std::size_t kMaxZones = 16;
@@ -18,8 +20,7 @@ constexpr std::size_t kMaxTracksInZone = 32;
 // Short enough for a message to hold it without allocating.
 using ZoneName = boost::static_string<15>;
 
-// Somebody who has just learned to walk.
-constexpr float kToddlerHeightM = 0.8F;
+constexpr float kLyingPersonHeightM = 0.2F;
 
 // A space that moves with the vehicle.
 struct Zone {
@@ -33,12 +34,34 @@ struct Zone {
   float top_m = std::numeric_limits<float>::infinity();
 
   // It is clear only if something this tall would be seen anywhere in it.
-  float object_height_m = kToddlerHeightM;
+  float object_height_m = kLyingPersonHeightM;
 
   [[nodiscard]] float top_to_see_m() const { return std::min(top_m, bottom_m + object_height_m); }
 };
 
 enum class ZoneState : std::uint8_t { kUnknown, kClear, kOccupied };
+
+// Why a zone is not clear.
+enum class CauseKind : std::uint8_t {
+  kReturn,        // The beams find something there.
+  kTrack,         // Something that moves is in it, or may have got in since the beam passed.
+  kRemembered,    // Something was seen there, and no ray has disproved it.
+  kStep,          // The ground steps up or down.
+  kHidden,        // Something left the beams, and may be there.
+  kNoFloor,       // The floor gives no echo there, or falls out of sight.
+  kNeverSeen,     // No beam has passed low enough, and nobody has vouched for it.
+  kShadow,        // Something stands in the way.
+  kSmoke,         // The air or dirt on the window stops the beams.
+  kLostPackets,   // No trusted lidar has swept it lately.
+  kDoubtfulPose,  // The vehicle's motion is in doubt, so what is remembered may be there.
+};
+constexpr std::size_t kCauseKindCount = 11;
+
+struct Cause {
+  CauseKind kind = CauseKind::kNeverSeen;
+  Eigen::Vector2f place_m = Eigen::Vector2f::Zero();  // The nearest, in the vehicle frame.
+  Instant since;                                      // That the zone has had this cause without a break.
+};
 
 struct ZoneReport {
   Zone zone;
@@ -47,6 +70,7 @@ struct ZoneReport {
   boost::container::static_vector<std::uint64_t, kMaxTracksInZone> track_ids;  // The nearest first.
   std::optional<float> time_to_contact_s;  // Until something is inside, if all goes on as it does.
   bool has_drop = false;
+  boost::container::static_vector<Cause, kCauseKindCount> causes;  // In the order of their kinds.
 };
 
 }  // namespace lookout
