@@ -70,4 +70,21 @@ std::optional<float> DistanceToOverlap(Corners one, Corners other) {
   return nearest;
 }
 
+float DistanceToSides(Corners polygon, const Eigen::Vector2f& place) {
+  float distance = INFINITY;
+  for (std::size_t i = 0; i < polygon.size(); ++i) {
+    const Eigen::Vector2f side = polygon[(i + 1) % polygon.size()] - polygon[i];
+    const float share = std::clamp((place - polygon[i]).dot(side) / std::max(side.squaredNorm(), 1e-12F), 0.0F, 1.0F);
+    distance = std::min(distance, (polygon[i] + share * side - place).norm());
+  }
+  return distance;
+}
+
+bool Strikes(const Eigen::AlignedBox3f& box, const Eigen::Vector3f& beam) {
+  const Eigen::Array3f to_min = box.min().array() / beam.array();
+  const Eigen::Array3f to_max = box.max().array() / beam.array();
+  const float entry_m = to_min.min(to_max).maxCoeff();
+  return entry_m > 0 && entry_m <= to_min.max(to_max).minCoeff();
+}
+
 }  // namespace lookout

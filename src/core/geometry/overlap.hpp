@@ -23,6 +23,11 @@ Eigen::AlignedBox2f BoundsOf(Corners polygon);
 std::optional<Eigen::Vector2f> Crossing(const Eigen::Vector2f& a, const Eigen::Vector2f& b,
                                         const Eigen::Vector2f& c, const Eigen::Vector2f& d);
 
+float DistanceToSides(Corners polygon, const Eigen::Vector2f& place);
+
+// Whether a beam from the origin enters a box. One around the origin does not say what it blocks.
+bool Strikes(const Eigen::AlignedBox3f& box, const Eigen::Vector3f& beam);
+
 // From the origin to the nearest place that lies in both. Nothing if they do not overlap.
 std::optional<float> DistanceToOverlap(Corners one, Corners other);
 

@@ -1,1 +1,1 @@
-lookout_library(map USES lookout::base HIDES lookout::geometry)
+lookout_library(map USES lookout::base lookout::geometry lookout::rays)

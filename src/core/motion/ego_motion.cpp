@@ -53,6 +53,12 @@ Eigen::Matrix3f EgoMotion::TiltAt(Instant time) const {
   return Eigen::Quaterniond(1 + up.z(), up.y(), -up.x(), 0).normalized().toRotationMatrix().cast<float>();
 }
 
+double EgoMotion::HeightAt(Instant time) const {
+  if (!lidar_) return 0;
+  const Kinematics& motion = lidar_->motion();
+  return height_m_ + level_up_.dot(motion.attitude * motion.velocity_mps) * std::min(Seconds(time - motion.time), 0.1);
+}
+
 EgoSpace EgoMotion::SpaceAt(Instant time) const {
   if (!lidar_) return {};
   const Kinematics motion = lidar_->motion().At(time);
@@ -92,7 +98,9 @@ bool EgoMotion::Update(Instant now, Duration turn_period) {
   if (!lidar_) return false;
   const MotionEstimate* external = external_.Fresh(now);
   const double seconds = has_started_ ? Seconds(now - lidar_->motion().time) : 0;
+  const Eigen::Vector3d before_m = lidar_->motion().position_m;
   const bool jumped = lidar_->Update(now, turn_period, external);
+  if (!jumped) height_m_ += level_up_.dot(lidar_->motion().position_m - before_m);
   KeepLevel(steady_.twist, seconds);
   if (wanted_ != MotionSource::kExternal) external = nullptr;
   if (!std::exchange(has_started_, true)) {

@@ -63,6 +63,9 @@ class EgoMotion {
   // Turns the vehicle's axes at that time into level ones.
   [[nodiscard]] Eigen::Matrix3f TiltAt(Instant time) const;
 
+  // Of the vehicle's origin, along the vertical of `TiltAt`.
+  [[nodiscard]] double HeightAt(Instant time) const;
+
   // The rest of the pose, in the odometry frame.
   [[nodiscard]] EgoSpace SpaceAt(Instant time) const;
 
@@ -99,6 +102,7 @@ class EgoMotion {
   PlanarPose source_frame_;                              // In the steady frame.
   PlanarPose steady_frame_;                              // In the odometry frame.
   Eigen::Vector3d level_up_ = Eigen::Vector3d::UnitZ();  // In the frame of the lidars' map.
+  double height_m_ = 0;  // At the last update.
   double driven_m_ = 0;
   double external_m_ = 0;  // Of that, on external odometry.
   double heading_doubt_rad_ = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/zones/direction_vectors.hpp"
+
 namespace lookout {
 namespace {
 
@@ -12,6 +14,10 @@ Duration LongestWait(Duration turn_period) {
   return std::min<Duration>(turn_period, milliseconds(200)) * 11 / 10 + milliseconds(10);
 }
 
+// At a crest or a dip the plane that fits the rings misses the wheels, so a configured height is the better
+// unless it is plainly wrong.
+constexpr float kPlainlyWrongM = 0.16F;
+
 // By default the vehicle frame is the first lidar's own, and heights in it say nothing of the floor.
 bool HasOriginOnTheGround(const PerceptionOptions& options) {
   return options.lidars.front().segmenter.mount.position_m.z() > 0;
@@ -20,11 +26,12 @@ bool HasOriginOnTheGround(const PerceptionOptions& options) {
 }  // namespace
 
 LidarChannel::LidarChannel(std::size_t index, const PerceptionOptions& options, DecoderFactory make_decoder,
-                           PerceptionObserver& observer, EgoMotion& motion, Stopwatch& stopwatch)
+                           PerceptionObserver& observer, EgoMotion& motion, WorldMap& map, Stopwatch& stopwatch)
     : index_(index),
       options_(options.lidars[index]),
       observer_(observer),
       motion_(motion),
+      map_(map),
       stopwatch_(stopwatch),
       labels_(observer.LabelSink(index)),
       decoder_(make_decoder(options_.decoder)),
@@ -70,10 +77,44 @@ void LidarChannel::Level(Instant time) {
   segmenter_->SetTilt(tilt_);
 }
 
+// In the levelled frame.
+Floor LidarChannel::BestFloor() const {
+  const std::optional<Floor>& found = segmenter_->floor();
+  if (configured_height_m_ == 0) return segmenter_->floor_finder().Assumed();
+  const Eigen::Vector3f up = tilt_.col(2);
+  return {configured_height_m_ / up.z(),
+          found && std::abs(found->sensor_height_m - configured_height_m_) < kPlainlyWrongM / 4 ? found->gradient : Eigen::Vector2f(-up.head<2>() / up.z())};
+}
+
+float LidarChannel::BlindRange(std::size_t direction) const {
+  const Floor floor = BestFloor().Untilted(tilt_);
+  const float descent = reach_->Descent(direction);
+  const float closing = descent + floor.gradient.dot(MiddleOf(direction));
+  return descent > 0 && closing > 0 ? std::max(floor.sensor_height_m, 0.0F) / closing : INFINITY;
+}
+
+void LidarChannel::OnWedge(WedgeNumber number, const Wedge& wedge, const Facts& facts) {
+  if (number % kWedgeCount == 0) TellMotionTheFloor();
+  if (mount_is_wrong_) return;
+  stopwatch_.Lap(Stage::kGround);
+  if (facts.has_airborne) hazy_until_ = number + kWedgeCount / 16;
+  const Visibility& visibility = segmenter_->VisibilityIn(number);
+  const Floor floor = BestFloor();
+  map_.Add(index_, number, wedge,
+           {.time = facts.time,
+            .turn_period = turn_period_,
+            .lag_turns = segmenter_->SweepSense() == 0 && cloud_count_ == 0 ? 0.5F : 0,
+            .sees = facts.sees,
+            .is_hazy = number < hazy_until_ || !visibility.is_clear() || visibility.density > 0,
+            .veil_m = visibility.is_clear() ? options_.segmenter.max_range_m : visibility.range_m,
+            .lidar_height_m = floor.sensor_height_m,
+            .floor_slope = floor.gradient.dot(wedge.along),
+            .headroom_m = segmenter_->headroom_m()},
+           {motion_.estimate().PoseAt(facts.time), static_cast<float>(motion_.HeightAt(facts.time)), tilt_});
+  stopwatch_.Lap(Stage::kMap);
+}
+
 void LidarChannel::TellMotionTheFloor() {
-  // At a crest or a dip the plane that fits the rings misses the wheels, so a configured height is the
-  // better.
-  constexpr float kPlainlyWrongM = 0.16F;
   if (!segmenter_->floor_finder().is_in_sight()) return;
   const float floor_m = (tilt_ * mount().position_m).z() - segmenter_->floor()->sensor_height_m;
   motion_.SetFloor(configured_height_m_ > 0 && std::abs(floor_m) < kPlainlyWrongM ? 0 : floor_m);
@@ -105,7 +146,8 @@ void LidarChannel::StartSegmenter(const BeamLayout& beams) {
   if (segmenter_) segmenter_->Finish();  // So that its last returns get their labels.
   beams_ = beams;
   reach_.emplace(options_.segmenter, options_.field_of_view, beams_);
-  segmenter_ = std::make_unique<Segmenter>(options_.segmenter, beams_, labels_);
+  segmenter_ = std::make_unique<Segmenter>(options_.segmenter, beams_, labels_, static_cast<WedgeSink*>(this));
+  map_.StartLidar(index_, beams_, mount());
   segmenter_->SetVeiled(veiled_);
 }
 
@@ -146,7 +188,6 @@ float LidarChannel::uncollected_rad() const {
 }
 
 std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep& sweep) {
-  TellMotionTheFloor();
   sweep.mount = Tilted(mount(), tilt_);
   const Eigen::Vector2d sensor_mps =
       VelocityAt(vehicle_twist, sweep.mount.position_m.head<2>().cast<double>());
@@ -169,7 +210,7 @@ std::span<const Cluster> LidarChannel::Collect(const Twist& vehicle_twist, Sweep
   return segmenter_->Collect();
 }
 
-std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
+bool LidarChannel::Assess(Instant now, Health& health) {
   const DecoderStatus decoder = decoder_->Status(now);
   LidarFacts facts;
   facts.packets = decoder.packets;
@@ -188,7 +229,7 @@ std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
   const Instant since = cloud_count_ > 0 ? newest_time_ : now - LongestWait(turn_period_) - lag;
   if (facts.flowing) facts.view = ViewOf(*segmenter_, since);
   if (facts.flowing)
-    facts.mount_is_wrong = mount_check_.Update(segmenter_->floor_finder(), tilt_, motion_.driven_m(), now);
+    facts.mount_is_wrong = mount_is_wrong_ = mount_check_.Update(segmenter_->floor_finder(), tilt_, motion_.driven_m(), now);
 
   LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
   own.model = model_;
@@ -202,9 +243,7 @@ std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
     for (DirectionSight& sight : facts.view.visibility) sight.range_m = 0;
   }
   AddView(facts.view, health);
-  if (!reach_ || own.status == Status::kBlind || facts.mount_is_wrong || own.reasons.Has(Reason::kCapacity))
-    return std::nullopt;
-  return LidarSight(*reach_, *segmenter_, tilt_, since);
+  return reach_ && own.status != Status::kBlind && !facts.mount_is_wrong && !own.reasons.Has(Reason::kCapacity);
 }
 
 }  // namespace lookout

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "core/map/world_map.hpp"
 #include "core/motion/ego_motion.hpp"
 #include "core/perception/inputs.hpp"
 #include "core/perception/lidar_monitor.hpp"
@@ -15,16 +16,15 @@
 #include "core/rays/lidar_decoder.hpp"
 #include "core/segmentation/segmenter.hpp"
 #include "core/tracking/sweep.hpp"
-#include "core/zones/lidar_sight.hpp"
 #include "core/zones/reach.hpp"
 
 namespace lookout {
 
 // One lidar's way from datagrams or clouds to clusters, and its health.
-class LidarChannel {
+class LidarChannel : private WedgeSink {
  public:
   LidarChannel(std::size_t index, const PerceptionOptions& options, DecoderFactory make_decoder,
-               PerceptionObserver& observer, EgoMotion& motion, Stopwatch& stopwatch);
+               PerceptionObserver& observer, EgoMotion& motion, WorldMap& map, Stopwatch& stopwatch);
 
   // Returns whether the datagram brought any data.
   bool Add(const Datagram& datagram);
@@ -48,11 +48,11 @@ class LidarChannel {
   // Describes the sweep, all but its poses and detections, and returns its clusters.
   std::span<const Cluster> Collect(const Twist& vehicle_twist, Sweep& sweep);
 
-  // Those of the last `Collect`.
-  std::span<const Drop> TakeDrops() { return segmenter_->TakeDrops(); }
+  // Adds this lidar to `health`. Returns whether what it sees can be trusted.
+  bool Assess(Instant now, Health& health);
 
-  // Adds this lidar to `health`. Returns what it sees, if that can be trusted.
-  std::optional<LidarSight> Assess(Instant now, Health& health);
+  // From the lidar to where its lowest beam meets the floor. Infinite if it never does.
+  [[nodiscard]] float BlindRange(std::size_t direction) const;
 
   [[nodiscard]] const Mount& mount() const { return options_.segmenter.mount; }
   [[nodiscard]] std::uint64_t scan_index() const { return scan_index_; }
@@ -61,6 +61,8 @@ class LidarChannel {
 
  private:
   void Segment(std::span<const RayBatch> packets);
+  void OnWedge(WedgeNumber number, const Wedge& wedge, const Facts& facts) override;
+  [[nodiscard]] Floor BestFloor() const;
   void Level(Instant time);
   void TellMotionTheFloor();
   void StartSegmenter(const BeamLayout& beams);
@@ -70,6 +72,7 @@ class LidarChannel {
   LidarOptions options_;
   PerceptionObserver& observer_;
   EgoMotion& motion_;
+  WorldMap& map_;
   Stopwatch& stopwatch_;
   PointLabelSink* labels_;
 
@@ -92,6 +95,8 @@ class LidarChannel {
   Instant newest_time_;
   Instant newest_arrival_;
   Duration turn_period_ = std::chrono::milliseconds(100);
+  WedgeNumber hazy_until_ = 0;
+  bool mount_is_wrong_ = false;
   bool in_mid_turn_ = false;
   bool just_finished_ = false;
 };

@@ -45,10 +45,12 @@ Perception::Perception(const PerceptionOptions& options, DecoderFactory make_dec
       tracker_(options.lidars.size(), options.association),
       box_inboxes_(options.camera_count),
       path_weights_(PathWeightsOf(options.model.get())),
-      surroundings_(std::make_unique<Surroundings>(options.zones)) {
+      surroundings_(std::make_unique<Surroundings>(options.zones, options.lidars.size(), options.step_m)) {
+  surroundings_->map().SetBody(options.lidars.front().segmenter.body);
+  if (options.starts_clear) surroundings_->map().Vouch(false);
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
     lidars_.push_back(
-        std::make_unique<LidarChannel>(index, options, make_decoder, observer, motion_, stopwatch_));
+        std::make_unique<LidarChannel>(index, options, make_decoder, observer, motion_, surroundings_->map(), stopwatch_));
   }
   motion_.SetBody(options.lidars.front().segmenter.body);
   detections_.reserve(kUsualMostClusters);
@@ -72,6 +74,7 @@ void Perception::Process(const Datagram& datagram) {
     Track();
   }
   FitMotionIfDue(lidar.newest_time());
+  ReviewMap(lidar.newest_time());
 }
 
 void Perception::Process(const CameraReport& report) {
@@ -88,13 +91,23 @@ void Perception::Process(const LearningUpdate& update) {
 void Perception::Process(const ZonesUpdate& update) {
   surroundings_->SetZones(update.settings->zones);
   motion_.SetBody(update.settings->body);
+  surroundings_->map().SetBody(update.settings->body);
   for (const auto& lidar : lidars_) lidar->SetBody(update.settings->body);
 }
 
-void Perception::Process(const Confirmation& /*confirmation*/) {}
-void Perception::Process(const SavedMap& /*saved*/) {}
-void Perception::SaveMap(std::vector<std::byte>& bytes) const { bytes.assign(40000, std::byte{1}); }
-void Perception::DrawGrid(PlannerGrid& grid) const { grid.cell_m = 0.1F; }
+void Perception::Process(const Confirmation& /*confirmation*/) { surroundings_->map().Vouch(true); }
+
+void Perception::Process(const SavedMap& saved) { surroundings_->map().Restore(saved.bytes); }
+
+void Perception::SaveMap(std::vector<std::byte>& bytes) const {
+  static_assert(kMostSavedMapBytes == WorldMap::kMostSavedBytes);
+  surroundings_->map().Save(bytes);
+}
+
+void Perception::DrawGrid(PlannerGrid& grid) const {
+  surroundings_->Draw(grid);
+  grid.corner = motion_.InOdometryFrame(grid.corner);
+}
 
 void Perception::Process(const Cloud& cloud) {
   PassOnVeils(cloud.time);
@@ -102,6 +115,7 @@ void Perception::Process(const Cloud& cloud) {
   lidar.Sample(cloud);
   if (cloud.time > motion_fitted_) FitMotion(cloud.time);
   lidar.Segment(cloud);
+  ReviewMap(cloud.time);
   Detect(lidar);
   Track();
   snapshot_.received = cloud.time;
@@ -154,7 +168,6 @@ void Perception::Track() {
   sweep_.heading_doubt_rad =
       sweep_.time == motion_fitted_ && sweep_.is_whole_turn() ? 0 : motion_.heading_doubt_rad();
   tracker_.Update(sweep_);
-  surroundings_->Add(sweep_, lidars_[sweep_.lidar]->TakeDrops());
   stopwatch_.Lap(Stage::kTrack);
   observer_.OnSweep(sweep_);
   if (learns_ && motion_.is_known() && IsFitToLearnFrom(snapshot_.health)) GiveObservations();
@@ -183,12 +196,27 @@ void Perception::TakeTeacherLabels() {
 
 void Perception::FitMotion(Instant time) {
   stopwatch_.Start();
+  const auto unfitted_s = static_cast<float>(motion_fitted_ == Instant::min() ? 0 : Seconds(time - motion_fitted_));
   motion_fitted_ = time;
+  const std::uint32_t reset_count = motion_.steady_reset_count();
   if (motion_.Update(time, SlowestTurn(lidars_))) {
     tracker_.ForgetMotion();
     predictor_.Forget();
   }
+  const MotionEstimate& estimate = motion_.estimate();
+  if (motion_.steady_reset_count() != reset_count) {
+    surroundings_->map().LoseTrack();
+  } else if (!motion_.is_known()) {
+    const Eigen::Matrix2f turn = Eigen::Rotation2Df(static_cast<float>(estimate.pose.heading_rad)).toRotationMatrix() * unfitted_s;
+    surroundings_->map().Slip(turn * estimate.twist_covariance.topLeftCorner<2, 2>().cast<float>() * turn.transpose());
+  }
   stopwatch_.Lap(Stage::kOdometry);
+}
+
+void Perception::ReviewMap(Instant time) {
+  stopwatch_.Start();
+  surroundings_->map().ReviewIfDue(time);
+  stopwatch_.Lap(Stage::kMap);
 }
 
 // Only ever called once a snapshot is on its way or is not yet due, so that it delays none.
@@ -197,7 +225,7 @@ void Perception::FitMotionIfDue(Instant time) {
   if (time >= motion_fitted_ + SlowestTurn(lidars_) / kMotionFitsPerTurn) FitMotion(time);
 }
 
-void Perception::Describe(std::span<const LidarSight> sights) {
+void Perception::Describe(std::span<const LidarChannel* const> trusted) {
   const MotionEstimate& motion = motion_.estimate();
   const PlanarPose steady_pose = motion.PoseAt(snapshot_.time);
   snapshot_.ego = {motion_.InOdometryFrame(steady_pose), motion.twist.head<2>(), motion.twist.z()};
@@ -211,21 +239,22 @@ void Perception::Describe(std::span<const LidarSight> sights) {
   AddEgoDoubt(snapshot_);
   if (snapshot_.learning.progress.trusts_teacher) taught_kinds_.Sharpen(snapshot_);
   predictor_.Predict(path_weights_, snapshot_.time, steady_pose, snapshot_.tracks);
-  surroundings_->Describe({snapshot_.time, SlowestTurn(lidars_), steady_pose, motion.twist, sights},
-                          snapshot_);
+  stopwatch_.Lap(Stage::kTrack);
+  surroundings_->Describe({snapshot_.time, steady_pose, motion.twist, !trusted.empty()}, trusted, snapshot_);
+  stopwatch_.Lap(Stage::kMap);
 }
 
 void Perception::Publish(Instant time) {
   snapshot_.time = std::max(snapshot_.time, time);
   Health& health = snapshot_.health = {};
-  boost::container::static_vector<LidarSight, kMaxLidars> sights;
+  boost::container::static_vector<const LidarChannel*, kMaxLidars> trusted;
   for (const auto& lidar : lidars_) {
     lidar->FinishIfSilent(snapshot_.time);
     if (lidar->uncollected_rad() > 0) {
       Detect(*lidar);
       Track();
     }
-    if (const auto sight = lidar->Assess(snapshot_.time, health)) sights.push_back(*sight);
+    if (lidar->Assess(snapshot_.time, health)) trusted.push_back(lidar.get());
   }
   for (CameraMonitor& camera : cameras_) camera.Assess(snapshot_.time, health);
   PassOnVeils(snapshot_.time);
@@ -240,8 +269,7 @@ void Perception::Publish(Instant time) {
   if (snapshot_.learning.is_fallback) health.reasons.Add(Reason::kModelRefused);
 
   stopwatch_.Start();
-  Describe({sights.data(), sights.size()});
-  stopwatch_.Lap(Stage::kTrack);
+  Describe({trusted.data(), trusted.size()});
   health.stage_times = stopwatch_.Take();
   snapshot_.scan_index = lidars_.front()->scan_index();
   observer_.OnSnapshot(snapshot_);

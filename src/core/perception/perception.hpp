@@ -22,7 +22,6 @@
 namespace lookout {
 
 class LidarChannel;
-class LidarSight;
 class Surroundings;
 
 // The whole pipeline, from datagrams to snapshots. What comes out depends on the calls made and on nothing
@@ -86,7 +85,8 @@ class Perception {
   void TakeTeacherLabels();
   void FitMotion(Instant time);
   void FitMotionIfDue(Instant time);
-  void Describe(std::span<const LidarSight> sights);
+  void ReviewMap(Instant time);
+  void Describe(std::span<const LidarChannel* const> trusted);
   void Publish(Instant time);
   void ScheduleAfter(Instant now);
 

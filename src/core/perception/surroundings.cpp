@@ -2,71 +2,53 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "core/perception/lidar_channel.hpp"
 #include "core/zones/direction_vectors.hpp"
 #include "core/zones/free_range.hpp"
 
 namespace lookout {
+namespace {
+
+float FarthestCorner(std::span<const Zone> zones) {
+  float reach_m = 0;
+  for (const Zone& zone : zones) {
+    for (const Eigen::Vector2f& corner_m : zone.corners) reach_m = std::max(reach_m, corner_m.norm());
+  }
+  return reach_m;
+}
+
+}  // namespace
+
+Surroundings::Surroundings(std::span<const Zone> zones, std::size_t lidar_count, float step_m)
+    : zones_(zones.begin(), zones.end()), map_(lidar_count, FarthestCorner(zones), step_m) {}
 
 void Surroundings::SetZones(std::span<const Zone> zones) {
-  const Eigen::AlignedBox2f before = judge_.bounds();
-  judge_.SetZones(zones);
-  if (!before.contains(judge_.bounds())) returns_.StartAnew();
+  zones_.assign(zones.begin(), zones.end());
+  map_.SetZonesReach(FarthestCorner(zones));
 }
 
-void Surroundings::Add(const Sweep& sweep, std::span<const Drop> drops) {
-  returns_.Add(sweep, judge_.bounds());
-  clusters_.Add(sweep);
-  hidden_.Add(sweep);
-  drops_.Add(sweep, drops);
-}
+void Surroundings::Describe(const Moment& moment, std::span<const LidarChannel* const> lidars, Snapshot& snapshot) {
+  moment_ = moment;
+  remembered_.Update(map_, moment, snapshot.tracks);
+  JudgeZones({zones_.data(), zones_.size()}, map_, moment, snapshot.zones);
+  RelateTracks(snapshot.tracks, map_, moment, snapshot.zones);
 
-void Surroundings::Describe(Moment moment, Snapshot& snapshot) {
-  constexpr double kCreepMps = 0.03;
-  if (moment.twist.norm() > kCreepMps) last_driven_ = moment.time;
-  moment.last_driven = last_driven_;
-  blind_memory_.Update(moment, snapshot.tracks);
-  hidden_.Recall(moment, snapshot.tracks);
-  drops_.Recall(moment);
-  judge_.Judge(moment, {snapshot.tracks, &returns_, hidden_.all(), &drops_, blind_memory_.LowestRoamer()},
-               snapshot.zones);
-  DescribeFreeSpace(moment, snapshot);
-}
-
-void Surroundings::DescribeFreeSpace(const Moment& moment, Snapshot& snapshot) {
-  constexpr float kNone = std::numeric_limits<float>::infinity();
-  RangeByDirection to_drop_m;
-  to_drop_m.fill(kNone);
-  for (const Ledge& ledge : drops_.ledges()) ShortenTo(ledge, to_drop_m);
-
+  const FreeRanges free = FreeRangesOf(map_, moment);
   for (std::size_t i = 0; i < kDirectionCount; ++i) {
     DirectionSight& sight = snapshot.health.visibility[i];
     sight.nearest_m = sight.range_m;
     // A lidar that sits behind the origin sees that much less far ahead of it.
     float set_back_m = 0;
-    for (const LidarSight& lidar : moment.sights) {
-      sight.nearest_m = std::min(sight.nearest_m, lidar.BlindRange(i));
-      set_back_m = std::max(set_back_m, -lidar.position_m().dot(MiddleOf(i)));
+    for (const LidarChannel* const lidar : lidars) {
+      sight.nearest_m = std::min(sight.nearest_m, lidar->BlindRange(i));
+      set_back_m = std::max(set_back_m, -lidar->mount().position_m.head<2>().dot(MiddleOf(i)));
     }
-    snapshot.free_range_m[i] = std::clamp(sight.range_m - set_back_m, 0.0F, to_drop_m[i]);
-    snapshot.drop_range_m[i] = std::isinf(to_drop_m[i]) ? 0 : std::max(to_drop_m[i], 0.01F);
-  }
-  for (const Ledge& way : drops_.doubts()) {
-    snapshot.free_range_m[DirectionOf(std::atan2(way[1].y(), way[1].x()))] = 0;
-  }
-  const auto shorten = [&](const Footprint& footprint) {
-    ShortenTo(CornersOf(footprint), snapshot.free_range_m);
-  };
-  clusters_.ForEach(moment, shorten);
-  for (const HiddenReturns::Hidden& hidden : hidden_.all()) {
-    const Eigen::Vector2f aside_m =
-        Eigen::Vector2f(-hidden.place_m.y(), hidden.place_m.x()).normalized() * HiddenReturns::kColumnM;
-    shorten({hidden.place_m - aside_m, hidden.place_m + aside_m});
-  }
-  for (const TrackReport& track : snapshot.tracks) {
-    if (HasLeftItsReturns(moment, track) || !clusters_.IsWholeAt(moment.time)) shorten(track.footprint);
+    snapshot.free_range_m[i] = moment.sees ? std::clamp(sight.range_m - set_back_m, 0.0F, free.to_hazard_m[i]) : 0;
+    snapshot.drop_range_m[i] = std::isinf(free.to_drop_m[i]) ? 0 : free.to_drop_m[i];
   }
 }
+
+void Surroundings::Draw(PlannerGrid& grid) const { DrawGrid(map_, moment_, grid); }
 
 }  // namespace lookout

@@ -2,39 +2,35 @@
 
 #include <span>
 
+#include "core/map/planner_grid.hpp"
+#include "core/map/world_map.hpp"
 #include "core/perception/snapshot.hpp"
-#include "core/zones/blind_memory.hpp"
-#include "core/zones/drop_memory.hpp"
-#include "core/zones/hidden_returns.hpp"
-#include "core/zones/near_returns.hpp"
-#include "core/zones/recent_clusters.hpp"
-#include "core/zones/zone_judge.hpp"
+#include "core/zones/zone_tracks.hpp"
 
 namespace lookout {
 
-// What the obstacles mean for the vehicle: its zones, and the room that it has.
+class LidarChannel;
+
+// The map, and what it means for the vehicle: its zones, and the room that it has.
 class Surroundings {
  public:
-  explicit Surroundings(std::span<const Zone> zones) { judge_.SetZones(zones); }
+  Surroundings(std::span<const Zone> zones, std::size_t lidar_count, float step_m);
 
-  // No zone is clear until the beams have been round again.
   void SetZones(std::span<const Zone> zones);
 
-  void Add(const Sweep& sweep, std::span<const Drop> drops);
+  // Completes a snapshot that has its health and its tracks. `lidars` are those that can be trusted.
+  void Describe(const Moment& moment, std::span<const LidarChannel* const> lidars, Snapshot& snapshot);
 
-  // Completes a snapshot that has its health and its tracks.
-  void Describe(Moment moment, Snapshot& snapshot);
+  // As of that snapshot, and in the map's frame.
+  void Draw(PlannerGrid& grid) const;
+
+  [[nodiscard]] WorldMap& map() { return map_; }
 
  private:
-  void DescribeFreeSpace(const Moment& moment, Snapshot& snapshot);
-
-  NearReturns returns_;
-  RecentClusters clusters_;
-  HiddenReturns hidden_;
-  DropMemory drops_;
-  BlindMemory blind_memory_;
-  ZoneJudge judge_;
-  Instant last_driven_ = Instant::min();
+  boost::container::static_vector<Zone, kMaxZones> zones_;
+  WorldMap map_;
+  RememberedTracks remembered_;
+  Moment moment_;
 };
 
 }  // namespace lookout

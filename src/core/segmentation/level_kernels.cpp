@@ -29,6 +29,24 @@ HWY_INLINE Floats Bearing(Floats x, Floats y) {
   return IfThenElse(y < Zero(d), Set(d, 2 * kPi) - angle, angle);
 }
 
+// What comes back from beyond the vehicle's body has been mirrored by it.
+HWY_INLINE hn::Mask<Batch> PassesThrough(const MaskedBox& box, Floats x, Floats y, Floats z) {
+  const Batch d;
+  auto entry = Zero(d);
+  auto exit = Set(d, 1.0F);
+  const auto narrow = [&](Floats value, std::size_t axis) HWY_ATTR {
+    const auto per_m = Set(d, 1.0F) / IfThenElse(value == Zero(d), Set(d, 1e-9F), value);
+    const auto middle = Set(d, box.centre_m[axis]) * per_m;
+    const auto half = Set(d, box.half_size_m[axis]) * Abs(per_m);
+    entry = Max(entry, middle - half);
+    exit = Min(exit, middle + half);
+  };
+  narrow(x, 0);
+  narrow(y, 1);
+  narrow(z, 2);
+  return entry < exit;
+}
+
 void LevelPointsKernel(const Levelling& shared, std::span<const Point> points, Point* levelled,
                        std::int32_t* wedges) {
   const Levelling levelling = shared;  // A copy cannot alias the output, so it stays in registers.
@@ -49,9 +67,10 @@ void LevelPointsKernel(const Levelling& shared, std::span<const Point> points, P
     rotate(levelling.rotation);
     for (const MaskedBox& box : levelling.body) {
       const auto within = [&](Floats value, std::size_t axis) HWY_ATTR {
-        return Abs(value - Set(d, box.centre_m[axis])) <= Set(d, box.half_size_m[axis]);
+        return Abs(value - Set(d, box.centre_m[axis])) <= Set(d, box.half_size_m[axis] + kRangeNoiseM);
       };
       in_range = AndNot(And(And(within(x, 0), within(y, 1)), within(z, 2)), in_range);
+      if (box.casts_shadow) in_range = AndNot(PassesThrough(box, x, y, z), in_range);
     }
     rotate(levelling.tilt);
     const auto scaled = intensity * Set(d, levelling.intensity_scale);

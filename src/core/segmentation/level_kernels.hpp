@@ -9,10 +9,14 @@
 
 namespace lookout {
 
+// A box that is drawn exactly around a part must hold its noisy returns too.
+constexpr float kRangeNoiseM = 0.05F;
+
 // From the sensor, along the vehicle's axes.
 struct MaskedBox {
   std::array<float, 3> centre_m{};
   std::array<float, 3> half_size_m{};
+  bool casts_shadow = false;  // One that holds the sensor does not say what it blocks.
 };
 
 struct Levelling {

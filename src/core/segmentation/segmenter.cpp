@@ -33,10 +33,11 @@ std::size_t CellsPerWedge(const WedgeSorter& sorter) {
 
 }  // namespace
 
-Segmenter::Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels)
+Segmenter::Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels, WedgeSink* wedges)
     : headroom_m_(options.headroom_m),
       beam_spacing_rad_(BeamSpacing(beams)),
       labels_(labels),
+      wedges_(wedges),
       sorter_(options, beams, labels),
       gate_(beams, sorter_.wedges(), sorter_.capacity()),
       profile_(beam_spacing_rad_, sorter_.capacity()),
@@ -185,19 +186,18 @@ void Segmenter::RemoveNextGround(Instant time) {
   Wedge& wedge = sorter_[grounded_];
   const Floor floor = floor_finder_.Assumed();
   grid_[grounded_ + 1].Prefetch();
+  const std::size_t unsifted_count = wedge.points.size();
   for (const std::uint64_t index : gate_.Sift(grounded_))
     labels_->OnLabel(index, PointLabel::kAirborne, std::nullopt);
   profile_.Measure(wedge, floor_finder_.ground_thickness_m());
   ground_follower_.Follow(grounded_, wedge, floor, profile_.bins());
-  if (floor_finder_.floor()) drop_finder_.Follow(wedge, floor, profile_.bins(), time);
-  const auto bins = profile_.bins();
-  nearest_ground_m_[WedgeSlot(grounded_)] =
-      !bins.empty() && bins.front().is_ground ? std::optional(bins.front().range_m) : std::nullopt;
   bump_finder_.Follow(grounded_, floor.gradient.dot(wedge.along), floor_finder_.ground_thickness_m(),
                       profile_.bins(), grid_);
 
   cell_builder_.Build(grounded_, wedge, profile_, Headroom(), grid_[grounded_]);
-  if (profile_.ShowsSight()) last_seen_[WedgeSlot(grounded_)] = time;
+  const bool sees = profile_.ShowsSight();
+  if (sees) last_seen_[WedgeSlot(grounded_)] = time;
+  if (wedges_ != nullptr) wedges_->OnWedge(grounded_, wedge, {time, sees, wedge.points.size() < unsifted_count});
   grid_[grounded_].time = time;
   sorter_.Recycle(grounded_++, last_packet_.has_value());
 }

@@ -14,7 +14,6 @@
 #include "core/segmentation/cell_linker.hpp"
 #include "core/segmentation/cluster.hpp"
 #include "core/segmentation/cluster_maker.hpp"
-#include "core/segmentation/drop_finder.hpp"
 #include "core/segmentation/floor_finder.hpp"
 #include "core/segmentation/ground_follower.hpp"
 #include "core/segmentation/point_label.hpp"
@@ -25,12 +24,25 @@
 
 namespace lookout {
 
+// Is given each wedge's returns once those of the air are out, in the order of the sweep.
+class WedgeSink {
+ public:
+  virtual ~WedgeSink() = default;
+
+  struct Facts {
+    Instant time;
+    bool sees = false;  // The returns show that the window is free.
+    bool has_airborne = false;
+  };
+  virtual void OnWedge(WedgeNumber number, const Wedge& wedge, const Facts& facts) = 0;
+};
+
 // Separates one lidar's returns into smoke, ground and clusters while its head turns. It takes packets or
 // clouds, not both. The first three quarters of a turn are held back until they have shown where the floor
 // is.
 class Segmenter {
  public:
-  Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels = nullptr);
+  Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels = nullptr, WedgeSink* wedges = nullptr);
 
   void Add(const RayBatch& packet);
 
@@ -42,9 +54,6 @@ class Segmenter {
 
   // The clusters that the beam has left since the last call, valid until the next call of any of these.
   std::span<const Cluster> Collect();
-
-  // The drops that the beam has passed since the last call, valid until more returns are added.
-  std::span<const Drop> TakeDrops() { return drop_finder_.Take(); }
 
   void SetBody(const SegmenterOptions& options) { sorter_.SetBody(options); }
 
@@ -65,14 +74,7 @@ class Segmenter {
     return gate_.VisibilityAt(sorter_.SlotAt(bearing_rad));
   }
 
-  // Likewise, outwards.
-  [[nodiscard]] std::span<const Cell> ObstaclesAt(float bearing_rad) const {
-    return grid_[sorter_.SlotAt(bearing_rad)].cells;
-  }
-
-  [[nodiscard]] std::optional<float> NearestGroundAt(float bearing_rad) const {
-    return nearest_ground_m_[sorter_.SlotAt(bearing_rad)];
-  }
+  [[nodiscard]] const Visibility& VisibilityIn(WedgeNumber number) const { return gate_.VisibilityAt(WedgeSlot(number)); }
 
   // The directions in which a camera sees smoke.
   void SetVeiled(const Directions& veiled);
@@ -88,6 +90,9 @@ class Segmenter {
   [[nodiscard]] const std::optional<Floor>& floor() const { return floor_finder_.floor(); }
 
   [[nodiscard]] const FloorFinder& floor_finder() const { return floor_finder_; }
+
+  // Above the ground.
+  [[nodiscard]] float headroom_m() const { return Headroom() - (floor() ? 0 : FloorFinder::kUnseenDepthM); }
 
   // Returns that found no room, since the start. It takes a head that has all but stopped.
   [[nodiscard]] std::uint64_t overflow_count() const { return sorter_.overflow_count(); }
@@ -108,13 +113,13 @@ class Segmenter {
   std::optional<float> headroom_m_;
   float beam_spacing_rad_;
   PointLabelSink* labels_;
+  WedgeSink* wedges_;
   WedgeSorter sorter_;
   SmokeGate gate_;
   RangeProfile profile_;
   FloorFinder floor_finder_;
   GroundFollower ground_follower_;
   BumpFinder bump_finder_;
-  DropFinder drop_finder_;
   CellBuilder cell_builder_;
   ObstacleGrid grid_;
   CellLinker linker_;
@@ -129,7 +134,6 @@ class Segmenter {
   WedgeNumber uncollected_wedges_ = 0;
   std::uint32_t turn_ = 0;
   std::array<Instant, kWedgeCount> last_seen_;
-  std::array<std::optional<float>, kWedgeCount> nearest_ground_m_{};
   std::optional<Instant> last_packet_;
   bool started_ = false;
   bool whole_turn_waits_ = false;  // The unlinked wedges are a whole turn, to be closed in a circle.

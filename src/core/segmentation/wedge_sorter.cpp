@@ -10,8 +10,6 @@ namespace {
 constexpr std::size_t kReturnsPerRing = 32;
 constexpr std::size_t kSteepMountCrowding = 8;
 constexpr float kSteepestOrderlyBeamRad = Radians(75.0F);
-// A box that is drawn exactly around a part must hold its noisy returns too.
-constexpr float kRangeNoiseM = 0.05F;
 
 constexpr int kStragglerWedges = 16;
 constexpr int kRecycledAheadWedges = 32;
@@ -72,7 +70,8 @@ void WedgeSorter::SetBody(const SegmenterOptions& options) {
   for (const Eigen::AlignedBox3f& box : options.body) {
     MaskedBox& masked = body_.emplace_back();
     Eigen::Vector3f::Map(masked.centre_m.data()) = box.center() - options.mount.position_m;
-    Eigen::Vector3f::Map(masked.half_size_m.data()) = box.sizes().array() / 2 + kRangeNoiseM;
+    Eigen::Vector3f::Map(masked.half_size_m.data()) = box.sizes() / 2;
+    masked.casts_shadow = !box.contains(options.mount.position_m);
   }
   levelling_.body = body_;
 }

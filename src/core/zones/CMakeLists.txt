@@ -1,2 +1,2 @@
 lookout_library(zones
-  USES lookout::base lookout::geometry lookout::rays lookout::segmentation lookout::tracking)
+  USES lookout::base lookout::geometry lookout::map lookout::rays lookout::segmentation lookout::tracking)

@@ -6,6 +6,7 @@
 
 #include "core/geometry/polygon.hpp"
 #include "core/zones/direction_vectors.hpp"
+#include "core/zones/zone_judge.hpp"
 
 namespace lookout {
 namespace {
@@ -33,40 +34,60 @@ std::size_t DirectionTo(const Eigen::Vector2f& place_m) {
   return Cross(BorderBefore(Next(first)), place_m) >= 0 ? Next(first) : first;
 }
 
-// Most tracks stand behind others, and one direction shows it.
-bool IsOutOfReach(Corners polygon, const RangeByDirection& ranges_m) {
-  const Eigen::AlignedBox2f bounds = BoundsOf(polygon);
-  const float distance_m = bounds.exteriorDistance(Eigen::Vector2f::Zero());
-  if (bounds.diagonal().norm() / 2 > distance_m * kDirectionRad) return false;
-  const std::size_t middle = DirectionTo(bounds.center());
-  return distance_m >= std::max({ranges_m[middle], ranges_m[Next(middle)],
-                                 ranges_m[(middle + kDirectionCount - 1) % kDirectionCount]});
+// Whatever is there fills a cell or a slice, which near a border lies in two directions.
+void ShortenTo(const Eigen::Vector2f& place_m, RangeByDirection& ranges_m) {
+  constexpr float kHalfCellM = 0.05F;
+  const float range_m = std::max(place_m.norm(), 0.01F);
+  const Eigen::Vector2f aside_m = Eigen::Vector2f(-place_m.y(), place_m.x()) * std::max(kHalfCellM / range_m, kSliceRad / 2);
+  const std::size_t end = Next(DirectionTo(place_m + aside_m));
+  for (std::size_t i = DirectionTo(place_m - aside_m); i != end; i = Next(i)) ranges_m[i] = std::min(ranges_m[i], range_m);
 }
 
 }  // namespace
 
-// Within one direction a side is nearest at a corner or at a border, to a part in a thousand.
-void ShortenTo(Corners polygon, RangeByDirection& ranges_m) {
-  if (polygon.empty() || IsOutOfReach(polygon, ranges_m)) return;
-  if (Contains(polygon, Eigen::Vector2f::Zero())) return ranges_m.fill(0);
-  const auto shorten = [&](std::size_t direction, float range_m) {
-    ranges_m[direction] = std::min(ranges_m[direction], range_m);
-  };
-  const Eigen::Vector2f* from = &polygon.back();
-  std::size_t from_direction = DirectionTo(*from);
-  for (const Eigen::Vector2f& to : polygon) {
-    const std::size_t to_direction = DirectionTo(to);
-    shorten(to_direction, to.norm());
-    // The sides that face the origin run clockwise round it, and the others lie behind them.
-    const float turn = Cross(to, *from);
-    for (std::size_t i = to_direction; turn > 0 && i != from_direction; i = Next(i)) {
-      const float range_m = turn / Cross(BorderBefore(Next(i)), *from - to);
-      if (!(range_m > 0)) break;  // Rounding has put the two corners' directions the wrong way round.
-      shorten(i, range_m);
-      shorten(Next(i), range_m);
+FreeRanges FreeRangesOf(const WorldMap& map, const Moment& moment) {
+  FreeRanges free{};
+  free.to_hazard_m.fill(INFINITY);
+  free.to_drop_m.fill(INFINITY);
+  const Eigen::Isometry2f into_vehicle = moment.IntoVehicle();
+  for (const Mark& mark : map.marks()) {
+    if (mark.is_used && !mark.is_lone) ShortenTo(into_vehicle * mark.place_m, free.to_hazard_m);
+  }
+  for (const WorldMap::FarSolid& far : map.far_solids()) {
+    if (far.time > moment.time - 2 * map.moment().turn_period) ShortenTo(into_vehicle * far.place_m, free.to_hazard_m);
+  }
+  for (const Terrain::Fault& fault : map.faults()) {
+    const MapCell& cell = map.cells()[fault.index];
+    if (cell.floor_doubt <= 0) continue;
+    const Eigen::Vector2f place_m = into_vehicle * map.cells().MiddleOf(fault.index);
+    ShortenTo(place_m, free.to_hazard_m);
+    if (cell.fault == FloorFault::kStepDown) ShortenTo(place_m, free.to_drop_m);
+  }
+  return free;
+}
+
+void DrawGrid(const WorldMap& map, const Moment& moment, PlannerGrid& grid) {
+  constexpr int kSide = PlannerGrid::kSide;
+  const CellGrid& cells = map.cells();
+  const Eigen::Vector2i corner = cells.IndexOf(moment.pose.position_m.cast<float>()).array() - kSide / 2;
+  grid.cell_m = cells.cell_m();
+  grid.corner = {.position_m = corner.cast<double>() * cells.cell_m()};
+  for (int item = 0; item < kSide * kSide; ++item) {
+    const Eigen::Vector2i index = corner + Eigen::Vector2i(item % kSide, item / kSide);
+    const MapCell& cell = cells[index];
+    const bool is_free = moment.sees && cell.floor_doubt <= 0 && cell.first_mark == 0 &&
+                         IsKnownFree(map, index, kLyingPersonHeightM, moment.time);
+    GridState state = is_free ? GridState::kFree : GridState::kUnknown;
+    float height_m = 0;
+    if (cell.floor_doubt > 0 && cell.fault >= FloorFault::kStepUp) state = GridState::kOccupied;
+    for (std::uint16_t id = cell.first_mark; id != 0; id = map.marks()[id].next) {
+      const Mark& mark = map.marks()[id];
+      if (mark.is_doubtful()) continue;
+      state = GridState::kOccupied;
+      height_m = std::max(height_m, mark.top_m - mark.floor_m);
     }
-    from = &to;
-    from_direction = to_direction;
+    grid.states[item] = state;
+    grid.heights_cm[item] = static_cast<std::uint8_t>(std::min(100 * height_m, 255.0F));
   }
 }
 

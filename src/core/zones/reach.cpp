@@ -5,6 +5,8 @@
 #include <limits>
 #include <span>
 
+#include "core/geometry/overlap.hpp"
+
 namespace lookout {
 namespace {
 
@@ -16,14 +18,6 @@ constexpr float kGroundLayerM = 0.08F;
 
 // Nobody fits this near a lidar's axis.
 constexpr float kHousingM = 0.15F;
-
-bool Strikes(const Eigen::AlignedBox3f& box, const Eigen::Vector3f& beam) {
-  const Eigen::Array3f to_min = box.min().array() / beam.array();
-  const Eigen::Array3f to_max = box.max().array() / beam.array();
-  const float entry_m = to_min.min(to_max).maxCoeff();
-  // A box around the whole vehicle holds the sensor too, and does not say what it blocks.
-  return entry_m > 0 && entry_m <= to_min.max(to_max).minCoeff();
-}
 
 }  // namespace
 

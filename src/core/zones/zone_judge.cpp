@@ -1,166 +1,222 @@
 #include "core/zones/zone_judge.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <cmath>
 
-#include "core/zones/direction_vectors.hpp"
-#include "core/zones/recent_clusters.hpp"
-#include "core/zones/zone_probes.hpp"
+#include "core/geometry/overlap.hpp"
+#include "core/map/clearance.hpp"
 
 namespace lookout {
 namespace {
 
-// The ground is known only roughly, so a zone that stands on it has no lower limit.
-bool ReachesInto(const Zone& zone, float bottom_m, float top_m) {
-  return bottom_m <= zone.top_m && (zone.bottom_m == 0 || top_m >= zone.bottom_m);
+// From the returns of something to its edge.
+constexpr float kMarkRadiusM = 0.08F;
+
+// How far something that only the outermost beam meets may reach on beyond the beams: a fork's length.
+constexpr float kOverhangM = 1.5F;
+
+constexpr float kMostBlurM = 5;
+
+// A beam finds whatever is there within a turn, and a little.
+constexpr float kFreshTurns = 1.35F;
+// A narrow gap stays empty for some turns more, as whatever gets in must cross its sides.
+constexpr float kGapTurns = 3.5F;
+constexpr float kHalfGapM = 0.3F;
+
+float TurnsSince(const WorldMap& map, Stamp then, Instant now) {
+  return static_cast<float>(Stamp(now) - then) / static_cast<float>(Milliseconds(map.moment().turn_period));
 }
 
-// With no floor to measure from, every track counts.
-bool ReachesInto(const Zone& zone, const Moment& moment, const TrackReport& track) {
-  // The lowest that was seen of something may be well above its foot.
-  constexpr float kStandsBelowM = 0.5F;
-  if (moment.sights.empty()) return true;
-  const Eigen::Vector2f& place_m = track.box.centre_m;
-  const float floor_m = moment.sights.front().FloorAt(place_m);
-  const float bottom_m = track.bottom_m - floor_m;
-  const bool may_stand = bottom_m < std::max(moment.LowestBeamOver(place_m), 0.0F) + kStandsBelowM;
-  return ReachesInto(zone, may_stand ? 0 : bottom_m, track.top_m - floor_m);
+bool IsFresh(const WorldMap& map, const MapCell& cell, Instant now, float turns) {
+  // A lidar whose rays come in no order hands them on half a turn late.
+  return cell.cover != Cover::kUnswept && TurnsSince(map, cell.looked, now) <= turns + map.lag_turns();
 }
 
-void Occupy(ZoneReport& report, float distance_m) {
-  report.nearest_m = std::min(report.nearest_m.value_or(distance_m), distance_m);
+bool AnyAround(const Eigen::Vector2i& index, int reach, auto holds) {
+  for (int y = -reach; y <= reach; ++y) {
+    for (int x = -reach; x <= reach; ++x) {
+      if (holds(index + Eigen::Vector2i(x, y))) return true;
+    }
+  }
+  return false;
 }
+
+// Why something that reaches `height_m` may be hiding in a cell.
+std::optional<CauseKind> DoubtOf(const WorldMap& map, const Eigen::Vector2i& index, float height_m, Instant now) {
+  const CellGrid& cells = map.cells();
+  const float height_cm = std::min<float>(100 * height_m, MapCell::kAnyHeightCm - 1);
+  const auto is_open = [&](const MapCell& cell) { return cell.cover == Cover::kOpen || cell.lowest_cm <= height_cm; };
+  const auto is_watched = [&](const Eigen::Vector2i& at) { return is_open(cells[at]) && IsFresh(map, cells[at], now, kFreshTurns); };
+  const auto is_proven = [&](const Eigen::Vector2i& at) {
+    return cells[at].hidden_cm <= height_cm && IsFresh(map, cells[at], now, kGapTurns);
+  };
+  const auto hides_nothing = [&](const Eigen::Vector2i& at) {
+    return cells[at].cover != Cover::kUnswept && (cells[at].hiders == 0 || !map.hidden().WhoMayBeAt(at, Stamp(now)));
+  };
+  if (is_watched(index) && is_proven(index) && hides_nothing(index)) return std::nullopt;
+
+  // Nobody is so narrow as to fit between two cells, or between two slices.
+  const float range_m = (cells.MiddleOf(index) - map.moment().vehicle_m).norm();
+  const int aside = 1 + static_cast<int>(range_m * kSliceRad / (2.5F * cells.cell_m()));
+  if (!AnyAround(index, aside, is_watched)) {
+    const auto was_watched = [&](const Eigen::Vector2i& at) { return is_open(cells[at]) && IsFresh(map, cells[at], now, kGapTurns); };
+    const int gap = aside + static_cast<int>(kHalfGapM / cells.cell_m());
+    if (!AnyAround(index, aside, was_watched) || !AnyAround(index, gap, is_watched)) {
+      const auto is_covered_by = [&](Cover cover) {
+        return AnyAround(index, aside, [&](const Eigen::Vector2i& at) { return cells[at].cover == cover && IsFresh(map, cells[at], now, kFreshTurns); });
+      };
+      if (is_covered_by(Cover::kVeil)) return CauseKind::kSmoke;
+      if (is_covered_by(Cover::kShadow)) return CauseKind::kShadow;
+      return cells[index].cover == Cover::kUnswept ? CauseKind::kNeverSeen : CauseKind::kLostPackets;
+    }
+  }
+  if (!AnyAround(index, aside, hides_nothing)) return CauseKind::kHidden;
+  if (!AnyAround(index, aside, is_proven)) return CauseKind::kNeverSeen;
+  return std::nullopt;
+}
+
+// Collects the nearest place of each cause in one zone.
+class Inquiry {
+ public:
+  Inquiry(const Zone& zone, const WorldMap& map, const Moment& moment)
+      : zone_(zone), corners_(CornersOf(zone.corners)), bounds_(BoundsOf(corners_)), map_(map), moment_(moment), into_vehicle_(moment.IntoVehicle()) {}
+
+  void AskMarks() {
+    const Eigen::AlignedBox2f area = bounds_.transformed(moment_.IntoMap());
+    const float near_m = kOverhangM + Blur(0);
+    for (const Mark& mark : map_.marks()) {
+      if (!mark.is_used || area.squaredExteriorDistance(mark.place_m) > near_m * near_m) continue;
+      // The lowest that was seen of something may be well above its foot.
+      const float bottom_m = mark.floats ? mark.bottom_m - mark.floor_m : 0;
+      if (bottom_m > zone_.top_m || mark.top_m - mark.floor_m < zone_.bottom_m) continue;
+      AskMark(mark);
+    }
+  }
+
+  void AskFloor() {
+    const CellGrid& cells = map_.cells();
+    for (const Terrain::Fault& fault : map_.faults()) {
+      const MapCell& cell = cells[fault.index];
+      if (cell.floor_doubt <= 0) continue;
+      const Eigen::Vector2f place_m = into_vehicle_ * cells.MiddleOf(fault.index);
+      if (!IsNear(place_m, cells.cell_m())) {
+        AskBlurred(place_m, fault.pose_doubt_m);
+        continue;
+      }
+      Note(cell.fault >= FloorFault::kStepUp ? CauseKind::kStep : CauseKind::kNoFloor, place_m);
+      has_drop_ |= cell.fault == FloorFault::kStepDown;
+    }
+  }
+
+  void AskCells() {
+    const CellGrid& cells = map_.cells();
+    const float reach_m = map_.moment().reach_m;
+    for (const Eigen::Vector2f& corner_m : corners_) {
+      if (corner_m.norm() > reach_m) return Note(CauseKind::kNeverSeen, corner_m);
+    }
+    if (!moment_.sees || !map_.is_whole()) return Note(CauseKind::kLostPackets, bounds_.center());
+    Eigen::AlignedBox2f area = bounds_.transformed(moment_.IntoMap());
+    cells.ForEachIn(area, [&](const Eigen::Vector2i& index) {
+      const Eigen::Vector2f place_m = into_vehicle_ * cells.MiddleOf(index);
+      if (!bounds_.contains(place_m)) return;
+      const auto doubt = DoubtOf(map_, index, zone_.top_to_see_m(), moment_.time);
+      if (doubt && IsNearer(*doubt, place_m) && Contains(corners_, place_m) && !map_.IsOverBody(place_m)) Note(*doubt, place_m);
+    });
+    // A zone may be so narrow that it holds no cell's middle.
+    for (const Eigen::Vector2f& corner_m : corners_) {
+      const auto doubt = DoubtOf(map_, cells.IndexOf(moment_.IntoMap() * corner_m), zone_.top_to_see_m(), moment_.time);
+      if (doubt && bounds_.sizes().minCoeff() < 2 * cells.cell_m() && !map_.IsOverBody(corner_m)) Note(*doubt, corner_m);
+    }
+  }
+
+  void Report(ZoneReport& report) const {
+    const auto before = report.zone.name == zone_.name ? report.causes : decltype(report.causes){};
+    report = {};
+    report.zone = zone_;
+    report.has_drop = has_drop_;
+    report.nearest_m = nearest_m_;
+    for (std::size_t i = 0; i < kCauseKindCount; ++i) {
+      if (!places_m_[i]) continue;
+      const auto kind = static_cast<CauseKind>(i);
+      const auto known = std::ranges::find(before, kind, &Cause::kind);
+      report.causes.push_back({kind, *places_m_[i], known == before.end() ? moment_.time : known->since});
+    }
+    report.state = nearest_m_ ? ZoneState::kOccupied : report.causes.empty() ? ZoneState::kClear : ZoneState::kUnknown;
+  }
+
+ private:
+  void AskMark(const Mark& mark) {
+    const Eigen::Vector2f place_m = into_vehicle_ * mark.place_m;
+    const bool is_live = TurnsSince(map_, mark.hit, moment_.time) <= kFreshTurns + map_.lag_turns();
+    if (IsNear(place_m, kMarkRadiusM)) {
+      const CauseKind kind = mark.is_faint ? CauseKind::kSmoke
+                             : mark.moves && !mark.is_lone ? CauseKind::kTrack
+                             : is_live || mark.is_lone ? CauseKind::kReturn
+                                                       : CauseKind::kRemembered;
+      return Note(kind, place_m, !mark.is_doubtful());
+    }
+    if (mark.is_doubtful()) return;
+    if (!mark.way.isZero() && IsNear(place_m + into_vehicle_.linear() * mark.way, kMarkRadiusM)) Note(CauseKind::kTrack, place_m, false);
+    if (mark.sticks_out && IsNear(place_m, kOverhangM) &&
+        DistanceToOverlap(corners_, corners_) < place_m.norm())
+      Note(CauseKind::kHidden, place_m);
+    if (!is_live) AskBlurred(place_m, mark.pose_doubt_m);
+  }
+
+  [[nodiscard]] float Blur(float then_m) const { return std::min(map_.pose_doubt().total_m - then_m, kMostBlurM); }
+
+  void AskBlurred(const Eigen::Vector2f& place_m, float then_m) {
+    const float blur_m = Blur(then_m);
+    if (blur_m <= 0) return;
+    const PoseDoubt& doubt = map_.pose_doubt();
+    const Eigen::Vector2f along_m = into_vehicle_.linear() * doubt.along * blur_m;
+    const Eigen::Vector2f aside_m = Eigen::Vector2f(-along_m.y(), along_m.x()) * doubt.aside_share;
+    const std::array<Eigen::Vector2f, 4> blurred{place_m + along_m, place_m + aside_m, place_m - along_m, place_m - aside_m};
+    if (bounds_.intersects(BoundsOf(blurred)) && DistanceToOverlap(corners_, blurred)) Note(CauseKind::kDoubtfulPose, place_m);
+  }
+
+  [[nodiscard]] bool IsNear(const Eigen::Vector2f& place_m, float within_m) const {
+    return bounds_.squaredExteriorDistance(place_m) <= within_m * within_m &&
+           (Contains(corners_, place_m) || DistanceToSides(corners_, place_m) <= within_m);
+  }
+
+  [[nodiscard]] bool IsNearer(CauseKind kind, const Eigen::Vector2f& place_m) const {
+    const auto& known_m = places_m_[static_cast<std::size_t>(kind)];
+    return !known_m || place_m.squaredNorm() < known_m->squaredNorm();
+  }
+
+  void Note(CauseKind kind, const Eigen::Vector2f& place_m, bool is_sure = true) {
+    if (IsNearer(kind, place_m)) places_m_[static_cast<std::size_t>(kind)] = place_m;
+    if (is_sure && kind <= CauseKind::kStep) nearest_m_ = std::min(nearest_m_.value_or(INFINITY), place_m.norm());
+  }
+
+  const Zone& zone_;
+  Corners corners_;
+  Eigen::AlignedBox2f bounds_;
+  const WorldMap& map_;
+  const Moment& moment_;
+  Eigen::Isometry2f into_vehicle_;
+  std::array<std::optional<Eigen::Vector2f>, kCauseKindCount> places_m_;
+  std::optional<float> nearest_m_;
+  bool has_drop_ = false;
+};
 
 }  // namespace
 
-std::optional<float> ZoneJudge::Watched::DistanceTo(Corners shape) const {
-  return bounds.intersects(BoundsOf(shape)) ? DistanceToOverlap(corners(), shape) : std::nullopt;
+bool IsKnownFree(const WorldMap& map, const Eigen::Vector2i& index, float height_m, Instant now) {
+  const auto was_low = [&](const Eigen::Vector2i& at) { return map.cells()[at].hidden_cm <= 100 * height_m; };
+  return AnyAround(index, 1, was_low) && !DoubtOf(map, index, height_m, now);
 }
 
-ZoneJudge::ZoneJudge() {
-  for (Watched& watched : all_watched_) watched.probes.reserve(kMostProbes);
-  inside_.reserve(kMaxTracks);
-}
-
-void ZoneJudge::SetZones(std::span<const Zone> zones) {
-  watched_ = std::span(all_watched_).first(zones.size());
-  bounds_.setEmpty();
+void JudgeZones(std::span<const Zone> zones, const WorldMap& map, const Moment& moment, ZoneReports& reports) {
+  reports.resize(zones.size());
   for (std::size_t i = 0; i < zones.size(); ++i) {
-    watched_[i].zone = zones[i];
-    watched_[i].occupied = Instant::min();
-    watched_[i].bounds = BoundsOf(watched_[i].corners());
-    LayOutProbes(zones[i], watched_[i].probes);
-    bounds_.extend(watched_[i].bounds);
+    Inquiry inquiry(zones[i], map, moment);
+    inquiry.AskMarks();
+    inquiry.AskFloor();
+    inquiry.AskCells();
+    inquiry.Report(reports[i]);
   }
-}
-
-void ZoneJudge::Judge(const Moment& moment, const Evidence& evidence, ZoneReports& reports) {
-  reports.clear();
-  if (watched_.empty()) return;
-  for (const Watched& watched : watched_) reports.emplace_back().zone = watched.zone;
-
-  const auto take = [&](const Eigen::Vector2f& place_m, const auto& column) {
-    for (std::size_t i = 0; i < watched_.size(); ++i) {
-      const Watched& watched = watched_[i];
-      if (watched.bounds.contains(place_m) && ReachesInto(watched.zone, column.bottom_m, column.top_m) &&
-          (!reports[i].nearest_m || place_m.norm() < *reports[i].nearest_m) &&
-          Contains(watched.corners(), place_m))
-        Occupy(reports[i], place_m.norm());
-    }
-  };
-  evidence.returns->ForEach(moment, take);
-  for (const HiddenReturns::Hidden& hidden : evidence.hidden) take(hidden.place_m, hidden);
-
-  const ContactForecast forecast(moment.twist);
-  for (std::size_t i = 0; i < watched_.size(); ++i) {
-    Watched& watched = watched_[i];
-    ZoneReport& report = reports[i];
-    for (const Ledge& ledge : evidence.drops->ledges()) {
-      const auto distance_m = watched.DistanceTo(ledge);
-      if (distance_m) Occupy(report, *distance_m);
-      report.has_drop |= distance_m.has_value();
-    }
-    FindTracks(moment, watched, evidence, report);
-    if (report.nearest_m)
-      std::tie(watched.occupied, watched.nearest_m) = std::pair(moment.time, *report.nearest_m);
-    // Somebody on its border is inside at one pass of the beam and outside at the next.
-    if (watched.occupied > moment.time - TurnAndAHalf(moment.turn_period)) {
-      report.nearest_m = watched.nearest_m;
-      report.state = ZoneState::kOccupied;
-      report.time_to_contact_s = 0;
-    } else {
-      report.state = IsAllSeen(moment, watched, evidence) ? ZoneState::kClear : ZoneState::kUnknown;
-      report.time_to_contact_s = TimeToContact(moment, watched, evidence, forecast);
-    }
-  }
-}
-
-void ZoneJudge::FindTracks(const Moment& moment, const Watched& watched, const Evidence& evidence,
-                           ZoneReport& report) {
-  inside_.clear();
-  for (const TrackReport& track : evidence.tracks) {
-    const auto distance_m = watched.DistanceTo(CornersOf(track.footprint));
-    if (!distance_m || !ReachesInto(watched.zone, moment, track)) continue;
-    inside_.emplace_back(*distance_m, track.id);
-    if (HasLeftItsReturns(moment, track)) Occupy(report, *distance_m);
-  }
-  if (!report.nearest_m) return;
-  std::ranges::sort(inside_);
-  for (const auto& [distance_m, id] : inside_ | std::views::take(kMaxTracksInZone))
-    report.track_ids.push_back(id);
-}
-
-bool ZoneJudge::IsAllSeen(const Moment& moment, const Watched& watched, const Evidence& evidence) {
-  const auto is_crossed = [&](const Ledge& way) { return watched.DistanceTo(way).has_value(); };
-  if (moment.sights.empty() || !evidence.returns->IsWholeAt(moment.time) ||
-      std::ranges::any_of(evidence.drops->doubts(), is_crossed))
-    return false;
-
-  const Zone& zone = watched.zone;
-  const auto is_seen = [&](const Eigen::Vector2f& place_m) {
-    if (moment.sights.front().IsOverBody(place_m)) return true;
-    if (evidence.lowest_roamer_m && *evidence.lowest_roamer_m > zone.bottom_m &&
-        moment.LowestBeamOver(place_m) > *evidence.lowest_roamer_m)
-      return false;
-    return std::ranges::any_of(moment.sights, [&](const LidarSight& sight) {
-      return sight.Sees(place_m, zone.bottom_m, zone.top_to_see_m()) || sight.IsOverBody(place_m);
-    });
-  };
-  // A blind cone may be too small for a large zone's grid, so its heart is tried too.
-  const auto has_seen_heart = [&](const LidarSight& sight) {
-    constexpr float kHeartM = 0.3F;
-    for (std::size_t direction = 0; direction < kDirectionCount; direction += kDirectionCount / 8) {
-      const Eigen::Vector2f place_m = sight.position_m() + kHeartM * MiddleOf(direction);
-      if (Contains(watched.corners(), place_m) && !is_seen(place_m)) return false;
-    }
-    return true;
-  };
-  return std::ranges::all_of(moment.sights, has_seen_heart) && std::ranges::all_of(watched.probes, is_seen);
-}
-
-std::optional<float> ZoneJudge::TimeToContact(const Moment& moment, const Watched& watched,
-                                              const Evidence& evidence, const ContactForecast& forecast) {
-  std::optional<float> soonest_s;
-  const ContactForecast::Ways still = ContactForecast::Ways::Zero();
-  const auto time_of = [&](Corners shape, const ContactForecast::Ways& ways_m) {
-    return forecast.Time(watched.corners(), watched.bounds, shape, ways_m,
-                         soonest_s.value_or(ContactForecast::kHorizonS));
-  };
-  for (const TrackReport& track : evidence.tracks) {
-    if (track.carried) continue;
-    ContactForecast::Ways ways_m = still;
-    if (track.path) ways_m.rightCols<kPathSteps>() = track.path->places_m.colwise() - track.box.centre_m;
-    const auto time_s = time_of(CornersOf(track.footprint), ways_m);
-    if (time_s && ReachesInto(watched.zone, moment, track)) soonest_s = time_s;
-  }
-  for (const Ledge& ledge : evidence.drops->ledges()) {
-    if (const auto time_s = time_of(ledge, still)) soonest_s = time_s;
-  }
-  for (const HiddenReturns::Hidden& hidden : evidence.hidden) {
-    if (!ReachesInto(watched.zone, hidden.bottom_m, hidden.top_m)) continue;
-    if (const auto time_s = time_of({&hidden.place_m, 1}, still)) soonest_s = time_s;
-  }
-  return soonest_s;
 }
 
 }  // namespace lookout

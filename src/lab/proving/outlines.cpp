@@ -29,14 +29,7 @@ Footprint SilhouetteOf(const Solid& solid) {
 
 float GapToSides(Corners places, Corners polygon) {
   float gap_m = std::numeric_limits<float>::infinity();
-  for (std::size_t i = 0; i < polygon.size(); ++i) {
-    const Eigen::Vector2f side = polygon[(i + 1) % polygon.size()] - polygon[i];
-    for (const Eigen::Vector2f& place : places) {
-      const float share =
-          std::clamp((place - polygon[i]).dot(side) / std::max(side.squaredNorm(), 1e-12F), 0.0F, 1.0F);
-      gap_m = std::min(gap_m, (polygon[i] + share * side - place).norm());
-    }
-  }
+  for (const Eigen::Vector2f& place : places) gap_m = std::min(gap_m, DistanceToSides(polygon, place));
   return gap_m;
 }
 

@@ -1,0 +1,148 @@
+#include "core/map/floor_walk.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lookout {
+namespace {
+
+using Fate = FloorProfile::Fate;
+
+// Over less than this, noise would make the slope.
+constexpr float kLeastSampleGapM = 0.4F;
+constexpr float kRoughFloorM = 0.04F;
+
+// Two returns that lie more steeply above one another are on a face.
+constexpr float kFaceSlope = 0.5F;
+
+// A ray that grazes the floor by less often gives no echo on any floor.
+constexpr float kLeastAnsweringSlope = 0.1F;
+
+// So many echoes in a row show that the floor answers. Chance does not silence a ray in so many slices.
+constexpr int kSureEchoRun = 48;
+constexpr int kDarkSlices = 3;
+constexpr int kVoidSlices = 6;
+constexpr float kNarrowestVoidM = 0.4F;
+
+const ViewRay* NextEcho(std::span<const ViewRay> rays) {
+  const auto next = std::ranges::find_if(rays, &ViewRay::has_echo);
+  return next == rays.end() ? nullptr : &*next;
+}
+
+bool IsUnder(const ViewRay& ray, const ViewRay* above) {
+  return above != nullptr && kFaceSlope * std::abs(above->range_m - ray.range_m) < above->z_m() - ray.z_m();
+}
+
+}  // namespace
+
+float FloorProfile::HeightAt(float range_m) const {
+  auto before = samples.end() - 1;
+  if (range_m >= before->range_m) return before->z_m + last_slope * (range_m - before->range_m);
+  while (before->range_m > range_m) --before;
+  const Sample& after = before[1];
+  return std::lerp(before->z_m, after.z_m, (range_m - before->range_m) / (after.range_m - before->range_m));
+}
+
+// Over the floor as it would be if it went on as it does.
+float FloorWalk::RiseOf(const ViewRay& ray) const { return ray.z_m() - profile_.HeightAt(ray.range_m); }
+
+std::size_t FloorWalk::AngleOf(const ViewRay& ray) const {
+  constexpr float kSlopeStep = 0.035F;
+  return static_cast<std::size_t>(std::clamp((profile_.last_slope - ray.slope) / kSlopeStep, 0.0F, kAngleCount - 1.0F));
+}
+
+// Of the first of `onward`.
+Fate FloorWalk::FateOfEcho(std::span<const ViewRay> onward) const {
+  const ViewRay& ray = onward.front();
+  const float rise_m = RiseOf(ray);
+  if (rise_m < -step_m_) {
+    // No ray passes under floor that is seen: that is a mirror image in a wet one.
+    const bool is_image = std::ranges::any_of(onward.subspan(1), [&](const ViewRay& other) {
+      return other.has_echo() && other.range_m < ray.range_m - kLeastSampleGapM &&
+             std::abs(RiseOf(other)) < step_m_;
+    });
+    return is_image ? Fate::kOpen : Fate::kFloor;
+  }
+  if (rise_m <= step_m_) return Fate::kFloor;
+  const float onward_m = ray.range_m - profile_.samples.back().range_m;
+  if (rise_m > kRoughFloorM + kSteepestRamp * onward_m) return Fate::kSolid;
+
+  // One ring on a ramp looks just like one on somebody who lies there, but the floor beyond a ramp stays up.
+  for (const ViewRay& other : onward.subspan(1)) {
+    if (!other.has_echo()) continue;
+    const float gap_m = other.range_m - ray.range_m;
+    const float more_m = RiseOf(other) - rise_m;
+    if (gap_m < -kLeastSampleGapM) continue;  // It hangs in front.
+    if (more_m > kRoughFloorM / 2 + kSteepestRamp * gap_m) break;
+    if (gap_m >= kLeastSampleGapM) return more_m > -rise_m / 3 ? Fate::kFloor : Fate::kSolid;
+  }
+  return Fate::kSolid;
+}
+
+void FloorWalk::TakeAsFloor(const ViewRay& ray) {
+  const FloorProfile::Sample last = profile_.samples.back();
+  const float gap_m = ray.range_m - last.range_m;
+  if (gap_m < kLeastSampleGapM) return;
+  profile_.samples.push_back({ray.range_m, ray.z_m()});
+  constexpr float kSlopeMemoryM = 0.5F;
+  constexpr float kSteepestFloor = 2 * kSteepestRamp;
+  profile_.last_slope = std::clamp((profile_.last_slope * kSlopeMemoryM + ray.z_m() - last.z_m) / (kSlopeMemoryM + gap_m),
+                                   -kSteepestFloor, kSteepestFloor);
+}
+
+void FloorWalk::TakeSilence(std::size_t row, const ViewRay& ray) {
+  const FloorProfile::Sample& last = profile_.samples.back();
+  const float closing = profile_.last_slope - ray.slope;
+  profile_.fates[row] = Fate::kOpen;
+  if (closing <= 0) return;
+  const float end_m = profile_.ends_m[row] =
+      last.range_m + std::max(ray.slope * last.range_m - last.z_m, 0.0F) / closing;
+  if (closing < kLeastAnsweringSlope) return;
+  const std::size_t angle = AngleOf(ray);
+  echo_runs_[angle] = 0;
+  const int run = ++silent_runs_[row];
+  if (!answers_[angle] || run < kDarkSlices) return;
+  profile_.fates[row] = Fate::kDark;
+  if (profile_.void_m == 0 && run >= kVoidSlices && static_cast<float>(run) * kSliceRad * end_m >= kNarrowestVoidM)
+    profile_.void_m = end_m;
+}
+
+const FloorProfile& FloorWalk::Follow(int index, const Slice& slice, float lidar_height_m, float slope) {
+  profile_.samples.assign({{0, -lidar_height_m}});
+  profile_.first_slope = profile_.last_slope = slope;
+  profile_.void_m = 0;
+  const std::span<const ViewRay> rays = slice.rays;
+
+  // Rows that have never had an echo under one that meets the floor are stopped by the vehicle.
+  std::size_t first_row = 0;
+  if (const ViewRay* const lowest = NextEcho(rays)) {
+    lowest_rows_[index] = std::min<std::size_t>(lowest_rows_[index], lowest - rays.data());
+    if (std::abs(RiseOf(*lowest)) < 2 * step_m_ && slope - lowest->slope > kLeastAnsweringSlope)
+      first_row = lowest_rows_[index];
+  }
+
+  const ViewRay* below = nullptr;
+  for (std::size_t row = 0; row < rays.size(); ++row) {
+    const ViewRay& ray = rays[row];
+    Fate& fate = profile_.fates[row] = Fate::kAbsent;
+    profile_.ends_m[row] = ray.range_m;
+    if (row < first_row || ray.range_m == ViewRay::kAbsent) continue;
+    if (ray.is_silent()) {
+      TakeSilence(row, ray);
+      continue;
+    }
+    silent_runs_[row] = 0;
+    fate = FateOfEcho(rays.subspan(row));
+    if (fate == Fate::kOpen) profile_.ends_m[row] = lidar_height_m / std::max(slope - ray.slope, 0.01F);
+    if (fate == Fate::kFloor) {
+      if (const std::size_t angle = AngleOf(ray); ++echo_runs_[angle] >= kSureEchoRun) answers_.set(angle);
+      // The foot of a face is no floor, unless it is that of a pit's far side.
+      const bool is_foot = IsUnder(ray, NextEcho(rays.subspan(row + 1))) || (below != nullptr && IsUnder(*below, &ray));
+      if (!is_foot || RiseOf(ray) < -step_m_) TakeAsFloor(ray);
+    }
+    below = &ray;
+  }
+  return profile_;
+}
+
+}  // namespace lookout

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <boost/container/static_vector.hpp>
+#include <cstdint>
+#include <span>
+
+#include "core/map/ray_view.hpp"
+
+namespace lookout {
+
+// No ramp for wheels is steeper.
+constexpr float kSteepestRamp = 0.17F;
+
+// The floor along one slice, and what each ray did with respect to it. Heights are relative to the lidar.
+struct FloorProfile {
+  enum class Fate : std::uint8_t {
+    kAbsent,
+    kFloor,    // It ended on the floor, or on something lower than a step.
+    kSolid,    // It ended on something higher.
+    kOpen,     // It gave no echo, and none was to be expected.
+    kDark,     // It gave none where the floor does.
+  };
+  struct Sample {
+    float range_m = 0;
+    float z_m = 0;
+  };
+
+  boost::container::static_vector<Sample, kMaxRows + 1> samples;  // Outwards, from under the lidar.
+  float first_slope = 0;                                          // Of the floor under the wheels.
+  float last_slope = 0;                                           // Beyond the last sample.
+  std::array<Fate, kMaxRows> fates{};
+  std::array<float, kMaxRows> ends_m{};  // Where each ended, or would have met the floor.
+
+  // The first place at which the floor is silent over a wide patch. Zero for none.
+  float void_m = 0;
+
+  [[nodiscard]] float HeightAt(float range_m) const;
+};
+
+// Follows one lidar's rays outwards over the floor, and learns at which angles that floor gives an echo.
+class FloorWalk {
+ public:
+  explicit FloorWalk(float step_m) : step_m_(step_m) { lowest_rows_.fill(kMaxRows); }
+
+  // Slices come in the order of the sweep. The result lasts until the next call.
+  const FloorProfile& Follow(int index, const Slice& slice, float lidar_height_m, float slope);
+
+  // The vehicle is on a floor that was silent, so that is the kind to expect.
+  void ForgetEchoes() { answers_ = {}; }
+
+ private:
+  static constexpr std::size_t kAngleCount = 16;
+
+  [[nodiscard]] FloorProfile::Fate FateOfEcho(std::span<const ViewRay> onward) const;
+  void TakeAsFloor(const ViewRay& ray);
+  void TakeSilence(std::size_t row, const ViewRay& ray);
+  [[nodiscard]] std::size_t AngleOf(const ViewRay& ray) const;
+  [[nodiscard]] float RiseOf(const ViewRay& ray) const;
+
+  float step_m_;
+  FloorProfile profile_;
+  std::bitset<kAngleCount> answers_;           // By how steeply a ray meets the floor.
+  std::array<int, kAngleCount> echo_runs_{};   // Likewise: how many in a row have had an echo.
+  std::array<int, kMaxRows> silent_runs_{};    // By row: in how many slices in a row it had none.
+  std::array<std::uint8_t, kSliceCount> lowest_rows_{};  // That ever had one.
+};
+
+}  // namespace lookout

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <cstdint>
+
+#include "core/map/cell_grid.hpp"
+
+namespace lookout {
+
+// Returns of something solid that lie above one another in one cell, in the map's frame.
+struct Mark {
+  Eigen::Vector2f place_m = Eigen::Vector2f::Zero();
+  float bottom_m = 0;
+  float top_m = 0;
+  float floor_m = 0;
+  float bulk_m = 0;        // The most height that it has shown, here or on its way here.
+  float pose_doubt_m = 0;  // As it stood at the last return.
+  Eigen::Vector2f way = Eigen::Vector2f::Zero();  // In which it moves. Zero if that is not known.
+  Stamp born;
+  Stamp hit;
+  std::uint16_t next = 0;       // In its cell.
+  std::uint8_t turns = 1;       // In which it was hit.
+  std::uint8_t misses = 0;      // The looks since then.
+  std::uint8_t disproofs = 0;   // Those of them in which rays passed through it.
+  std::uint8_t crossed = 0;     // The bands of its heights through which they did, as bits.
+  bool is_used : 1 = false;
+  bool is_lone : 1 = false;     // A single return, which may be a flake.
+  bool is_faint : 1 = false;    // No brighter than the haze around it.
+  bool moves : 1 = false;       // It came where rays had lately passed, and has not stayed yet.
+  bool floats : 1 = false;      // A ray passes under it.
+  bool is_at_rim : 1 = false;   // Only the highest or the lowest beam meets it.
+  bool sticks_out : 1 = false;  // It moved in there with nothing else of it near, so it may reach on unseen.
+  bool has_heir : 1 = false;    // What made it has moved on.
+
+  [[nodiscard]] bool is_doubtful() const { return is_lone || is_faint; }
+  [[nodiscard]] float thickness_m() const { return top_m - bottom_m; }
+};
+
+}  // namespace lookout

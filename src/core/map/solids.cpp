@@ -1,0 +1,242 @@
+#include "core/map/solids.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/map/clearance.hpp"
+
+namespace lookout {
+namespace {
+
+using Fate = FloorProfile::Fate;
+
+// Returns above one another are of one face if they lie no farther apart than this.
+constexpr float kFaceDepthM = 0.08F;
+constexpr float kFaceGapM = 0.3F;
+constexpr float kSameHeightM = 0.05F;
+
+// No obscurant is brighter. What stays in one place for so many turns is none.
+constexpr float kBrightestHaze = 8.0F / 255;
+constexpr std::uint8_t kSolidAfterTurns = 8;
+
+// What has been in one place for this long stands there.
+constexpr std::int32_t kSettledMs = 700;
+
+// From one part of a body to the next, and to where it is a turn later.
+constexpr float kTouchingM = 0.2F;
+constexpr float kLimbM = 0.35F;
+constexpr float kStrideM = 0.55F;
+
+// Less than two rings of something is too little to be missed.
+constexpr float kLeastBulkM = 0.1F;
+constexpr std::uint8_t kDisproofsNeeded = 2;
+
+bool IsLive(const Mark& mark, const MapMoment& moment) { return Stamp(moment.time) - mark.hit <= moment.live_ms(); }
+bool IsYoung(const Mark& mark, const MapMoment& moment) { return Stamp(moment.time) - mark.born < kSettledMs; }
+
+bool HasNeighbour(const Slice& slice, std::size_t row, float range_m) {
+  return std::abs(slice.rays[row].range_m - range_m) < kTouchingM;
+}
+
+}  // namespace
+
+Solids::Solids(CellGrid& cells, HiddenThings& hidden) : cells_(cells), hidden_(hidden), marks_(cells) {
+  gone_.reserve(65535);
+}
+
+void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
+  const Slice& slice = sighting.view.At(sighting.index, 0);
+  const FloorProfile& floor = sighting.floor;
+  const std::span<const ViewRay> rays = slice.rays;
+  const auto place_of = [&](std::size_t row) -> Eigen::Vector2f {
+    const Point& point = sighting.view.returns()[row];
+    return slice.origin_m.head<2>() + Turned(sighting.heading, {point.x_m, point.y_m});
+  };
+  const auto is_absent = [&](std::size_t row) { return row >= rays.size() || floor.fates[row] == Fate::kAbsent; };
+
+  for (std::size_t row = 0; row < rays.size(); ++row) {
+    const std::size_t first = row;
+    const float range_m = rays[first].range_m;
+    if (floor.fates[first] != Fate::kSolid || range_m > moment.reach_m) continue;
+    const float floor_m = floor.HeightAt(range_m);
+    if (rays[first].z_m() - floor_m > sighting.headroom_m) continue;
+    float intensity = sighting.view.returns()[first].intensity;
+    while (row + 1 < rays.size() && floor.fates[row + 1] == Fate::kSolid &&
+           std::abs(rays[row + 1].range_m - range_m) < kFaceDepthM && rays[row + 1].z_m() - rays[row].z_m() < kFaceGapM)
+      intensity = std::max(intensity, sighting.view.returns()[++row].intensity);
+
+    Mark mark{.place_m = place_of(first),
+              .bottom_m = slice.origin_m.z() + rays[first].z_m(),
+              .top_m = slice.origin_m.z() + rays[row].z_m(),
+              .floor_m = slice.origin_m.z() + floor_m,
+              .pose_doubt_m = moment.pose_doubt_m,
+              .born = Stamp(slice.time),
+              .hit = Stamp(slice.time)};
+    mark.bulk_m = mark.thickness_m();
+    mark.is_faint = sighting.is_hazy && intensity <= kBrightestHaze;
+    mark.is_lone = first == row && !HasNeighbour(sighting.view.At(sighting.index - 1, 0), row, range_m) &&
+                   !HasNeighbour(sighting.view.At(sighting.index + 1, 0), row, range_m);
+    mark.floats = !is_absent(first - 1) && rays[first - 1].range_m > range_m + kLimbM;
+    mark.is_at_rim = first == row && (is_absent(row - 1) || is_absent(row + 1));
+    Put(mark, sighting, moment);
+  }
+
+  // Floor that goes on smoothly on both sides of a ring was mistaken, if it was ever marked.
+  const auto& samples = floor.samples;
+  for (std::size_t i = 1; i + 1 < samples.size() && samples[i].range_m < moment.reach_m; ++i) {
+    const float share = (samples[i].range_m - samples[i - 1].range_m) / (samples[i + 1].range_m - samples[i - 1].range_m);
+    if (samples[i].z_m - std::lerp(samples[i - 1].z_m, samples[i + 1].z_m, share) < sighting.step_m / 3)
+      TakeOutFloor(slice.Place(samples[i].range_m), slice.origin_m.z() + samples[i].z_m, sighting.step_m);
+  }
+}
+
+void Solids::TakeOutFloor(const Eigen::Vector2f& place_m, float z_m, float step_m) {
+  marks_.ForEachIn(cells_.At(place_m), [&](Mark& mark) {
+    if (mark.top_m < z_m + step_m / 2) marks_.Remove(mark);
+  });
+}
+
+void Solids::Put(Mark mark, const Sighting& sighting, const MapMoment& moment) {
+  Mark* same = nullptr;
+  marks_.ForEachIn(cells_.At(mark.place_m), [&](Mark& other) {
+    if (mark.bottom_m < other.top_m + kSameHeightM && mark.top_m > other.bottom_m - kSameHeightM &&
+        (same == nullptr || other.hit - same->hit > 0))
+      same = &other;
+  });
+  // What comes to a place where something is remembered must not take that along when it goes.
+  if (same == nullptr || same->misses > kDisproofsNeeded) {
+    constexpr int kPassesAgo = RayView::kKeptTurns - 1;
+    const Instant since = moment.time - RayView::kKeptTurns * moment.turn_period;
+    mark.moves = ProbeMark(mark, sighting.view, kPassesAgo, since, moment.still_since < since).finding ==
+                 Finding::kPassedThrough;
+    if (same == nullptr || mark.moves) {
+      if (!marks_.Add(mark)) overflowed_ = moment.time;
+      return;
+    }
+  }
+  const bool is_new_turn = mark.hit - same->hit > moment.live_ms() / 3;
+  if (is_new_turn && same->turns < UINT8_MAX) ++same->turns;
+  same->is_lone = same->is_lone && mark.is_lone && same->turns < 3;
+  same->is_faint = same->is_faint && mark.is_faint && same->turns < kSolidAfterTurns;
+  same->is_at_rim = mark.is_at_rim && (is_new_turn || same->is_at_rim);
+  same->floats = mark.floats && (is_new_turn || same->floats);
+  same->place_m = mark.place_m;
+  same->bottom_m = std::min(same->bottom_m, mark.bottom_m);
+  same->top_m = std::max(same->top_m, mark.top_m);
+  same->floor_m = mark.floor_m;
+  same->bulk_m = std::max(same->bulk_m, mark.bulk_m);
+  same->pose_doubt_m = mark.pose_doubt_m;
+  same->hit = mark.hit;
+  same->misses = same->disproofs = same->crossed = 0;
+  same->has_heir = false;
+}
+
+// Hands what is known of it on to what is new nearby.
+bool Solids::FindHeirs(const Mark& mark, const MapMoment& moment) {
+  const float unwatched_s = static_cast<float>(Stamp(moment.time) - mark.hit - 2 * moment.live_ms()) / 1000;
+  const float reach_m = kStrideM + HiddenThings::kWalkingMps * std::clamp(unwatched_s, 0.0F, 1.0F);
+  bool has_heir = false;
+  marks_.ForEachNear(mark.place_m, reach_m, [&](Mark& other) {
+    if (!IsLive(other, moment) || other.is_lone) return;
+    const bool is_young = IsYoung(other, moment);
+    has_heir |= is_young || (other.place_m - mark.place_m).squaredNorm() < kTouchingM * kTouchingM;
+    if (is_young) other.bulk_m = std::max(other.bulk_m, mark.bulk_m);
+  });
+  return has_heir;
+}
+
+// Whoever passes behind something is not missed.
+bool Solids::IsBesideShadow(const Mark& mark, const MapMoment& moment) const {
+  const Eigen::Vector2f along = (mark.place_m - moment.vehicle_m).normalized();
+  const Eigen::Vector2f aside(-along.y(), along.x());
+  return std::ranges::any_of(std::array{-0.25F, -0.12F, 0.12F, 0.25F}, [&](float aside_m) {
+    const MapCell& cell = cells_.At(mark.place_m + aside_m * aside - kTouchingM * along);
+    return cell.cover == Cover::kShadow && static_cast<float>(cell.lowest_cm) > 100 * (mark.bottom_m - mark.floor_m);
+  });
+}
+
+void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment) {
+  Probe probe;
+  const bool is_same_view = mark.born - Stamp(moment.still_since) > 0;
+  for (const auto& view : views) {
+    if (!view) continue;
+    const Probe own = ProbeMark(mark, *view, 0, moment.time - moment.turn_period * 5 / 4, is_same_view);
+    probe = {std::max(probe.finding, own.finding), static_cast<std::uint8_t>(probe.crossed | own.crossed)};
+  }
+  if (mark.is_doubtful()) return marks_.Remove(mark);
+  if (probe.finding == Finding::kUnswept) return;
+  if (mark.misses < UINT8_MAX) ++mark.misses;
+  if (probe.finding == Finding::kMet) {
+    mark.disproofs = mark.crossed = 0;
+    if (!mark.moves) return;
+  }
+  mark.crossed |= probe.crossed;
+  const bool is_swept_through = probe.crossed != 0 && std::popcount(mark.crossed) == Probe::kBandCount;
+  const bool is_disproved = probe.finding == Finding::kPassedThrough || is_swept_through;
+  if (is_disproved) ++mark.disproofs;
+  // Only what was there a moment ago was seen to leave.
+  if (mark.misses > kDisproofsNeeded + 1) {
+    mark.has_heir = true;
+  } else if (!mark.has_heir && (mark.moves || is_disproved)) {
+    mark.has_heir = probe.finding == Finding::kMet || FindHeirs(mark, moment) || IsBesideShadow(mark, moment);
+  }
+  const bool has_moved_on = mark.moves && (mark.has_heir || probe.finding != Finding::kBehindSomething);
+  if (has_moved_on || mark.disproofs >= kDisproofsNeeded) gone_.push_back(&mark);
+}
+
+void Solids::Dismiss(Mark& mark, const MapMoment& moment) {
+  const Mark was = mark;
+  marks_.Remove(mark);
+  if (!was.has_heir && !was.floats && was.bulk_m >= kLeastBulkM) hidden_.Hide(was.place_m, was.hit);
+  if (was.moves || was.thickness_m() < kLeastBulkM) return;
+  // Nothing else could be where it stood. Its other parts go with it, but not what was there before it came.
+  cells_.ForEachIn(SquareAround(was.place_m, kTouchingM), [&](const Eigen::Vector2i& index) {
+    if (was.has_heir && !was.floats) cells_[index].hidden_cm = 0;
+  });
+  marks_.ForEachNear(was.place_m, kLimbM, [&](Mark& other) {
+    if (!IsLive(other, moment) && other.disproofs == 0 && other.born - was.born > -2 * kSettledMs && other.hit - was.hit < moment.live_ms())
+      marks_.Remove(other);
+  });
+}
+
+void Solids::ReviewMover(Mark& mark, const MapMoment& moment) {
+  if (!IsYoung(mark, moment)) {
+    mark.moves = false;
+    return;
+  }
+  const bool is_new = mark.born - reviewed_ > 0;
+  bool has_forebear = false;
+  bool is_backed = false;
+  marks_.ForEachNear(mark.place_m, kStrideM, [&](Mark& other) {
+    if (other.is_doubtful()) return;
+    has_forebear |= other.born - reviewed_ <= 0 && Stamp(moment.time) - other.hit < kSettledMs;
+    if (!IsLive(other, moment) || (other.place_m - mark.place_m).squaredNorm() > kLimbM * kLimbM) return;
+    is_backed |= !other.is_at_rim;
+    if (other.born - reviewed_ > 0) other.moves = true;
+  });
+  mark.sticks_out = mark.is_at_rim && !is_backed && mark.turns >= 3;
+  if (is_new && !has_forebear && !IsBesideShadow(mark, moment)) hidden_.BringOut(mark.place_m, mark.born);
+}
+
+void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment) {
+  const float kept_m = moment.reach_m + 1;
+  for (Mark& mark : marks_.all()) {
+    if (!mark.is_used) continue;
+    if ((mark.place_m - moment.vehicle_m).squaredNorm() > kept_m * kept_m) {
+      marks_.Remove(mark);
+    } else if (mark.moves && !mark.is_doubtful() && mark.hit - reviewed_ > 0) {
+      ReviewMover(mark, moment);
+    }
+  }
+  gone_.clear();
+  for (Mark& mark : marks_.all()) {
+    if (mark.is_used && !IsLive(mark, moment)) ReviewMissed(mark, views, moment);
+  }
+  for (Mark* const mark : gone_) {
+    if (mark->is_used) Dismiss(*mark, moment);
+  }
+  reviewed_ = Stamp(moment.time);
+}
+
+}  // namespace lookout

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <Eigen/Geometry>
+#include <array>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/geometry/pose.hpp"
+#include "core/map/hidden_things.hpp"
+#include "core/map/solids.hpp"
+#include "core/map/terrain.hpp"
+
+namespace lookout {
+
+// Where the vehicle is in the map's frame.
+struct MapPose {
+  PlanarPose from_above;
+  float height_m = 0;
+  Eigen::Matrix3f tilt = Eigen::Matrix3f::Identity();  // Turns its axes into level ones.
+};
+
+// How far the pose may have slipped in all, which only grows, and which way it does.
+struct PoseDoubt {
+  float total_m = 0;
+  Eigen::Vector2f along = Eigen::Vector2f::UnitX();
+  float aside_share = 1;  // Of that, across it.
+};
+
+// What a lidar and the stages before the map know of one wedge.
+struct WedgeFacts {
+  Instant time;
+  Duration turn_period{};
+  float lag_turns = 0;  // Since then.
+  bool sees = false;  // Its returns show that the window is free.
+  bool is_hazy = false;
+  float veil_m = 0;  // What lies beyond is hidden by the air.
+  float lidar_height_m = 0;
+  float floor_slope = 0;
+  float headroom_m = 0;
+};
+
+// All that is known of the space around the vehicle: one rolling, bounded store that all lidars feed.
+// What comes out depends on the rays and the poses alone.
+class WorldMap {
+ public:
+  // It reaches some way beyond `zones_reach_m` from the vehicle, and never farther than at first.
+  WorldMap(std::size_t lidar_count, float zones_reach_m, float step_m);
+
+  void SetZonesReach(float zones_reach_m);
+  void SetBody(std::span<const Eigen::AlignedBox3f> body);
+  void StartLidar(std::size_t lidar, const BeamLayout& beams, const Mount& mount);
+
+  // Wedges come in the order of the sweep.
+  void Add(std::size_t lidar, WedgeNumber number, const Wedge& wedge, const WedgeFacts& facts, const MapPose& pose);
+
+  // Does the work of a turn, if one has passed since it last did.
+  void ReviewIfDue(Instant now);
+
+  // What the lidars cannot see near the vehicle is empty. The floor there carries too, if somebody has looked.
+  void Vouch(bool is_looked_at) { vouch_ = is_looked_at ? Vouched::kWithFloor : Vouched::kSpace; }
+
+  // The motion since the last call was known only to within this covariance.
+  void Slip(const Eigen::Matrix2f& covariance_m2);
+
+  // The poses from now on do not fit those so far.
+  void LoseTrack();
+
+  static constexpr std::size_t kMostSavedBytes = 256 << 10;
+  void Save(std::vector<std::byte>& bytes) const;
+  // It takes effect with the first rays. Throws InputError.
+  void Restore(std::span<const std::byte> bytes);
+
+  [[nodiscard]] const CellGrid& cells() const { return cells_; }
+  [[nodiscard]] std::span<const Mark> marks() const { return solids_.marks().all(); }
+  [[nodiscard]] std::span<const Terrain::Fault> faults() const { return terrain_.faults(); }
+  [[nodiscard]] const HiddenThings& hidden() const { return hidden_; }
+  [[nodiscard]] const MapMoment& moment() const { return moment_; }
+  [[nodiscard]] const PoseDoubt& pose_doubt() const { return pose_doubt_; }
+
+  // Under the first lidar, in the vehicle frame.
+  [[nodiscard]] float floor_m() const { return floor_m_; }
+
+  // How long after their time the slowest lidar hands its rays on.
+  [[nodiscard]] float lag_turns() const { return lag_turns_; }
+
+  // The nearest solid of each slice that lies beyond the map's reach.
+  struct FarSolid {
+    Eigen::Vector2f place_m = Eigen::Vector2f::Zero();
+    Instant time = Instant::min();
+  };
+  [[nodiscard]] std::span<const FarSolid> far_solids() const { return far_solids_; }
+
+  // False while something is missing for want of room.
+  [[nodiscard]] bool is_whole() const;
+
+  [[nodiscard]] bool IsOverBody(const Eigen::Vector2f& vehicle_place_m) const;
+
+ private:
+  enum class Vouched : std::uint8_t { kNothing, kSpace, kWithFloor };
+  struct Lidar {
+    Eigen::Vector3f position_m = Eigen::Vector3f::Zero();
+    FloorWalk walk;
+    bool sees = false;  // In the slice so far.
+  };
+
+  void AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, const MapPose& pose);
+  void Follow(Instant time, const MapPose& pose);
+  void TakeVouch();
+  void TakeBody();
+  void TakeSaved();
+
+  float step_m_;
+  float zones_reach_m_ = 0;
+  float blind_reach_m_ = 0;  // The farthest that a blind cone has reached.
+  std::vector<Eigen::AlignedBox3f> body_;
+  CellGrid cells_;
+  HiddenThings hidden_{cells_};
+  Solids solids_{cells_, hidden_};
+  Terrain terrain_;
+  std::vector<Lidar> lidars_;
+  std::vector<std::unique_ptr<RayView>> views_;  // Null until a lidar's beams are known.
+  std::vector<FarSolid> far_solids_;
+
+  MapMoment moment_;
+  std::optional<MapPose> pose_;
+  MapPose still_pose_;
+  PoseDoubt pose_doubt_;
+  Instant reviewed_ = Instant::min();
+  Vouched vouch_ = Vouched::kNothing;
+  std::optional<Instant> vouched_;
+  float floor_m_ = 0;
+  float lag_turns_ = 0;
+  std::vector<std::byte> saved_;
+};
+
+}  // namespace lookout
