@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "apps/daemon/log.hpp"
+#include "core/base/input_error.hpp"
+#include "io/config/vehicle_reader.hpp"
 #include "io/recordings/record/zones_message.hpp"
 
 namespace lookout {
@@ -51,6 +53,9 @@ void Reloader::Reload(Log& log) {
   try {
     const Config read = load_();
     const std::set<std::string> keys = KeysThatNeedARestart(running_, read);
+    // The file's own step may differ, but takes a restart.
+    if (const auto why = WhyStepIsTooHigh(running_.perception.step_m, read.perception.zones))
+      throw InputError("until a restart, " + *why);
     PassOn(ZonesAndBodyOf(read.perception));
     log.Info(fmt::format("reloaded; zones: {}, boxes of the vehicle's body: {}", in_force_->zones.size(),
                          in_force_->body.size()));

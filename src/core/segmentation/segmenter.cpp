@@ -1,6 +1,7 @@
 #include "core/segmentation/segmenter.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <tuple>
 #include <utility>
 
@@ -31,10 +32,18 @@ std::size_t CellsPerWedge(const WedgeSorter& sorter) {
   return std::min<std::size_t>(sorter.capacity(), kBinCount);
 }
 
+// From the sensor, because the vehicle frame's origin need not lie on the ground.
+float BodyOverSensor(const SegmenterOptions& options) {
+  float top_m = std::numeric_limits<float>::lowest();
+  for (const Eigen::AlignedBox3f& box : options.body) top_m = std::max(top_m, box.max().z());
+  return top_m - options.mount.position_m.z();
+}
+
 }  // namespace
 
 Segmenter::Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels)
     : headroom_m_(options.headroom_m),
+      body_over_sensor_m_(BodyOverSensor(options)),
       beam_spacing_rad_(BeamSpacing(beams)),
       labels_(labels),
       sorter_(options, beams, labels),
@@ -174,11 +183,18 @@ void Segmenter::KeepFloorUpToDate(WedgeNumber just_measured) {
     floor_finder_.Sample(sorter_[just_measured], profile_.bins());
 }
 
+void Segmenter::SetBody(const SegmenterOptions& options) {
+  sorter_.SetBody(options);
+  body_over_sensor_m_ = BodyOverSensor(options);
+}
+
 // Above the ground as it is assumed, which lies too deep when no floor is in sight.
 float Segmenter::Headroom() const {
   const float too_deep_m = floor() ? 0 : FloorFinder::kUnseenDepthM;
   const float sensor_height_m = floor_finder_.Assumed().sensor_height_m - too_deep_m;
-  return too_deep_m + headroom_m_.value_or(std::max(kUsualHeadroomM, sensor_height_m + kHeadroomOverSensorM));
+  const float asked_m =
+      headroom_m_.value_or(std::max(kUsualHeadroomM, sensor_height_m + kHeadroomOverSensorM));
+  return too_deep_m + std::max(asked_m, sensor_height_m + body_over_sensor_m_);
 }
 
 void Segmenter::RemoveNextGround(Instant time) {

@@ -46,7 +46,7 @@ class Segmenter {
   // The drops that the beam has passed since the last call, valid until more returns are added.
   std::span<const Drop> TakeDrops() { return drop_finder_.Take(); }
 
-  void SetBody(const SegmenterOptions& options) { sorter_.SetBody(options); }
+  void SetBody(const SegmenterOptions& options);
 
   // Turns the vehicle's axes into level ones, for the returns that follow.
   void SetTilt(const Eigen::Matrix3f& tilt) { sorter_.SetTilt(tilt); }
@@ -106,6 +106,7 @@ class Segmenter {
   void MakeClusters(std::span<const Component> components);
 
   std::optional<float> headroom_m_;
+  float body_over_sensor_m_;  // Of its top. Far below if there is no body.
   float beam_spacing_rad_;
   PointLabelSink* labels_;
   WedgeSorter sorter_;

@@ -12,6 +12,7 @@
 #include "io/config/common_values.hpp"
 #include "io/config/key_reader.hpp"
 #include "io/config/service_reader.hpp"
+#include "io/config/vehicle_reader.hpp"
 #include "io/config/zone_options.hpp"
 #include "io/host/address.hpp"
 #include "io/store/state_folder.hpp"
@@ -48,33 +49,6 @@ Arc ReadFieldOfView(const YamlValue& value) {
   const double span_deg = to_deg > from_deg ? to_deg - from_deg : to_deg - from_deg + 360;
   if (span_deg < 30) value.Fail("a field of view must span at least 30 degrees");
   return {static_cast<float>(Radians(from_deg)), static_cast<float>(Radians(span_deg))};
-}
-
-Eigen::AlignedBox3f ReadBodyBox(const YamlValue& value) {
-  constexpr double kFarthestM = 100;
-  Eigen::AlignedBox3f box;
-  value.Map([&](YamlMap& map) {
-    for (int axis = 0; const char* key : {"x_m", "y_m", "z_m"}) {
-      const std::vector<YamlValue> ends = map.Require(key).List(2, 2);
-      const auto [least, most] =
-          std::minmax({ends[0].Number(-kFarthestM, kFarthestM), ends[1].Number(-kFarthestM, kFarthestM)});
-      box.min()[axis] = static_cast<float>(least);
-      box.max()[axis++] = static_cast<float>(most);
-    }
-  });
-  return box;
-}
-
-// Every lidar looks out from the same vehicle.
-void ReadVehicle(YamlMap& vehicle, std::vector<LidarOptions>& lidars) {
-  if (const auto headroom = vehicle.Find("headroom_m")) {
-    for (LidarOptions& lidar : lidars) lidar.segmenter.headroom_m = headroom->Number(0.5, 100);
-  }
-  if (const auto body = vehicle.Find("body")) {
-    for (const YamlValue& box : body->List(0, kMaxBodyBoxes)) {
-      for (LidarOptions& lidar : lidars) lidar.segmenter.body.push_back(ReadBodyBox(box));
-    }
-  }
 }
 
 void AddLidar(const YamlValue& value, Config& config) {
@@ -199,8 +173,8 @@ Config ReadConfig(const YamlDocument& document) {
     }
     ReadCameras(root, config);
     if (const auto teacher = root.Find("teacher")) ReadTeacher(*teacher, config);
-    root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception.lidars); });
     if (const auto zones = root.Find("zones")) config.perception.zones = ReadZones(*zones);
+    root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception); });
     root.Map("recording", [&](YamlMap& recording) { ReadRecording(recording, config.recording); });
     root.Map("motion", [&](YamlMap& motion) { ReadMotion(motion, config); });
     root.Map("tracking", [&](YamlMap& tracking) {
@@ -208,6 +182,9 @@ Config ReadConfig(const YamlDocument& document) {
         config.perception.association = static_cast<AssociationMethod>(method->Choice({"gnn", "jpda"}));
     });
     root.Map("publish", [&](YamlMap& publish) { ReadPublish(publish, config); });
+    root.Map("confirm", [&](YamlMap& confirm) {
+      if (const auto endpoint = confirm.Find("endpoint")) config.confirm_endpoint = ReadEndpoint(*endpoint);
+    });
     if (const auto keys = root.Find("keys")) config.keys = ReadKeys(*keys);
     if (const auto folder = root.Find("state_dir")) config.state_dir = ReadFolder(*folder);
     root.Map("learning", [&](YamlMap& learning) { ReadLearning(learning, config.learning); });

@@ -72,6 +72,7 @@ struct Config {
   TeacherOptions teacher;
   std::string endpoint = kDefaultEndpoint;
   std::string odometry_endpoint = "tcp://127.0.0.1:7401";
+  std::string confirm_endpoint;     // For other computers. Empty for none.
   std::filesystem::path state_dir;  // Empty for none.
   bool names_state_dir = false;     // Else it is a default.
   // It came with a recording, whose models take the place of a state folder.

@@ -14,16 +14,21 @@ std::filesystem::path ReadKeyPath(const YamlValue& value) {
   return value.Path();
 }
 
+std::vector<std::filesystem::path> ReadKeyPaths(const YamlValue& list) {
+  constexpr std::size_t kMostKeys = 256;
+  std::vector<std::filesystem::path> paths;
+  for (const YamlValue& value : list.List(0, kMostKeys)) paths.push_back(ReadKeyPath(value));
+  return paths;
+}
+
 }  // namespace
 
 KeyOptions ReadKeys(const YamlValue& value) {
-  constexpr std::size_t kMostPeers = 256;
   KeyOptions keys;
   value.Map([&](YamlMap& map) {
     if (const auto secret = map.Find("secret")) keys.secret = ReadKeyPath(*secret);
-    if (const auto peers = map.Find("peers")) {
-      for (const YamlValue& peer : peers->List(0, kMostPeers)) keys.peers.push_back(ReadKeyPath(peer));
-    }
+    if (const auto peers = map.Find("peers")) keys.peers = ReadKeyPaths(*peers);
+    if (const auto confirmers = map.Find("confirmers")) keys.confirmers = ReadKeyPaths(*confirmers);
   });
   return keys;
 }
