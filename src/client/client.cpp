@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "lookout/client/age_gauge.hpp"
+#include "lookout/client/confirmation.hpp"
 #include "lookout/client/connection.hpp"
 
 namespace lookout {
@@ -78,6 +79,15 @@ class Client::Listener {
     }
     return reading;
   }
+
+  // Unlike Take, it uses up neither news nor a restart.
+  Reading AwaitFresh(std::chrono::milliseconds patience) {
+    std::unique_lock lock(mutex_);
+    changed_.wait_for(lock, patience, [&] { return newest_.Fresh() != nullptr; });
+    return newest_;
+  }
+
+  [[nodiscard]] const Destination& destination() const { return destination_; }
 
  private:
   void Run() {
@@ -157,5 +167,25 @@ Client::~Client() = default;
 Reading Client::Latest() { return listener_->Take({}); }
 
 Reading Client::Next(std::chrono::milliseconds patience) { return listener_->Take(patience); }
+
+v1::ConfirmAnswer Client::Confirm(const std::string& confirm_endpoint) try {
+  const auto called = SteadyClock::now();
+  const Reading reading = listener_->AwaitFresh(Connection::kJoinPatience);
+  const auto snapshot = reading.Fresh();
+  if (!snapshot) return NotTaken(reading.why_stale());
+  v1::ConfirmRequest request;
+  request.set_run_id(snapshot->run_id());
+  request.set_monotonic_ns(snapshot->monotonic_ns() -
+                           std::chrono::nanoseconds(SteadyClock::now() - called).count());
+  Destination destination = listener_->destination();
+  if (confirm_endpoint.empty()) {
+    destination = {LocalConfirmEndpoint(destination.endpoint, snapshot->run_id()), std::nullopt};
+  } else {
+    destination.endpoint = confirm_endpoint;
+  }
+  return AskToConfirm(destination, request, called);
+} catch (const std::exception& error) {
+  return NotTaken(error.what());
+}
 
 }  // namespace lookout

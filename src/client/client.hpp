@@ -7,6 +7,7 @@
 
 #include "lookout/client/keys.hpp"
 #include "lookout/client/reading.hpp"
+#include "lookout/v1/confirmation.pb.h"
 
 namespace lookout {
 
@@ -25,6 +26,11 @@ class Client {
 
   // Waits until a newer snapshot comes, the last one goes stale, or `patience` is over.
   Reading Next(std::chrono::milliseconds patience = std::chrono::milliseconds(100));
+
+  // Tells the daemon that somebody has looked, and that what its lidars cannot see around the vehicle is
+  // empty. Waits for the answer, 4 s at most; none is taken later. From another computer, name the daemon's
+  // `confirm.endpoint`.
+  [[nodiscard]] v1::ConfirmAnswer Confirm(const std::string& confirm_endpoint = "");
 
  private:
   class Listener;

@@ -16,7 +16,7 @@ namespace {
 // Half a second of an HDL-32E, and more than two rests of any model.
 constexpr QueueRoom kBlackBoxRoom{.usual = 1024, .fast = 3072};
 
-// A replay starts cold, so some snapshots are kept to show what the robot was really told.
+// A replay starts without tracks, so some snapshots are kept to show what the robot was really told.
 constexpr Duration kKeptSnapshotPeriod = std::chrono::milliseconds(200);
 constexpr std::size_t kLargestKeptSnapshotBytes = 96 << 10;
 constexpr std::uint16_t kKeptSnapshotsQueued = 3;
@@ -49,7 +49,7 @@ std::filesystem::path BlackBox::FolderOf(const Config& config) {
 
 BlackBox::BlackBox(const Config& config, std::uint64_t run_id)
     : RecordingQueue(kBlackBoxRoom.For(config),
-                     config.service.black_box.keeps_images ? config.cameras.size() : 0),
+                     config.service.black_box.keeps_images ? config.cameras.size() : 0, /*map_count=*/1),
       config_(config),
       run_id_(run_id),
       next_snapshot_(RoomForASnapshot()),
@@ -128,7 +128,8 @@ void BlackBox::StartWriting(const char* cause) {
   try {
     // The copy is let go when the writing ends, and not with the future.
     writing_ = std::async(std::launch::async, [this, cause, report, shared = recent_]() mutable {
-      const RecentEntries recent = std::move(shared);
+      RecentEntries recent = std::move(shared);
+      recent.ForgetUpToAMap();
       try {
         report(true, Write(recent, cause).string());
       } catch (const std::exception& error) {
@@ -144,6 +145,7 @@ std::filesystem::path BlackBox::Write(const RecentEntries& recent, const char* c
   if (recent.entries().empty()) throw std::runtime_error("it holds nothing yet");
   v1::RecordingSetup setup = SetupFor(config_, run_id_, UnixOffset());
   setup.set_black_box_cause(cause);
+  if (recent.has_forgotten()) BeginMidRun(recent.entries().front()->map_before, setup);
   PerceptionOptions before = config_.perception;
   for (const RecentEntries::Shared& forgotten : {recent.outlines_before(), recent.learning_before()}) {
     if (forgotten) CarryOver(*forgotten, setup, before);

@@ -7,6 +7,7 @@
 
 #include "apps/daemon/black_box.hpp"
 #include "apps/daemon/clock.hpp"
+#include "apps/daemon/confirmation_desk.hpp"
 #include "apps/daemon/learning_service.hpp"
 #include "apps/daemon/metrics.hpp"
 #include "apps/daemon/named_thread.hpp"
@@ -35,6 +36,9 @@ constexpr int kLargestGathering = 48;
 
 // One batch comes this long before a snapshot is due, which leaves little to do when it is.
 constexpr Duration kLastBatchLead = std::chrono::milliseconds(2);
+
+// So far apart are the places at which a recording's file can begin.
+constexpr Duration kMapSavingPeriod = std::chrono::seconds(1);
 
 // Packets pile up at a port while the daemon starts. They are no sign of overload, so they are left out, and
 // each lidar's counts begin at its first packet after that.
@@ -176,6 +180,9 @@ void Pipeline::GiveSideInputs() {
   if (links_.reloader != nullptr) {
     if (const ZonesUpdate* update = links_.reloader->NextUpdate()) Give(*update);
   }
+  if (links_.confirmations != nullptr) {
+    if (const auto confirmation = links_.confirmations->Take()) Give(*confirmation);
+  }
   for (int taken = 0; links_.teacher != nullptr && taken < TeacherThread::kQueuedBoxes; ++taken) {
     const ImageBoxes* found = links_.teacher->NextBoxes();
     if (found == nullptr) break;
@@ -186,6 +193,8 @@ void Pipeline::GiveSideInputs() {
 void Pipeline::Perceive(Instant start) {
   StartLine start_line(start);
   PieceJoiner joiner;
+  saved_map_.reserve(Perception::kMostSavedMapBytes);
+  map_due_ = start + kMapSavingPeriod;
   while (!stopping_) {
     GiveSideInputs();
     const Instant now = Now();
@@ -199,6 +208,7 @@ void Pipeline::Perceive(Instant start) {
       Tick(now);
     }
     snapshot_due_.store(perception_.snapshot_due(), std::memory_order_relaxed);
+    SaveMapIfDue();
     if (datagram == nullptr) datagrams_waiting_.WaitUntil(perception_.deadline());
   }
 }
@@ -212,6 +222,14 @@ void Pipeline::Process(const ReceivedDatagram& datagram, Instant now) {
   }
   // In a flood the queue is never empty, and snapshots must still come.
   Tick(std::max(datagram.arrival, oldest_wanted));
+}
+
+// Just after a snapshot, so that it delays none.
+void Pipeline::SaveMapIfDue() {
+  if (!std::exchange(is_map_due_, false) || std::ranges::none_of(recordings_, &RecordingQueue::wants_maps))
+    return;
+  perception_.SaveMap(saved_map_);
+  for (RecordingQueue* recording : recordings_) recording->AddMap({saved_map_});
 }
 
 void Pipeline::Publish() {
@@ -249,6 +267,10 @@ void Pipeline::ReceiveOdometry() {
 void Pipeline::OnSnapshot(const Snapshot& snapshot) {
   snapshots_.Push(snapshot);
   snapshot_waiting_.Ring();
+  if (snapshot.time >= map_due_) {
+    is_map_due_ = true;
+    map_due_ = snapshot.time + kMapSavingPeriod;
+  }
 }
 
 void Pipeline::OnObservation(const Observation& observation) {

@@ -21,6 +21,7 @@
 namespace lookout {
 
 class BlackBox;
+class ConfirmationDesk;
 class LearningService;
 class Metrics;
 class OdometryInlet;
@@ -41,6 +42,7 @@ struct PipelineLinks {
   BlackBox* black_box = nullptr;
   Metrics* metrics = nullptr;
   SensorStream* stream = nullptr;
+  ConfirmationDesk* confirmations = nullptr;
 };
 
 // The daemon's threads, which run for as long as it exists:
@@ -84,6 +86,7 @@ class Pipeline final : private PerceptionObserver {
   void Process(const ReceivedDatagram& datagram, Instant now);
   void Tick(Instant now);
   void Give(const auto& input);
+  void SaveMapIfDue();
   void Publish();
   void ReceiveOdometry();
 
@@ -110,6 +113,9 @@ class Pipeline final : private PerceptionObserver {
   const std::vector<RecordingQueue*> recordings_;
   Perception perception_;
   std::array<std::uint64_t, kMaxLidars> processed_{};  // Datagrams, by lidar.
+  std::vector<std::byte> saved_map_;
+  Instant map_due_;
+  bool is_map_due_ = false;
 
   // The receiving thread's.
   Instant last_batch_end_;

@@ -12,6 +12,7 @@ namespace lookout {
 namespace {
 
 constexpr std::uint16_t kQueuedSnapshots = 256;
+constexpr std::uint16_t kQueuedMaps = 4;
 
 // Long enough for a monitor that looks now and then.
 constexpr Duration kGapShown = std::chrono::seconds(20);
@@ -26,14 +27,19 @@ class Recorder::Files {
         setup_(SetupFor(config, run_id, UnixOffset())),
         perception_(config.perception) {}
 
-  // Returns whether there is a writer.
+  // Returns whether there is a writer. Once maps come, a new file waits for the next.
   bool OpenIfDue() {
-    if (!writer_ && Now() >= next_try_) writer_.emplace(options_, setup_, Now(), perception_);
+    if (!has_had_map_) OpenIfDue({});
     return writer_.has_value();
   }
 
   void Write(const RecordEntry& entry) {
+    const bool has_map = !entry.map_before.empty();
+    has_had_map_ |= has_map;
+    has_had_entry_ = true;
+    // First, since opening may throw. A file that begins with this entry then has its change twice.
     CarryOver(entry, setup_, perception_);
+    if (has_map) OpenIfDue(entry.map_before);
     if (writer_) writer_->Write(entry);
   }
 
@@ -53,10 +59,18 @@ class Recorder::Files {
   static constexpr Duration kFirstPause = std::chrono::milliseconds(500);
   static constexpr Duration kLongestPause = std::chrono::seconds(30);
 
+  void OpenIfDue(std::string_view saved_map) {
+    if (writer_ || Now() < next_try_) return;
+    if (has_had_entry_) BeginMidRun(saved_map, setup_);
+    writer_.emplace(options_, setup_, Now(), perception_);
+  }
+
   RecordingOptions options_;
   v1::RecordingSetup setup_;
   PerceptionOptions perception_;
   std::optional<RecordingWriter> writer_;
+  bool has_had_entry_ = false;
+  bool has_had_map_ = false;
   Instant next_try_ = Now();
   Duration pause_ = kFirstPause / 2;
 };
@@ -73,7 +87,7 @@ void Recorder::Attempt(const auto& writing) {
 }
 
 Recorder::Recorder(const Config& config, std::uint64_t run_id)
-    : RecordingQueue(kQueuedInputs, config.cameras.size()),
+    : RecordingQueue(kQueuedInputs, config.cameras.size(), kQueuedMaps),
       snapshots_(kQueuedSnapshots),
       files_(std::make_unique<Files>(config, run_id)) {
   Attempt([this] { files_->OpenIfDue(); });

@@ -1,9 +1,11 @@
 #include "apps/daemon/recording_queue.hpp"
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include "apps/daemon/clock.hpp"
+#include "core/perception/perception.hpp"
 #include "io/recordings/record/camera_message.hpp"
 #include "io/recordings/record/zones_message.hpp"
 #include "io/wire/odometry_message.hpp"
@@ -17,12 +19,13 @@ constexpr std::uint16_t kQueuedFrames = 64;
 
 }  // namespace
 
-RecordingQueue::RecordingQueue(std::uint16_t input_count, std::size_t camera_count)
+RecordingQueue::RecordingQueue(std::uint16_t input_count, std::size_t camera_count, std::uint16_t map_count)
     : inputs_(input_count),
       boxes_(input_count / kInputsPerSideItem),
       learning_(input_count / kInputsPerSideItem),
       outlines_(input_count / kInputsPerSideItem) {
   while (frames_.size() < camera_count) frames_.emplace_back(kQueuedFrames);
+  if (map_count > 0) maps_.emplace(map_count, std::string(Perception::kMostSavedMapBytes, '\0'));
   next_input_.time = Now();
 }
 
@@ -70,6 +73,15 @@ void RecordingQueue::Add(const ImageBoxes& found) {
   Push(QueuedInput::Type::kBoxes, found.arrival);
 }
 
+void RecordingQueue::Add(const Confirmation& confirmation) {
+  Push(QueuedInput::Type::kConfirmation, confirmation.time);
+}
+
+void RecordingQueue::AddMap(const SavedMap& saved) {
+  const std::string_view bytes(reinterpret_cast<const char*>(saved.bytes.data()), saved.bytes.size());
+  if (maps_) maps_->Push(next_input_.number, bytes);
+}
+
 void RecordingQueue::AddTick(Instant now) { Push(QueuedInput::Type::kTick, now); }
 
 void RecordingQueue::Push(QueuedInput::Type type, Instant time) {
@@ -87,6 +99,7 @@ std::optional<RecordEntry> RecordingQueue::NextInput() {
   while (const QueuedInput* input = inputs_.Pop()) {
     if (std::optional<RecordEntry> entry = ToEntry(*input)) {
       missed_ = input->number - taken_++;
+      if (const std::string* map = maps_ ? maps_->Find(input->number) : nullptr) entry->map_before = *map;
       return entry;
     }
   }
@@ -139,6 +152,9 @@ std::optional<RecordEntry> RecordingQueue::ToEntry(const QueuedInput& input) {
       *message.mutable_detections() = ToMessage(*found);
       break;
     }
+    case QueuedInput::Type::kConfirmation:
+      message.mutable_confirmation();
+      break;
     case QueuedInput::Type::kTick:
       message.mutable_tick();
       break;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "apps/daemon/datagram_pieces.hpp"
@@ -30,7 +31,12 @@ class RecordingQueue {
   void Add(const LearningUpdate& update);
   void Add(const ZonesUpdate& update);
   void Add(const ImageBoxes& found);
+  void Add(const Confirmation& confirmation);
   void AddTick(Instant now);
+
+  // It is no input, and goes with the next one.
+  [[nodiscard]] bool wants_maps() const { return maps_.has_value(); }
+  void AddMap(const SavedMap& saved);
 
   // For that camera's thread.
   [[nodiscard]] bool wants_frames() const { return !frames_.empty() && !is_paused_; }
@@ -43,8 +49,8 @@ class RecordingQueue {
   // The taking thread looks for work by itself, which spares the scan path the cost of waking it.
   static constexpr Duration kRest = std::chrono::milliseconds(50);
 
-  // With no cameras it wants no frames.
-  RecordingQueue(std::uint16_t input_count, std::size_t camera_count);
+  // With no cameras it wants no frames, and with no room for maps none of those.
+  RecordingQueue(std::uint16_t input_count, std::size_t camera_count, std::uint16_t map_count = 0);
   ~RecordingQueue() = default;
 
   // For the taking thread.
@@ -62,6 +68,7 @@ class RecordingQueue {
       kLearning,
       kZones,
       kBoxes,
+      kConfirmation,
       kTick
     };
 
@@ -80,17 +87,28 @@ class RecordingQueue {
   template <typename T>
   class SideQueue {
    public:
-    explicit SideQueue(std::uint16_t capacity) : queue_(capacity) {}
+    explicit SideQueue(std::uint16_t capacity, const T& prototype = {}) : queue_(capacity, {0, prototype}) {}
 
-    void Push(std::uint64_t number, const T& item) { queue_.Push({number, item}); }
+    void Push(std::uint64_t number, const auto& item) {
+      queue_.Write([&](std::pair<std::uint64_t, T>& slot) {
+        slot.first = number;
+        slot.second = item;
+      });
+    }
 
-    // Nothing if it was lost.
-    std::optional<T> Take(std::uint64_t number) {
+    // Null if there was none, or it was lost. Valid until the next call.
+    T* Find(std::uint64_t number) {
       while (popped_ == nullptr || popped_->first < number) {
         popped_ = queue_.Pop();
-        if (popped_ == nullptr) return std::nullopt;
+        if (popped_ == nullptr) return nullptr;
       }
-      return popped_->first == number ? std::optional(std::move(popped_->second)) : std::nullopt;
+      return popped_->first == number ? &popped_->second : nullptr;
+    }
+
+    // Leaves nothing in the slot that the pushing thread would have to free.
+    std::optional<T> Take(std::uint64_t number) {
+      T* const item = Find(number);
+      return item != nullptr ? std::optional(std::move(*item)) : std::nullopt;
     }
 
    private:
@@ -110,6 +128,7 @@ class RecordingQueue {
   SideQueue<ImageBoxes> boxes_;
   SideQueue<LearningUpdate> learning_;
   SideQueue<ZonesUpdate> outlines_;
+  std::optional<SideQueue<std::string>> maps_;
   std::vector<FreshQueue<QueuedFrame>> frames_;  // By camera.
   QueuedInput next_input_;
   PieceJoiner joiner_;

@@ -9,9 +9,11 @@
 #include <random>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 
 #include "apps/daemon/black_box.hpp"
 #include "apps/daemon/clock.hpp"
+#include "apps/daemon/confirmation_desk.hpp"
 #include "apps/daemon/health_log.hpp"
 #include "apps/daemon/learning_service.hpp"
 #include "apps/daemon/log.hpp"
@@ -27,6 +29,7 @@
 #include "apps/daemon/signals.hpp"
 #include "apps/daemon/teacher_thread.hpp"
 #include "core/base/input_error.hpp"
+#include "io/store/run_marker.hpp"
 #include "io/wire/odometry_inlet.hpp"
 #include "io/wire/publisher.hpp"
 
@@ -48,6 +51,12 @@ void RefuseUnlessLive(const CameraOptions& camera) {
   }
 }
 
+// A confirmation names a snapshot, so those who may confirm may also subscribe.
+KeyOptions KeysOfSubscribers(KeyOptions keys) {
+  keys.peers.insert(keys.peers.end(), keys.confirmers.begin(), keys.confirmers.end());
+  return keys;
+}
+
 constexpr const char* kRecordingStopped = "the recording has stopped: ";
 constexpr const char* kRecordingGap =
     "the recording has a gap, because the disk or this computer fell behind";
@@ -63,17 +72,20 @@ class Service {
         receiver_(config.inlets) {
     const bool publishes = load != nullptr;
     const std::vector<pid_t> threads_before = ThreadIds();
-    if (publishes) publisher_.emplace(config.endpoint, config.keys);
+    if (publishes) publisher_.emplace(config.endpoint, KeysOfSubscribers(config.keys));
     std::ranges::set_difference(ThreadIds(), threads_before, std::back_inserter(publishers_threads_));
+    if (publishes) confirmations_.emplace(config, run_id_);
     OpenOdometry();
     if (config.teacher.exists()) teacher_ = std::make_unique<TeacherThread>(config);
     if (publishes) stream_ = std::make_unique<SensorStream>(config, run_id_);
     if (publishes) learning_.emplace(config, Now());
     if (publishes) reloader_.emplace(config, load);
-    if (publishes && !BlackBox::FolderOf(config).empty())
-      black_box_ = std::make_unique<BlackBox>(config, run_id_);
     if (publishes && config.service.metrics) metrics_ = std::make_unique<Metrics>(*config.service.metrics);
-    if (!config.recording.path.empty()) recorder_ = std::make_unique<Recorder>(config, run_id_);
+    // After all that may refuse to start, which is no crash, and before all that records what applies.
+    if (publishes) MarkTheRun();
+    if (publishes && !BlackBox::FolderOf(config).empty())
+      black_box_ = std::make_unique<BlackBox>(config_, run_id_);
+    if (!config.recording.path.empty()) recorder_ = std::make_unique<Recorder>(config_, run_id_);
   }
 
   // Without a publisher it also ends when the recording does.
@@ -94,7 +106,8 @@ class Service {
                        .reloader = reloader_ ? &*reloader_ : nullptr,
                        .black_box = black_box_.get(),
                        .metrics = metrics_.get(),
-                       .stream = stream_.get()});
+                       .stream = stream_.get(),
+                       .confirmations = confirmations_ ? &*confirmations_ : nullptr});
     std::vector<pid_t> scan_path = pipeline.ScanPathThreads();
     scan_path.insert(scan_path.end(), publishers_threads_.begin(), publishers_threads_.end());
     const RealTime real_time(config_.service.real_time, scan_path);
@@ -114,7 +127,12 @@ class Service {
   }
 
   // Once the pipeline has ended.
-  void FinishBlackBox() {
+  void EndCleanly() {
+    try {
+      if (run_marker_) run_marker_->EndCleanly();
+    } catch (const std::system_error& error) {
+      log_.Warn(fmt::format("the next start will take this end for a crash: {}", error.what()));
+    }
     if (black_box_) black_box_->Finish();
     LogBlackBox();
   }
@@ -130,6 +148,23 @@ class Service {
     } catch (const InputError& refusal) {
       if (source == MotionSource::kExternal) throw;
       odometry_refusal_ = refusal.what();
+    }
+  }
+
+  // Whatever stopped the last run may have left somebody under the vehicle, and nobody has looked since.
+  void MarkTheRun() {
+    const std::string& doubt = run_marker_.emplace(config_.state_dir).doubt();
+    if (!doubt.empty() && std::exchange(config_.perception.starts_clear, false))
+      starts_clear_refusal_ = doubt;
+  }
+
+  void LogStartsClear() {
+    if (config_.perception.starts_clear)
+      log_.Info("vehicle.starts_clear applies: what the lidars cannot see counts as empty");
+    if (!starts_clear_refusal_.empty()) {
+      log_.Warn(fmt::format(
+          "vehicle.starts_clear is not honoured: {}. Look around the vehicle, then run `lookout confirm`",
+          starts_clear_refusal_));
     }
   }
 
@@ -150,6 +185,7 @@ class Service {
   }
 
   void TendLinks() {
+    if (confirmations_) confirmations_->Tend(log_);
     LogRecording();
     LogBlackBox();
     if (metrics_) metrics_->Listen(log_);
@@ -178,6 +214,8 @@ class Service {
     if (teacher_) {
       for (const std::string& line : teacher_->Describe()) log_.Info(line);
     }
+    if (confirmations_) confirmations_->Describe(log_);
+    LogStartsClear();
     real_time.Describe(log_);
     if (metrics_) metrics_->Listen(log_);
     if (recorder_) log_.Info(fmt::format("recording to {}", config_.recording.path.string()));
@@ -220,12 +258,15 @@ class Service {
     if (std::exchange(told_missed_, missed) != missed) log_.WarnRarely(kRecordingGap, Now());
   }
 
-  const Config& config_;
+  Config config_;  // With `starts_clear` as it applies.
   const Signals signals_;
   const std::uint64_t run_id_ = NewRunId();
   Receiver receiver_;
   std::optional<Publisher> publisher_;
   std::vector<pid_t> publishers_threads_;  // ZeroMQ starts them.
+  std::optional<ConfirmationDesk> confirmations_;
+  std::optional<RunMarker> run_marker_;
+  std::string starts_clear_refusal_;
   std::optional<OdometryInlet> odometry_;
   std::string odometry_refusal_;
   std::optional<LearningService> learning_;
@@ -259,7 +300,7 @@ void Serve(const std::function<Config()>& load) {
     throw std::runtime_error(refusal.what());
   }
   service->Run(Instant::max());
-  service->FinishBlackBox();
+  service->EndCleanly();
 }
 
 void RecordOnly(const Config& config, std::optional<Duration> length) {

@@ -8,6 +8,7 @@ namespace lookout {
 void AddReplayCommand(CLI::App& app);
 void AddPointsCommand(CLI::App& app);
 void AddEchoCommand(CLI::App& app);
+void AddConfirmCommand(CLI::App& app);
 void AddKeysCommand(CLI::App& app);
 void AddViewCommand(CLI::App& app);
 void AddCheckCommand(CLI::App& app);

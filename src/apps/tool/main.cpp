@@ -13,6 +13,7 @@ int main(int argc, char** argv) {
                       AddPointsCommand(app);
                       AddHeatMapCommand(app);
                       AddEchoCommand(app);
+                      AddConfirmCommand(app);
                       AddViewCommand(app);
                       AddCheckCommand(app);
                       AddKeysCommand(app);

@@ -66,6 +66,12 @@ void OpenFile::Fail(const char* action) const {
 
 void SyncFolder(const std::filesystem::path& folder) { OpenFile(folder / ".", O_RDONLY).Sync(); }
 
+void MakeFolderDurably(const std::filesystem::path& folder) {
+  std::error_code error;
+  if (std::filesystem::create_directories(folder, error)) SyncFolder(folder / "..");
+  if (error) throw std::system_error(error, "cannot make " + folder.string());
+}
+
 void WriteDurably(const std::filesystem::path& file, std::span<const std::byte> bytes) {
   const std::filesystem::path draft = file.parent_path() / "draft.part";
   std::error_code ignored;

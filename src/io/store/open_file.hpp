@@ -32,6 +32,9 @@ class OpenFile {
 // Waits until the names in it are on the disk.
 void SyncFolder(const std::filesystem::path& folder);
 
+// With those above it, if they are missing.
+void MakeFolderDurably(const std::filesystem::path& folder);
+
 // Even after a power failure, the file is whole or as it was before. One writer at a time in a folder.
 void WriteDurably(const std::filesystem::path& file, std::span<const std::byte> bytes);
 

@@ -46,9 +46,7 @@ bool ComesTrueSoon(const auto& question) {
 }
 
 std::unique_ptr<OpenFile> OpenLock(const fs::path& folder) {
-  std::error_code error;
-  if (fs::create_directories(folder, error)) SyncFolder(folder / "..");
-  if (error) throw std::system_error(error, "cannot make " + folder.string());
+  MakeFolderDurably(folder);
   return std::make_unique<OpenFile>(folder / kLockName, O_RDWR | O_CREAT);
 }
 

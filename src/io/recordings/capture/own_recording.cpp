@@ -86,6 +86,21 @@ RecordedRun NewestRun(const std::filesystem::path& path) {
   return run;
 }
 
+StoredYaml StoredConfigurationIn(const v1::RecordingSetup& setup) {
+  return {setup.configuration(), {setup.files().begin(), setup.files().end()}};
+}
+
+// A key that the run left out may have had another default then, and that is no change by the user.
+bool AreAsTheRunBegan(const v1::RecordedOutlines& outlines, const RecordedRun& run) {
+  if (AreSame(outlines, run.setup.first_outlines())) return true;
+  try {
+    const Config own = ReadConfig(YamlDocument::FromStored(StoredConfigurationIn(run.setup), run.files[0]));
+    return AreSame(outlines, ToMessage(ZonesAndBodyOf(own.perception)));
+  } catch (const InputError&) {
+    return false;  // Then they were not read from it.
+  }
+}
+
 class OwnRecording final : public Recording {
  public:
   OwnRecording(const std::filesystem::path& path, const Config& config)
@@ -94,7 +109,7 @@ class OwnRecording final : public Recording {
         cameras_(config.cameras),
         plays_models_(config.uses_recorded_models),
         outlines_(ToMessage(ZonesAndBodyOf(config.perception))),
-        plays_reloads_(AreSame(outlines_, run_.setup.first_outlines())),
+        plays_reloads_(AreAsTheRunBegan(outlines_, run_)),
         awaits_boxes_(!config.teacher.model.empty()),
         reader_(run_.files.front()) {
     for (const auto& [key, content] : config.stored.files) {
@@ -113,6 +128,9 @@ class OwnRecording final : public Recording {
   }
 
   std::optional<Input> Next() override {
+    // The maps of later files are left out: by then the replay has its own.
+    if (const std::string& map = run_.setup.saved_map(); !std::exchange(has_begun_, true) && !map.empty())
+      return SavedMap{std::as_bytes(std::span(map))};
     if (setups_outlines_) return std::exchange(setups_outlines_, std::nullopt);
     while (const std::optional<McapMessage> message = NextMessage()) {
       if (message->channel->topic == kFrameTopic) {
@@ -169,9 +187,10 @@ class OwnRecording final : public Recording {
 
   void CheckNumber() {
     if (!next_number_ && input_.number() != 0) {
-      warnings_.emplace_back(
+      warnings_.push_back(fmt::format(
           "the start of the run is missing, so track ids and the first seconds differ from what was "
-          "published");
+          "published{}",
+          run_.setup.saved_map().empty() ? "; with no saved map, zones may differ for longer" : ""));
     }
     if (next_number_ && input_.number() != *next_number_) ++gap_count_;
     next_number_ = input_.number() + 1;
@@ -228,6 +247,7 @@ class OwnRecording final : public Recording {
   std::optional<Input> ToInput() {
     const Instant arrival = UnixTime(input_.monotonic_ns());
     if (input_.has_tick()) return ClockTick{arrival};
+    if (input_.has_confirmation()) return Confirmation{arrival};
     if (input_.has_learning() && plays_models_) return ToUpdate(input_.learning(), arrival);
     if (input_.has_outlines()) return ToUpdate(input_.outlines());
     const auto in_unix_time = [&](auto sample) {
@@ -268,6 +288,7 @@ class OwnRecording final : public Recording {
   bool has_left_out_reloads_ = false;
   std::optional<Input> setups_outlines_;
   bool awaits_boxes_;
+  bool has_begun_ = false;
   std::size_t file_index_ = 0;
   std::optional<McapReader> reader_;
   v1::RecordedInput input_;
@@ -288,7 +309,13 @@ std::unique_ptr<Recording> OpenOwnRecording(const std::filesystem::path& path, c
 std::optional<StoredYaml> StoredConfigurationOf(const std::filesystem::path& path) {
   if (!IsOwnRecording(path)) return std::nullopt;
   const v1::RecordingSetup setup = NewestRun(path).setup;
-  return StoredYaml{setup.configuration(), {setup.files().begin(), setup.files().end()}};
+  StoredYaml stored = StoredConfigurationIn(setup);
+  if (setup.starts_unvouched()) {
+    YamlDocument document(stored.text, path);
+    document.Set("vehicle.starts_clear=false");
+    stored.text = document.Store().text;
+  }
+  return stored;
 }
 
 }  // namespace lookout

@@ -15,7 +15,8 @@ bool IsOwnRecording(const std::filesystem::path& path);
 // Gives the very calls that Perception had, moved onto Unix time. Of a folder it plays the newest run.
 std::unique_ptr<Recording> OpenOwnRecording(const std::filesystem::path& path, const Config& config);
 
-// The configuration that it was made with, if it is one of Lookout's own.
+// The configuration that it was made with, if it is one of Lookout's own. `vehicle.starts_clear` is as it
+// applied where the recording begins.
 std::optional<StoredYaml> StoredConfigurationOf(const std::filesystem::path& path);
 
 }  // namespace lookout

@@ -30,7 +30,7 @@ struct CameraFrame {
 };
 
 using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame,
-                           LearningUpdate, ZonesUpdate, ImageBoxes, ImuSample>;
+                           LearningUpdate, ZonesUpdate, ImageBoxes, ImuSample, Confirmation, SavedMap>;
 
 // Whatever can be replayed. Times count from the Unix epoch where the recording has any, and never run
 // backwards.

@@ -20,6 +20,9 @@ struct RecordEntry {
 
   // With kLearning. It is not yet in the message, because it is written as a patch on the one before it.
   std::shared_ptr<const LearningUpdate> learning{};
+
+  // With an input, now and then: the map as it stood just before it. A file can begin there.
+  std::string map_before{};
 };
 
 }  // namespace lookout

@@ -3,6 +3,7 @@
 #include <google/protobuf/descriptor.pb.h>
 
 #include <system_error>
+#include <utility>
 
 #include "core/base/input_error.hpp"
 #include "core/classification/model.hpp"
@@ -45,6 +46,7 @@ v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id, Duration
   setup.set_configuration(config.stored.text);
   for (const auto& [key, content] : config.stored.files) (*setup.mutable_files())[key] = content;
   *setup.mutable_first_outlines() = ToMessage(ZonesAndBodyOf(config.perception));
+  setup.set_starts_unvouched(!config.perception.starts_clear);
   return setup;
 }
 
@@ -54,6 +56,11 @@ void CarryOver(const RecordEntry& entry, v1::RecordingSetup& setup, PerceptionOp
     perception.model = entry.learning->model;
     perception.learning = entry.learning->status;
   }
+}
+
+void BeginMidRun(std::string_view saved_map, v1::RecordingSetup& setup) {
+  setup.set_starts_unvouched(true);
+  setup.set_saved_map(saved_map.data(), saved_map.size());
 }
 
 RecordingWriter::RecordingWriter(const RecordingOptions& options, v1::RecordingSetup setup, Instant start,
@@ -84,6 +91,7 @@ void RecordingWriter::Write(v1::RecordedInput input, const LearningUpdate& updat
 }
 
 void RecordingWriter::Write(const RecordEntry& entry) {
+  if (!entry.map_before.empty()) RotateIfNearlyFull(entry);
   switch (entry.type) {
     case RecordEntry::Type::kInput:
       return Write(input_channel_, entry.message, entry.time);
@@ -122,11 +130,12 @@ void RecordingWriter::Open(const std::filesystem::path& path, Instant time) {
     throw;
   }
   flushed_ = time;
+  setup_.clear_saved_map();  // It holds for this file alone.
 }
 
 void RecordingWriter::OpenNextInFolder(Instant time) {
   RenewSetup();
-  if (setup_.ByteSizeLong() > folder_->file_bytes() / 2) {
+  if (setup_.ByteSizeLong() - setup_.saved_map().size() > folder_->file_bytes() / 2) {
     throw InputError(std::string(is_black_box() ? "black_box" : "recording") +
                      ".max_mb is too small for the classifier and calibrations that each file holds");
   }
@@ -134,19 +143,33 @@ void RecordingWriter::OpenNextInFolder(Instant time) {
   Open(folder_->NextFile(std::chrono::floor<std::chrono::seconds>(date)), time);
 }
 
+// A file ends early, at a map, if it might be full before the next one comes. The black box's always fits.
+void RecordingWriter::RotateIfNearlyFull(const RecordEntry& next) {
+  const std::uint64_t expected_bytes = std::exchange(bytes_since_map_, 0) * 3 / 2;
+  if (folder_ && !is_black_box() && expected_bytes > 0 &&
+      file_->SizeBound() + expected_bytes > folder_->file_bytes())
+    Rotate(next.map_before, next.time);
+}
+
+void RecordingWriter::Rotate(std::string_view saved_map, Instant time) {
+  file_->Close();
+  BeginMidRun(saved_map, setup_);
+  OpenNextInFolder(time);
+}
+
 // Returns whether that took a new file.
 bool RecordingWriter::MakeRoom(std::size_t message_bytes, Instant time) {
   constexpr std::uint64_t kMostFramingBytes = 1024;
   if (!folder_ || file_->SizeBound() + message_bytes + kMostFramingBytes <= folder_->file_bytes())
     return false;
-  file_->Close();
-  OpenNextInFolder(time);
+  Rotate({}, time);
   return true;
 }
 
 void RecordingWriter::Write(std::uint16_t channel, std::string_view message, Instant time) {
   MakeRoom(message.size(), time);
   file_->Write(channel, UnixNs(time), message);
+  bytes_since_map_ += message.size();
   if (time >= flushed_ + kFlushPeriod) {
     file_->Flush();
     flushed_ = time;

@@ -20,6 +20,9 @@ v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id, Duration
 // For a writer that begins after `entry`: takes over the model or the outlines that it changes, if any.
 void CarryOver(const RecordEntry& entry, v1::RecordingSetup& setup, PerceptionOptions& perception);
 
+// For a file that begins after the start of its run, with the map of that moment if there is one.
+void BeginMidRun(std::string_view saved_map, v1::RecordingSetup& setup);
+
 // Writes one run to a file, or to the rotated files of a folder. It waits for the disk once for each second
 // of messages. Any call may throw, and none may follow one that did.
 class RecordingWriter {
@@ -43,6 +46,8 @@ class RecordingWriter {
   void RenewSetup();
   void Open(const std::filesystem::path& path, Instant time);
   void OpenNextInFolder(Instant time);
+  void RotateIfNearlyFull(const RecordEntry& next);
+  void Rotate(std::string_view saved_map, Instant time);
   bool MakeRoom(std::size_t message_bytes, Instant time);
   void Write(std::uint16_t channel, std::string_view message, Instant time);
   [[nodiscard]] std::uint64_t UnixNs(Instant time) const;
@@ -58,6 +63,7 @@ class RecordingWriter {
   std::uint16_t snapshot_channel_ = 0;
   std::uint16_t frame_channel_ = 0;
   Instant flushed_;
+  std::uint64_t bytes_since_map_ = 0;  // Before compression.
 };
 
 }  // namespace lookout

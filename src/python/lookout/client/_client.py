@@ -4,10 +4,12 @@ import time
 
 import zmq
 from google.protobuf.message import DecodeError
+from lookout.v1.confirmation_pb2 import ConfirmAnswer, ConfirmRequest
 from lookout.v1.snapshot_pb2 import Snapshot
 
 from ._age_gauge import AgeGauge
-from ._connection import RETRY_PAUSE_S, Connection, State
+from ._confirmation import ask_to_confirm, local_confirm_endpoint
+from ._connection import JOIN_PATIENCE_S, RETRY_PAUSE_S, Connection, State
 from ._keys import ClientKeys
 from ._reading import Reading
 
@@ -27,6 +29,8 @@ class Client:
     def __init__(self, endpoint: str = "tcp://127.0.0.1:7400", keys: ClientKeys | None = None) -> None:
         """Raises ValueError or OSError if `endpoint` is not one or a key cannot be used."""
         self._connection = Connection(zmq.SUB, endpoint, keys)
+        self._endpoint = endpoint
+        self._keys = keys
         self._changed = threading.Condition()
         self._newest = Reading(None, 0, NO_DAEMON)
         self._has_news = False
@@ -54,6 +58,24 @@ class Client:
             return reading
         before, self._given_run_id = self._given_run_id, snapshot.run_id
         return reading if before in (None, snapshot.run_id) else dataclasses.replace(reading, restarted=True)
+
+    def confirm(self, confirm_endpoint: str = "") -> ConfirmAnswer:
+        """Tells the daemon that somebody has looked, and that what its lidars cannot see around the vehicle
+        is empty. Waits for the answer, 4 s at most; none is taken later. From another computer, name the
+        daemon's `confirm.endpoint`."""
+        called_s = time.monotonic()
+        with self._changed:
+            self._changed.wait_for(lambda: self._newest.fresh() is not None, JOIN_PATIENCE_S)
+            reading = self._newest
+        snapshot = reading.fresh()
+        if snapshot is None:
+            return ConfirmAnswer(why_not=reading.why_stale)
+        waited_ns = round((time.monotonic() - called_s) * 1e9)
+        request = ConfirmRequest(run_id=snapshot.run_id, monotonic_ns=snapshot.monotonic_ns - waited_ns)
+        if confirm_endpoint:
+            return ask_to_confirm(confirm_endpoint, self._keys, request, called_s)
+        local = local_confirm_endpoint(self._endpoint, snapshot.run_id)
+        return ask_to_confirm(local, None, request, called_s)
 
     def close(self) -> None:
         self._stopping.set()
