@@ -1,4 +1,5 @@
 set(protos
+  lookout/v1/grid.proto
   lookout/v1/detections.proto lookout/v1/odometry.proto lookout/v1/recording.proto lookout/v1/snapshot.proto
   lookout/v1/stream.proto lookout/v1/command.proto)
 

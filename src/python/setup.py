@@ -31,7 +31,7 @@ class BuildWithMessages(build_py):  # type: ignore[misc]
     def run(self) -> None:
         super().run()
         folder = Path(self.build_lib, "lookout", "v1")
-        for name in ("command", "detections", "odometry", "snapshot"):
+        for name in ("command", "detections", "grid", "odometry", "snapshot"):
             with tempfile.TemporaryDirectory() as scratch:
                 descriptors = Path(scratch, name)
                 subprocess.check_call([*PROTOC, f"-I{REPOSITORY / 'proto'}", f"--pyi_out={self.build_lib}",

@@ -56,6 +56,17 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
              "stamps";
     case Reason::kObscured:
       return "smoke, dust, fog or snow hides some directions: if the air is clear, clean its window";
+    case Reason::kFrozenStream:
+      return "it repeats an earlier turn with fresh stamps: restart it, and whatever passes its packets on";
+    case Reason::kLateStream:
+      return "its packets come late, going by their stamps: check for a link, tunnel or relay that queues "
+             "them";
+    case Reason::kWrongRate:
+      return "its packets come faster or slower than their stamps advance: check the link's capacity and the "
+             "sensor's clock, or send a capture at its own speed";
+    case Reason::kPositionPacketsOnly:
+      return "its position packets arrive, but no data packets: check that its laser and motor are on, and "
+             "the port that it sends its data to";
     case Reason::kCameraFault:
     case Reason::kModelRefused:
       return {};  // These are told with the camera, and when the model is loaded.

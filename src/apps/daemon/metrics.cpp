@@ -140,7 +140,7 @@ void AddResultMetrics(MetricsPage& page, const Summary& summary) {
 }
 
 void AddTimeMetrics(MetricsPage& page, const Summary& summary, Instant now) {
-  constexpr std::array kStageNames{"decode", "ground", "cluster", "classify", "track", "odometry"};
+  constexpr std::array kStageNames{"decode", "ground", "cluster", "classify", "track", "odometry", "map"};
   static_assert(kStageNames.size() == kStageCount);
   page.Single("lookout_snapshot_age_seconds", "Since the instant of the last snapshot.",
               Seconds(now - summary.time));

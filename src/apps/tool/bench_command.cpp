@@ -15,8 +15,8 @@
 namespace lookout {
 namespace {
 
-constexpr std::array<const char*, kStageCount> kBenchStageNames{"decode",   "ground", "cluster",
-                                                                "classify", "track",  "odometry"};
+constexpr std::array<const char*, kStageCount> kBenchStageNames{"decode", "ground",   "cluster", "classify",
+                                                                "track",  "odometry", "map"};
 
 struct BenchArguments : PlaybackArguments {
   int runs = 5;

@@ -45,10 +45,26 @@ void ReplaySummary::Retire(const Life& life) {
 }
 
 std::string ReplaySummary::Describe() {
-  constexpr auto kReasonWords = std::to_array(
-      {"no data", "bad data", "wrong model", "no returns", "directions missing", "packet loss", "overload",
-       "capacity", "starting", "motion uncertain", "odometry stale", "mount mismatch", "no calibration",
-       "smoke, dust, fog or snow", "a camera fault", "a stored model refused"});
+  constexpr auto kReasonWords = std::to_array({"no data",
+                                               "bad data",
+                                               "wrong model",
+                                               "no returns",
+                                               "directions missing",
+                                               "packet loss",
+                                               "overload",
+                                               "capacity",
+                                               "starting",
+                                               "motion uncertain",
+                                               "odometry stale",
+                                               "mount mismatch",
+                                               "no calibration",
+                                               "smoke, dust, fog or snow",
+                                               "a camera fault",
+                                               "a stored model refused",
+                                               "a frozen stream",
+                                               "a late stream",
+                                               "a stream at the wrong rate",
+                                               "position packets only"});
   static_assert(kReasonWords.size() == kReasonCount);
   for (const auto& [id, seen] : std::exchange(alive_, {})) Retire(seen.life);
 

@@ -22,24 +22,28 @@ constexpr std::size_t kMaxCameras = 4;
 enum class Status : std::uint8_t { kBlind, kDegraded, kOk };
 
 enum class Reason : std::uint8_t {
-  kNoData,             // Nothing arrives from a lidar.
-  kBadData,            // Datagrams arrive, but none is a lidar's.
-  kWrongModel,         // Packets arrive from a model that is unknown, or not the configured one.
-  kNoReturns,          // Packets arrive, but next to no beam comes back.
-  kDirectionsMissing,  // Some directions were not swept in the last turn, or gave no returns.
-  kPacketLoss,         // Packets were lost on the way in the last second.
-  kOverload,           // Packets were dropped on this host in the last second.
-  kCapacity,           // There were more returns or obstacles than there is room for, in the last second.
-  kStarting,           // Packets arrive, but the first turn is not yet in.
-  kMotionUncertain,    // Nothing fixes the vehicle's own motion, so velocities over ground are in doubt.
-  kOdometryStale,      // The vehicle's odometry has stopped coming, and the lidars' own is used.
-  kMountMismatch,      // The floor does not lie where the configured mount puts it.
-  kNoCalibration,      // The model needs its own calibration file, and has none or one for another model.
-  kObscured,           // Smoke, dust, fog or snow hides what lies in some directions.
-  kCameraFault,        // A camera gives no usable frames. Its state says why.
-  kModelRefused,       // A stored model could not be used. It alone leaves the status OK.
+  kNoData,               // Nothing arrives from a lidar.
+  kBadData,              // Datagrams arrive, but none is a lidar's.
+  kWrongModel,           // Packets arrive from a model that is unknown, or not the configured one.
+  kNoReturns,            // Packets arrive, but next to no beam comes back.
+  kDirectionsMissing,    // Some directions were not swept in the last turn, or gave no returns.
+  kPacketLoss,           // Packets were lost on the way in the last second.
+  kOverload,             // Packets were dropped on this host in the last second.
+  kCapacity,             // There were more returns or obstacles than there is room for, in the last second.
+  kStarting,             // Packets arrive, but the first turn is not yet in.
+  kMotionUncertain,      // Nothing fixes the vehicle's own motion, so velocities over ground are in doubt.
+  kOdometryStale,        // The vehicle's odometry has stopped coming, and the lidars' own is used.
+  kMountMismatch,        // The floor does not lie where the configured mount puts it.
+  kNoCalibration,        // The model needs its own calibration file, and has none or one for another model.
+  kObscured,             // Smoke, dust, fog or snow hides what lies in some directions.
+  kCameraFault,          // A camera gives no usable frames. Its state says why.
+  kModelRefused,         // A stored model could not be used. It alone leaves the status OK.
+  kFrozenStream,         // A lidar repeats an earlier turn with fresh stamps.
+  kLateStream,           // Its packets arrive late, going by their own stamps.
+  kWrongRate,            // They arrive faster or slower than their stamps advance.
+  kPositionPacketsOnly,  // It sends its position or IMU packets, but none with ranges.
 };
-constexpr std::size_t kReasonCount = 16;
+constexpr std::size_t kReasonCount = 20;
 
 class Reasons {
  public:
@@ -53,8 +57,8 @@ class Reasons {
   std::bitset<kReasonCount> bits_;
 };
 
-enum class Stage : std::uint8_t { kDecode, kGround, kCluster, kClassify, kTrack, kOdometry };
-constexpr std::size_t kStageCount = 6;
+enum class Stage : std::uint8_t { kDecode, kGround, kCluster, kClassify, kTrack, kOdometry, kMap };
+constexpr std::size_t kStageCount = 7;
 
 // Indexed by Stage.
 using StageTimes = std::array<Duration, kStageCount>;

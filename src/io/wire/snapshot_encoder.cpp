@@ -18,6 +18,7 @@ namespace {
 // Kinds and reasons are converted by number.
 static_assert(v1::Kind_ARRAYSIZE == kKindCount && v1::KIND_VEHICLE == static_cast<int>(Kind::kVehicle));
 static_assert(v1::Reason_ARRAYSIZE == kReasonCount + 1);
+static_assert(v1::CauseKind_ARRAYSIZE == kCauseKindCount + 1);
 
 // Stays at the largest count where it would wrap.
 template <typename Unit>
@@ -106,6 +107,7 @@ void Fill(const StageTimes& times, v1::StageTimes& out) {
   out.set_classify_us(microseconds(Stage::kClassify));
   out.set_track_us(microseconds(Stage::kTrack));
   out.set_odometry_us(microseconds(Stage::kOdometry));
+  out.set_map_us(microseconds(Stage::kMap));
 }
 
 void Fill(const Health& health, v1::Health& out) {
@@ -201,7 +203,13 @@ void Fill(const TrackReport& track, v1::Track& out) {
   out.set_point_count(track.point_count);
 }
 
-void Fill(const ZoneReport& report, v1::Zone& out) {
+void Fill(const Cause& cause, Duration unix_offset, v1::Cause& out) {
+  out.set_kind(static_cast<v1::CauseKind>(static_cast<int>(cause.kind) + 1));
+  Fill(cause.place_m, *out.mutable_place());
+  out.set_since_ns((cause.since + unix_offset).time_since_epoch().count());
+}
+
+void Fill(const ZoneReport& report, Duration unix_offset, v1::Zone& out) {
   out.mutable_name()->assign(report.zone.name.data(), report.zone.name.size());
   out.set_state(static_cast<v1::ZoneState>(report.state));
   if (report.nearest_m) out.set_nearest_distance(*report.nearest_m);
@@ -209,6 +217,7 @@ void Fill(const ZoneReport& report, v1::Zone& out) {
   if (report.time_to_contact_s) out.set_time_to_contact(*report.time_to_contact_s);
   out.set_drop(report.has_drop);
   Fill(report.zone.corners, *out.mutable_outline());
+  for (const Cause& cause : report.causes) Fill(cause, unix_offset, *out.add_causes());
 }
 
 }  // namespace
@@ -253,7 +262,7 @@ const v1::Snapshot& SnapshotEncoder::Build(const Snapshot& snapshot, Duration un
   Fill(snapshot.learning, *out.mutable_learning());
   out.mutable_tracks()->Reserve(static_cast<int>(snapshot.tracks.size()));
   for (const TrackReport& track : snapshot.tracks) Fill(track, *out.add_tracks());
-  for (const ZoneReport& zone : snapshot.zones) Fill(zone, *out.add_zones());
+  for (const ZoneReport& zone : snapshot.zones) Fill(zone, unix_offset, *out.add_zones());
   v1::FreeSpace& free_space = *out.mutable_free_space();
   free_space.mutable_range()->Add(snapshot.free_range_m.begin(), snapshot.free_range_m.end());
   free_space.mutable_drop_range()->Add(snapshot.drop_range_m.begin(), snapshot.drop_range_m.end());

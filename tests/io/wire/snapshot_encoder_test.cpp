@@ -34,7 +34,7 @@ Snapshot Sample() {
   health.reasons.Add(Reason::kPacketLoss);
   health.observed.set(1);
   health.lidars.push_back({Status::kOk, {}, "vlp-16", 10, {1, 2, 3, 4}, {5, 6}});
-  health.stage_times = {1us, 2us, 3us, 4us, 5us, 6us};
+  health.stage_times = {1us, 2us, 3us, 4us, 5us, 6us, 7us};
   health.lidars[0].strangers = {7, 0xC0A801C9};
   health.lidars[0].pps = PpsState::kLocked;
   health.lidars[0].floor = {.sensor_height_m = 2};
@@ -75,7 +75,7 @@ TEST(SnapshotEncoder, PutsEachValueInItsField) {
         packets_wrong_model: 3 packets_lost: 4 packets_dropped_by_socket: 5 packets_dropped_by_queue: 6
         packets_from_strangers: 7 stranger: "192.168.1.201" pps: PPS_STATE_LOCKED floor { sensor_height: 2 }
       }
-      stage_times { decode_us: 1 ground_us: 2 cluster_us: 3 classify_us: 4 track_us: 5 odometry_us: 6 }
+      stage_times { decode_us: 1 ground_us: 2 cluster_us: 3 classify_us: 4 track_us: 5 odometry_us: 6 map_us: 7 }
       odometry {
         accepted: 1 invalid: 2 late: 3 jumped: 4
         wheels: AID_STATE_CONTRADICTED imu: AID_STATE_STALE imu_accepted: 5 imu_invalid: 6 imu_late: 7
@@ -127,13 +127,31 @@ TEST(SnapshotEncoder, ReasonsKeepTheirNames) {
       {Reason::kNoCalibration, v1::REASON_NO_CALIBRATION},
       {Reason::kObscured, v1::REASON_OBSCURED},
       {Reason::kCameraFault, v1::REASON_CAMERA_FAULT},
-      {Reason::kModelRefused, v1::REASON_MODEL_REFUSED}};
+      {Reason::kModelRefused, v1::REASON_MODEL_REFUSED},
+      {Reason::kFrozenStream, v1::REASON_FROZEN_STREAM},
+      {Reason::kLateStream, v1::REASON_LATE_STREAM},
+      {Reason::kWrongRate, v1::REASON_WRONG_RATE},
+      {Reason::kPositionPacketsOnly, v1::REASON_POSITION_PACKETS_ONLY}};
   ASSERT_EQ(names.size(), kReasonCount);
   for (const auto& [reason, name] : names) {
     Snapshot snapshot;
     snapshot.health.reasons.Add(reason);
     EXPECT_THAT(Parsed(SnapshotEncoder(1).Encode(snapshot)).health().reasons(), testing::ElementsAre(name));
   }
+}
+
+TEST(SnapshotEncoder, CausesHaveTheirKindPlaceAndUnixTime) {
+  Snapshot snapshot;
+  snapshot.zones.emplace_back().causes = {{CauseKind::kReturn, {1, 2}, Instant(30ns)},
+                                          {CauseKind::kDoubtfulPose, {3, 4}, Instant(40ns)}};
+  v1::Zone expected;
+  ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(R"(
+    outline {}
+    causes { kind: CAUSE_KIND_RETURN place { x: 1 y: 2 } since_ns: 1030 }
+    causes { kind: CAUSE_KIND_DOUBTFUL_POSE place { x: 3 y: 4 } since_ns: 1040 })",
+                                                            &expected));
+  EXPECT_EQ(Parsed(SnapshotEncoder(1).Encode(snapshot, 1000ns)).zones(0).DebugString(),
+            expected.DebugString());
 }
 
 TEST(SnapshotEncoder, NothingIsLeftOverFromTheSnapshotBefore) {

@@ -23,6 +23,10 @@ const REASONS = {
   REASON_OBSCURED: "Smoke, dust, fog or snow hides some directions. They are shaded violet.",
   REASON_CAMERA_FAULT: "A camera gives no usable frames.",
   REASON_MODEL_REFUSED: "A stored model could not be used, so an earlier one is.",
+  REASON_FROZEN_STREAM: "A lidar repeats an earlier turn. Restart it.",
+  REASON_LATE_STREAM: "A lidar's packets come late. Check what queues them on the way.",
+  REASON_WRONG_RATE: "A lidar's packets come faster or slower than their stamps advance.",
+  REASON_POSITION_PACKETS_ONLY: "A lidar sends position packets, but no ranges. Are its laser and motor on?",
 };
 
 /** Makes "wrong size" of CAMERA_STATE_WRONG_SIZE. A newer daemon's values come as numbers.
