@@ -116,6 +116,33 @@ TEST_P(Controller, SlowsAndStopsForZonesBlindnessAndSilence) {
   EXPECT_TRUE(Eventually([&] { return Commands(controller, "stop: silence"); }));
 }
 
+TEST_P(Controller, CreepsBacksOffOrAsksByWhatHoldsIt) {
+  const auto held_by = [](std::initializer_list<v1::CauseKind> kinds, v1::ZoneState behind) {
+    v1::Snapshot snapshot = WithZones(v1::ZONE_STATE_UNKNOWN, behind);
+    snapshot.mutable_zones(1)->set_name("back");
+    for (const v1::CauseKind kind : kinds) snapshot.mutable_zones(0)->add_causes()->set_kind(kind);
+    return snapshot;
+  };
+  Publisher publisher(kAnyLoopbackPort);
+  const RunningProgram controller = Start({publisher.endpoint()});
+  for (const auto& [snapshot, command] : {
+           std::pair(held_by({v1::CAUSE_KIND_SHADOW}, v1::ZONE_STATE_CLEAR), "creep at 0.3 m/s"),
+           {held_by({v1::CAUSE_KIND_RETURN, v1::CAUSE_KIND_SHADOW}, v1::ZONE_STATE_CLEAR), "stop: zone"},
+           {held_by({v1::CAUSE_KIND_HIDDEN, v1::CAUSE_KIND_SHADOW}, v1::ZONE_STATE_CLEAR),
+            "back off at 0.3 m/s"},
+           {held_by({static_cast<v1::CauseKind>(99)}, v1::ZONE_STATE_CLEAR), "stop: zone"},
+           {held_by({v1::CAUSE_KIND_NEVER_SEEN}, v1::ZONE_STATE_UNKNOWN), "stop: look around, then confirm"},
+       }) {
+    ASSERT_TRUE(Obeys(controller, publisher, snapshot, command)) << command << controller.Errors();
+  }
+  EXPECT_TRUE(Eventually([&] {
+    SendMessage(publisher, held_by({v1::CAUSE_KIND_NEVER_SEEN}, v1::ZONE_STATE_UNKNOWN));
+    controller.Signal(SIGUSR1);
+    std::this_thread::sleep_for(20ms);
+    return controller.Errors().starts_with("not confirmed");
+  })) << "no daemon is there to take it";
+}
+
 TEST_P(Controller, DoesNotGoOnWhatWaitedWhileItWasStopped) {
   Publisher publisher(kAnyLoopbackPort);
   const RunningProgram controller = Start({publisher.endpoint()});
