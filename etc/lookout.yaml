@@ -30,6 +30,8 @@ lidars:
 
 # vehicle:
 #   headroom_m: 2.2       # It passes under what hangs higher above the ground. Set this if it is taller.
+#   step_m: 0.08          # The highest step, up or down, that it can drive over.
+#   starts_clear: false   # True vouches that what the lidars cannot see is empty at the start. Else: lookout confirm.
 #   body:                 # Its own parts that a lidar sees. Returns from inside are ignored.
 #     - {x_m: [-0.6, 0.4], y_m: [-0.3, 0.3], z_m: [0, 0.9]}
 
@@ -51,6 +53,10 @@ publish:
 # keys:                   # For endpoints that other computers can reach; see `lookout keys new`.
 #   secret: robot.key_secret
 #   peers: [laptop.key]
+#   confirmers: [pendant.key]  # Who may use confirm.endpoint.
+
+# confirm:                # Only for `lookout confirm` from other computers.
+#   endpoint: tcp://0.0.0.0:7404
 
 # What is learned is kept here; see `lookout model`.
 # state_dir: /var/lib/lookout

@@ -15,5 +15,6 @@ vehicle:
 # 4. Its motion: lidar, external if you send odometry, or fixed if the sensor never moves.
 motion: {source: lidar}
 
-# 5. The areas that the controller asks about.
+# 5. The areas that the controller asks about. What the sensor cannot see of them is unknown until
+# `lookout confirm`, or with `starts_clear: true` under `vehicle`.
 # zones: [{name: stop, polygon_m: [[1, -0.5], [2, -0.5], [2, 0.5], [1, 0.5]]}]

@@ -4,6 +4,7 @@ lidars:
   - mount: {z_m: 1.2}
 
 vehicle:
+  starts_clear: true
   body:
     - {x_m: [-0.55, 0.55], y_m: [-0.35, 0.35], z_m: [0, 0.7]}
 

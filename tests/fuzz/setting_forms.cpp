@@ -25,6 +25,7 @@ teacher: {model: a.weights, rate_hz: 2}
 vehicle:
   headroom_m: 2.2
   body: [{x_m: [-0.6, 0.4], y_m: [-0.3, 0.3], z_m: [0, 0.9]}]
+confirm: {endpoint: "tcp://127.0.0.1:7404"}
 zones:
   - {name: stop, polygon_m: [[0, -1], [2, -1], [2, 1], [0, 1]], height_m: [0.1, 2], object_height_m: 0.5}
 recording: {folder: recordings}

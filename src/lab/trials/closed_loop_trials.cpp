@@ -97,6 +97,7 @@ class ClosedLoop : private PerceptionObserver {
   static PerceptionOptions OptionsFor(const Scene& scene, PerceptionOptions options) {
     options.lidars.resize(1);
     options.camera_count = 0;
+    options.starts_clear = true;
     options.lidars.front().segmenter.mount = scene.sensor.mount;
     return options;
   }

@@ -92,6 +92,24 @@ TEST_F(BlackBoxFiles, BeginWithTheModelAndZonesOfThatMomentAndStandAlone) {
   EXPECT_EQ(Played<ZonesUpdate>().at(0).settings->body.at(0).max().z(), 3);
 }
 
+TEST_F(BlackBoxFiles, BeginAtTheOldestMapUnlessThatCostsMostOfThem) {
+  BlackBox box(config, 1);
+  const Instant start = Now();
+  const auto run = [&](int from_s, int to_s, int map_s) {
+    for (int second = from_s; second <= to_s; ++second) {
+      if (second == map_s) box.AddMap({std::vector<std::byte>(7)});
+      box.AddTick(start + 1s * second);
+    }
+    return WriteOnRequest(box).is_written;
+  };
+  ASSERT_TRUE(run(0, 20, 12));
+  EXPECT_EQ(Played<SavedMap>().at(0).bytes.size(), 7);
+  EXPECT_EQ(Played<ClockTick>().size(), 9);
+  ASSERT_TRUE(run(21, 40, 39));
+  EXPECT_EQ(Played<SavedMap>().size(), 0);
+  EXPECT_EQ(Played<ClockTick>().size(), 11);
+}
+
 TEST_F(BlackBoxFiles, HoldCameraFramesOnlyIfAsked) {
   config.cameras.resize(1);
   EXPECT_FALSE(BlackBox(config, 1).wants_frames());
@@ -130,6 +148,8 @@ TEST_F(BlackBoxFiles, FeedingItAllocatesNothing) {
   const std::uint64_t before = AllocationCount();
   for (Duration now = 0s; now < 100s; now += 1s) {
     box.Add(update);
+    box.Add(Confirmation{Instant(now)});
+    box.AddMap({std::span(snapshot).first(now < 50s ? 10 : snapshot.size())});
     box.AddSnapshot(snapshot, Instant(now), health);
   }
   EXPECT_EQ(AllocationCount(), before);

@@ -80,6 +80,15 @@ TEST(ReloadRequest, SucceedsOnlyIfAllOfTheFileIsInForce) {
   EXPECT_EQ(status_with("zones: []"), 0);
 }
 
+TEST(ReloadRequest, RefusesAZoneWhoseObjectTheRunningStepWouldHide) {
+  const ScratchFolder folder;
+  const RunningDaemon daemon(
+      {}, {LOOKOUT_DAEMON, "--config", folder.Write("robot.yaml", "vehicle: {step_m: 0.3}")});
+  folder.Write("robot.yaml", "zones: [{name: low, polygon_m: [[3, -1], [5, -1], [5, 1]]}]");
+  daemon.program.Signal(SIGHUP);
+  EXPECT_THAT(daemon.program.LoggedAfter("stay in force"), HasSubstr("a step of 0.3 m would hide"));
+}
+
 TEST(ReloadRequest, SparesAProcessThatIsNoDaemon) {
   EXPECT_EQ(RunningProgram({LOOKOUT_DAEMON, "--reload", std::to_string(getpid())}).ExitStatus(), 2);
 }

@@ -54,6 +54,12 @@ class RunningDaemon {
     EXPECT_EQ(program.ExitStatus(), 0) << program.Errors();
   }
 
+  void Crash() {
+    stopped_ = true;
+    program.Signal(SIGKILL);
+    EXPECT_EQ(program.ExitStatus(), -1);
+  }
+
   ScratchFolder state;
   RunningProgram program;
   std::string lidar_address = program.LoggedAfter("listening on UDP ");

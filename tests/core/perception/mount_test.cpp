@@ -101,5 +101,25 @@ TEST(Mount, TallVehicleIsToldOfWhatALowOnePassesUnder) {
   }
 }
 
+TEST(Mount, TheHeadroomIsNeverLessThanTheBodyAlsoAfterAReload) {
+  const Scene scene{
+      .objects = {{.motion = {.x_m = 12}, .length_m = 0.5F, .width_m = 6, .height_m = 0.6F, .lift_m = 3}}};
+  const Eigen::AlignedBox3f mast(Eigen::Vector3f(-1, -0.1F, 0), Eigen::Vector3f(-0.9F, 0.1F, 4));
+  for (const std::optional<float> headroom_m : {std::optional<float>(), std::optional(1.5F)}) {
+    PerceptionOptions options = FixedSensor();
+    options.lidars[0].segmenter.headroom_m = headroom_m;
+    SimulatedRobot reloaded(scene, options);
+    reloaded.RunFor(300ms);
+    EXPECT_FALSE(TrackNear(reloaded.latest(), {12, 0}));
+    reloaded.Send(ZonesUpdate{std::make_shared<ZonesAndBody>(ZonesAndBody{{}, {mast}})});
+    options.lidars[0].segmenter.body = {mast};
+    SimulatedRobot configured(scene, options);
+    for (SimulatedRobot* robot : {&reloaded, &configured}) {
+      robot->RunFor(300ms);
+      EXPECT_TRUE(TrackNear(robot->latest(), {12, 0}));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace lookout

@@ -17,6 +17,8 @@ lidars:
     mount: {z_m: 1}
 publish:
   endpoint: tcp://127.0.0.1:0
+vehicle:
+  starts_clear: true
 zones:
   - name: ahead
     polygon_m: [[2.5, -1], [5.5, -1], [5.5, 1], [2.5, 1]]

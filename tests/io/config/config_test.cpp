@@ -36,6 +36,21 @@ std::string Refusal(const std::string& text, const std::vector<std::string>& set
   return "accepted";
 }
 
+TEST(Config, NothingIsVouchedForUnlessItSaysSo) {
+  EXPECT_FALSE(Load("").perception.starts_clear);
+  EXPECT_TRUE(Load("vehicle: {starts_clear: true}").perception.starts_clear);
+}
+
+TEST(Config, RefusesAStepThatWouldHideAZonesObject) {
+  const std::string zones =
+      "zones: [{name: slow, polygon_m: [[1, 0], [2, 0], [2, 1]], object_height_m: 0.8},\n"
+      "        {name: stop, polygon_m: [[1, 0], [2, 0], [2, 1]]}]";
+  EXPECT_EQ(Load(zones).perception.step_m, 0.08F);
+  EXPECT_EQ(Load(zones, {"vehicle.step_m=0.19"}).perception.step_m, 0.19F);
+  EXPECT_THAT(Refusal(zones, {"vehicle.step_m=0.2"}),
+              AllOf(StartsWith("--set vehicle.step_m"), HasSubstr("0.2 m object that the zone 'stop'")));
+}
+
 TEST(Config, ReadsTheServicesSettings) {
   EXPECT_FALSE(Load("").service.metrics);
   const ServiceOptions service = Load(

@@ -28,16 +28,18 @@ class RecordingFiles : public testing::Test {
   RecordingFiles() { setup.set_format_version(kRecordingFormatVersion); }
 
   // A datagram of noise each 10 ms, which states its own number as a count of drops.
+  v1::RecordedInput Noise(int number) {
+    v1::RecordedInput input;
+    input.set_number(number);
+    input.set_monotonic_ns(Duration(10ms * number).count());
+    input.mutable_datagram()->set_dropped_by_queue(number);
+    std::string& payload = *input.mutable_datagram()->mutable_payload();
+    std::generate_n(std::back_inserter(payload), kPacketBytes, [&] { return static_cast<char>(noise_()); });
+    return input;
+  }
+
   void Write(RecordingWriter& writer, int from, int to) {
-    for (int number = from; number < to; ++number) {
-      v1::RecordedInput input;
-      input.set_number(number);
-      input.set_monotonic_ns(Duration(10ms * number).count());
-      input.mutable_datagram()->set_dropped_by_queue(number);
-      std::string& payload = *input.mutable_datagram()->mutable_payload();
-      std::generate_n(std::back_inserter(payload), kPacketBytes, [&] { return static_cast<char>(noise_()); });
-      writer.Write(input);
-    }
+    for (int number = from; number < to; ++number) writer.Write(Noise(number));
   }
 
   void RecordRun(const RecordingOptions& options, int count) {
@@ -83,6 +85,26 @@ TEST_F(RecordingFiles, TheCapHoldsAndTheNewestIsKept) {
   EXPECT_THAT(bytes, testing::AllOf(testing::Le(kCapBytes), testing::Gt(kCapBytes / 2)));
   EXPECT_EQ(Replay(folder.path()).back(), 599);
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("the start of the run is missing")));
+}
+
+TEST_F(RecordingFiles, EachLaterFileBeginsWithTheMapOfItsFirstInput) {
+  RecordingWriter writer(rotated, setup, {});
+  for (int number = 0; number < 200; ++number) {
+    const v1::RecordedInput input = Noise(number);
+    const bool has_map = number > 0 && number % 7 == 0;
+    writer.Write(RecordEntry{.time = Instant(Duration(input.monotonic_ns())),
+                             .message = input.SerializeAsString(),
+                             .map_before = std::string(has_map ? number : 0, 'm')});
+  }
+  writer.Close();
+  std::set<std::filesystem::path> later = Files();
+  later.erase(later.begin());
+  EXPECT_GT(later.size(), 3);
+  for (const std::filesystem::path& file : later) {
+    const auto recording = OpenRecording(file);
+    const std::size_t map_number = std::get<SavedMap>(recording->Next().value()).bytes.size();
+    EXPECT_EQ(std::get<Datagram>(recording->Next().value()).drops.queue, map_number);
+  }
 }
 
 TEST_F(RecordingFiles, TheCapSparesAllButItsOwnFiles) {
