@@ -57,12 +57,13 @@ void CheckZones(const Config& config, const Survey* survey, std::optional<float>
       findings.Fine(fmt::format("All of '{}' can be seen.", zone.name.c_str()));
       continue;
     }
-    findings.Fault(
-        fmt::format("'{}' will never be clear. Within x {:.1f} to {:.1f} and y {:.1f} to {:.1f} m it lies in "
-                    "the blind cone, or between or beyond the beams, where something {:.1f} m tall could "
-                    "hide. Move the zone, mount a lidar lower, or add one.",
-                    zone.name.c_str(), unseen.min().x(), unseen.max().x(), unseen.min().y(), unseen.max().y(),
-                    zone.top_to_see_m() - zone.bottom_m));
+    findings.Note(fmt::format(
+        "'{}' is not seen whole from a standstill. Within x {:.1f} to {:.1f} and y {:.1f} to {:.1f} m "
+        "it lies in the blind cone, or between or beyond the beams, where something {:.1f} m tall "
+        "could hide. That part is unknown until it is seen by driving, or vouched for by `lookout "
+        "confirm` or vehicle.starts_clear. To do without, move the zone, mount a lidar lower, or add one.",
+        zone.name.c_str(), unseen.min().x(), unseen.max().x(), unseen.min().y(), unseen.max().y(),
+        zone.top_to_see_m() - zone.bottom_m));
   }
 }
 

@@ -150,10 +150,10 @@ TEST(Check, TakesNeitherATableNorACeilingForTheFloor) {
 TEST(Check, TellsOfAZoneInTheBlindCone) {
   const std::string text = Checked(
                                "zones: [{name: near, polygon_m: [[1, -1], [6, -1], [6, 1]]}, {name: far, "
-                               "polygon_m: [[5, -1], [8, -1], [8, 1]]}]",
+                               "polygon_m: [[5, -1], [8, -1], [8, 1]], object_height_m: 0.8}]",
                                {Yard({.mount = {.position_m = {0, 0, 1.8}}})})
                                .Text();
-  EXPECT_THAT(text, testing::AllOf(HasSubstr("'near' will never be clear"), HasSubstr("All of 'far'")));
+  EXPECT_THAT(text, testing::AllOf(HasSubstr("'near' is not seen whole"), HasSubstr("All of 'far'")));
 }
 
 constexpr const char* kTwoLidars =
