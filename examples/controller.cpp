@@ -62,6 +62,7 @@ class WayOut {
   static constexpr Clock::duration kLongestManoeuvre = std::chrono::seconds(10);
   static constexpr Clock::duration kLongestStep = std::chrono::milliseconds(200);  // Between two snapshots.
 
+  // NOLINTBEGIN(modernize-use-ranges): the client needs only C++17.
   static bool IsHeldOnlyBy(const v1::Snapshot& snapshot, std::initializer_list<v1::CauseKind> kinds) {
     const auto is_listed = [&](const v1::Cause& cause) {
       return std::find(kinds.begin(), kinds.end(), cause.kind()) != kinds.end();
@@ -73,6 +74,7 @@ class WayOut {
     }
     return false;
   }
+  // NOLINTEND(modernize-use-ranges)
 
   Clock::time_point clear_at_ = Clock::now();
   Clock::time_point held_at_ = clear_at_;

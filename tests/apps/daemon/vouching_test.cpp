@@ -104,7 +104,7 @@ TEST(Confirm, FromOtherComputersOnlyConfirmersAreHeard) {
 
 class Desk : public testing::Test {
  protected:
-  v1::ConfirmAnswer Ask(std::uint64_t named_run, Instant given) {
+  [[nodiscard]] v1::ConfirmAnswer Ask(std::uint64_t named_run, Instant given) const {
     v1::ConfirmRequest request;
     request.set_run_id(named_run);
     request.set_monotonic_ns(given.time_since_epoch().count());
