@@ -55,7 +55,7 @@ class Segmenter {
   // The clusters that the beam has left since the last call, valid until the next call of any of these.
   std::span<const Cluster> Collect();
 
-  void SetBody(const SegmenterOptions& options) { sorter_.SetBody(options); }
+  void SetBody(const SegmenterOptions& options);
 
   // Turns the vehicle's axes into level ones, for the returns that follow.
   void SetTilt(const Eigen::Matrix3f& tilt) { sorter_.SetTilt(tilt); }
@@ -111,6 +111,7 @@ class Segmenter {
   void MakeClusters(std::span<const Component> components);
 
   std::optional<float> headroom_m_;
+  float body_over_sensor_m_;  // Of its top. Far below if there is no body.
   float beam_spacing_rad_;
   PointLabelSink* labels_;
   WedgeSink* wedges_;
