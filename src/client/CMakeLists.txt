@@ -24,6 +24,7 @@ install(EXPORT LookoutTargets NAMESPACE Lookout:: DESTINATION ${package} COMPONE
 install(FILES LookoutConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/LookoutConfigVersion.cmake
   DESTINATION ${package} COMPONENT dev)
 install(FILES client.hpp keys.hpp odometry_publisher.hpp reading.hpp
+  cause_words.hpp grid_client.hpp
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/lookout/client COMPONENT dev)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto/lookout ${PROJECT_BINARY_DIR}/proto/lookout
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} COMPONENT dev

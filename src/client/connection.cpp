@@ -14,7 +14,8 @@ Destination::Destination(std::string where, const std::optional<ClientKeys>& key
   daemon_key = ReadPublicKey(keys->daemon);
 }
 
-Connection::Connection(zmq::context_t& context, zmq::socket_type type, const Destination& destination)
+Connection::Connection(zmq::context_t& context, zmq::socket_type type, const Destination& destination,
+                       Keeps keeps)
     : socket_(context, type),
       events_(context, socket_, ZMQ_EVENT_HANDSHAKE_SUCCEEDED | ZMQ_EVENT_DISCONNECTED) {
   constexpr std::int64_t kMaxMessageBytes = 16 << 20;
@@ -24,6 +25,7 @@ Connection::Connection(zmq::context_t& context, zmq::socket_type type, const Des
   socket_.set(zmq::sockopt::maxmsgsize, kMaxMessageBytes);
   socket_.set(zmq::sockopt::rcvhwm, kMaxQueuedMessages);
   socket_.set(zmq::sockopt::sndhwm, kMaxQueuedMessages);
+  socket_.set(zmq::sockopt::conflate, keeps == Keeps::kNewest);
   // A sender has no silence to tell a frozen link by.
   if (type == zmq::socket_type::pub) socket_.set(zmq::sockopt::heartbeat_ivl, kHeartbeatMs);
   socket_.set(zmq::sockopt::ipv6, destination.endpoint.starts_with("tcp://["));

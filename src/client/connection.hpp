@@ -30,8 +30,11 @@ class Connection {
   static constexpr std::chrono::milliseconds kJoinPatience{2000};
   static constexpr std::chrono::milliseconds kRetryPause{100};
 
+  enum class Keeps : std::uint8_t { kQueue, kNewest };
+
   // Throws InputError if the endpoint is not one.
-  Connection(zmq::context_t& context, zmq::socket_type type, const Destination& destination);
+  Connection(zmq::context_t& context, zmq::socket_type type, const Destination& destination,
+             Keeps keeps = Keeps::kQueue);
 
   // Never waits.
   State Check();

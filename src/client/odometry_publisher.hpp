@@ -25,6 +25,10 @@ class OdometryPublisher {
   // the snapshots counts what the daemon took.
   bool Send(const v1::Odometry& odometry);
 
+  // Likewise, the velocity that the controller asks for, or would if its zones were clear: along the
+  // vehicle's axes, and stamped now. Swept zones follow it for 0.3 s.
+  bool SendCommand(double x_mps, double y_mps, double yaw_rate_radps);
+
  private:
   std::unique_ptr<Sender> sender_;
 };

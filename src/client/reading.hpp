@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "lookout/v1/snapshot.pb.h"
@@ -17,6 +18,9 @@ class Reading {
   // Unknown also if the snapshot is stale or blind, or has no zone of that name.
   [[nodiscard]] v1::ZoneState ZoneState(std::string_view name) const;
   [[nodiscard]] bool IsClear(std::string_view zone) const { return ZoneState(zone) == v1::ZONE_STATE_CLEAR; }
+
+  // For people: each cause with its place, its age and what would clear it, one a line. Empty if it is clear.
+  [[nodiscard]] std::string WhyNotClear(std::string_view name) const;
 
   // True in the first fresh reading from a daemon that has started anew. Track ids and the odometry frame of
   // earlier readings no longer hold.

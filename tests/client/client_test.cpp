@@ -45,6 +45,20 @@ TEST(Client, AKeptReadingGoesStaleAndOnlyANamedClearZoneIsClear) {
   EXPECT_FALSE(kept.IsClear("stop"));
 }
 
+TEST(Client, SaysWhyAZoneIsNotClear) {
+  Publisher publisher(kAnyLoopbackPort);
+  Client client(publisher.endpoint());
+  EXPECT_THAT(client.Latest().WhyNotClear("stop"), testing::HasSubstr("is lookoutd running?"));
+  v1::Snapshot snapshot = WithZones(v1::ZONE_STATE_OCCUPIED, v1::ZONE_STATE_CLEAR);
+  snapshot.mutable_zones(0)->add_causes()->set_kind(v1::CAUSE_KIND_TRACK);
+  EXPECT_TRUE(Eventually([&] {
+    SendMessage(publisher, snapshot);
+    const Reading reading = client.Next(5ms);
+    return reading.WhyNotClear("slow").empty() &&
+           reading.WhyNotClear("stop").starts_with("something that moves at (0.0, 0.0) m for ");
+  }));
+}
+
 TEST(Client, OutlivesWhatIsNoSnapshotOrTooLarge) {
   Publisher publisher(kAnyLoopbackPort);
   Client client(publisher.endpoint());

@@ -106,6 +106,7 @@ TEST(Flood, FromAStrangerNeverPassesForTheSensor) {
 TEST(Flood, OfSoundPacketsBuildsUpNoDelay) {
   FaultCase rig;
   rig.sensor->Suffer({.pace = 10});
+  rig.Await(v1::STATUS_BLIND, v1::REASON_WRONG_RATE);
   rig.Watch(1200ms);
   rig.sensor->Mend();
   rig.AwaitRecovery();

@@ -30,6 +30,7 @@ class SimulatedRobot : private PerceptionObserver {
   void PlugLidar() { Tamper({}); }
 
   void Send(const OdometrySample& sample) { perception_.Process(sample); }
+  void Send(const MotionCommand& command) { perception_.Process(command); }
   void Send(const CameraReport& report) { perception_.Process(report); }
   void Send(const ImageBoxes& found) { perception_.Process(found); }
   void Send(const LearningUpdate& update) { perception_.Process(update); }

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -57,10 +56,11 @@ std::string Advice(Reason reason, const LidarHealth& lidar, const ListenAddress&
     case Reason::kObscured:
       return "smoke, dust, fog or snow hides some directions: if the air is clear, clean its window";
     case Reason::kFrozenStream:
-      return "it repeats an earlier turn with fresh stamps: restart it, and whatever passes its packets on";
+      return "it repeats an earlier turn with fresh stamps: restart it, and whatever passes its packets on "
+             "(for a simulator without noise, set 'has_noise' to false)";
     case Reason::kLateStream:
       return "its packets come late, going by their stamps: check for a link, tunnel or relay that queues "
-             "them";
+             "them, or restart the sensor";
     case Reason::kWrongRate:
       return "its packets come faster or slower than their stamps advance: check the link's capacity and the "
              "sensor's clock, or send a capture at its own speed";
@@ -113,7 +113,7 @@ std::string InWords(const CameraHealth& camera, const CameraOptions& options) {
 }
 
 HealthLog::HealthLog(std::vector<BoundPort> ports, Instant start, std::vector<CameraOptions> cameras)
-    : ports_(std::move(ports)), cameras_(std::move(cameras)), start_(start), paid_until_(start) {}
+    : ports_(std::move(ports)), cameras_(std::move(cameras)), start_(start) {}
 
 std::optional<std::string> HealthLog::Update(const Health& health, Instant now) {
   if (told_.empty() && health.status != Status::kOk && now < start_ + kStartUpGrace) return std::nullopt;
@@ -123,9 +123,8 @@ std::optional<std::string> HealthLog::Update(const Health& health, Instant now) 
     verdicts.push_back({lidar.status, lidar.reasons, lidar.strangers.packets > 0});
   }
   for (const CameraHealth& camera : health.cameras) verdicts.push_back({{}, {}, false, camera.state});
-  if (verdicts == told_ || paid_until_ > now + (kBurst - 1) * kSustainedInterval) return std::nullopt;
+  if (verdicts == told_ || !budget_.Spend(now)) return std::nullopt;
 
-  paid_until_ = std::max(paid_until_, now) + kSustainedInterval;
   told_ = std::move(verdicts);
   return Describe(health);
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "apps/daemon/line_budget.hpp"
 #include "apps/daemon/receiver.hpp"
 #include "core/base/time.hpp"
 #include "core/perception/health.hpp"
@@ -16,10 +17,6 @@ std::string InWords(const CameraHealth& camera, const CameraOptions& options);
 // Words the changes of health for the log, with what to check, and no more often than a person can read.
 class HealthLog {
  public:
-  // A fault that flickers is told of once in this time, after the first few changes.
-  static constexpr Duration kSustainedInterval = std::chrono::seconds(10);
-  static constexpr int kBurst = 6;
-
   HealthLog(std::vector<BoundPort> ports, Instant start, std::vector<CameraOptions> cameras = {});
 
   // Empty if there is nothing new to say, or if it has to wait for a later call.
@@ -40,7 +37,7 @@ class HealthLog {
   std::vector<BoundPort> ports_;
   std::vector<CameraOptions> cameras_;
   Instant start_;
-  Instant paid_until_;  // Each line adds one interval.
+  LineBudget budget_;
   std::vector<Verdict> told_;
 };
 

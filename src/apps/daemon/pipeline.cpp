@@ -7,6 +7,7 @@
 
 #include "apps/daemon/black_box.hpp"
 #include "apps/daemon/clock.hpp"
+#include "apps/daemon/grid_stream.hpp"
 #include "apps/daemon/learning_service.hpp"
 #include "apps/daemon/metrics.hpp"
 #include "apps/daemon/named_thread.hpp"
@@ -216,6 +217,7 @@ void Pipeline::Process(const ReceivedDatagram& datagram, Instant now) {
 
 void Pipeline::Publish() {
   SnapshotEncoder encoder(links_.run_id, links_.stream != nullptr ? links_.stream->port() : 0);
+  if (links_.grid != nullptr) encoder.set_grid_port(links_.grid->port());
   while (!stopping_) {
     if (Snapshot* snapshot = snapshots_.Pop()) {
       // Perception knows of neither: a stranger's packets never reach it.
@@ -231,6 +233,7 @@ void Pipeline::Publish() {
       if (links_.black_box != nullptr) links_.black_box->AddSnapshot(message, snapshot->time, health);
       if (links_.metrics != nullptr) links_.metrics->Add(*snapshot, Now());
       health_.Push(health);
+      zones_.Push(snapshot->zones);
     }
     snapshot_waiting_.Wait();
   }
@@ -241,7 +244,9 @@ void Pipeline::ReceiveOdometry() {
   while (!stopping_) {
     if (const auto message = links_.odometry->Receive<v1::Odometry>(kLongestDelayOfAStop)) {
       if (message->has_imu()) odometry_.Push(ToImuSample(*message, Now(), UnixOffset()));
-      if (message->has_pose() || !message->has_imu()) odometry_.Push(ToSample(*message, Now(), UnixOffset()));
+      if (message->has_commanded()) odometry_.Push(ToCommand(*message, Now(), UnixOffset()));
+      if (message->has_pose() || !(message->has_imu() || message->has_commanded()))
+        odometry_.Push(ToSample(*message, Now(), UnixOffset()));
     }
   }
 }
@@ -249,6 +254,8 @@ void Pipeline::ReceiveOdometry() {
 void Pipeline::OnSnapshot(const Snapshot& snapshot) {
   snapshots_.Push(snapshot);
   snapshot_waiting_.Ring();
+  if (links_.grid != nullptr)
+    links_.grid->Offer(snapshot, [this](PlannerGrid& grid) { perception_.DrawGrid(grid); });
 }
 
 void Pipeline::OnObservation(const Observation& observation) {

@@ -21,6 +21,7 @@
 namespace lookout {
 
 class BlackBox;
+class GridStream;
 class LearningService;
 class Metrics;
 class OdometryInlet;
@@ -40,6 +41,7 @@ struct PipelineLinks {
   Reloader* reloader = nullptr;
   BlackBox* black_box = nullptr;
   Metrics* metrics = nullptr;
+  GridStream* grid = nullptr;
   SensorStream* stream = nullptr;
 };
 
@@ -56,6 +58,8 @@ class Pipeline final : private PerceptionObserver {
   // By then the head has turned, and newer packets show the same place.
   static constexpr Duration kMaxDatagramAge = std::chrono::milliseconds(100);
 
+  using ZoneReports = decltype(Snapshot::zones);
+
   // Takes each encoded snapshot, on the publishing thread.
   using Send = std::function<void(std::span<const std::byte>)>;
 
@@ -64,6 +68,9 @@ class Pipeline final : private PerceptionObserver {
 
   // Of the last snapshot sent, or null if none was sent since the call before. For one thread.
   const Health* NewHealth() { return health_.Pop(); }
+
+  // Likewise.
+  const ZoneReports* NewZones() { return zones_.Pop(); }
 
   // It rises unless the perceiving or the publishing thread is stuck, with or without a sensor.
   [[nodiscard]] std::uint64_t snapshots_sent() const { return snapshots_sent_; }
@@ -94,9 +101,10 @@ class Pipeline final : private PerceptionObserver {
   Instant StopwatchTime() override;
 
   FreshQueue<QueuedDatagram> datagrams_;
-  FreshQueue<std::variant<OdometrySample, ImuSample>> odometry_;
+  FreshQueue<std::variant<OdometrySample, ImuSample, MotionCommand>> odometry_;
   FreshQueue<Snapshot> snapshots_;
   FreshQueue<Health> health_{1};
+  FreshQueue<ZoneReports> zones_{1};
   Doorbell datagrams_waiting_;
   Doorbell snapshot_waiting_;
   std::atomic<Instant> snapshot_due_{};

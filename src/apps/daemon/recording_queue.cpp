@@ -49,6 +49,11 @@ void RecordingQueue::Add(const ImuSample& sample) {
   Push(QueuedInput::Type::kImu, sample.arrival);
 }
 
+void RecordingQueue::Add(const MotionCommand& command) {
+  next_input_.command = command;
+  Push(QueuedInput::Type::kCommand, command.arrival);
+}
+
 void RecordingQueue::Add(const CameraReport& report) {
   next_input_.report = report;
   Push(QueuedInput::Type::kCameraReport, report.arrival);
@@ -115,6 +120,9 @@ std::optional<RecordEntry> RecordingQueue::ToEntry(const QueuedInput& input) {
       break;
     case QueuedInput::Type::kImu:
       *message.mutable_imu() = ToMessage(input.imu);
+      break;
+    case QueuedInput::Type::kCommand:
+      *message.mutable_command() = ToMessage(input.command);
       break;
     case QueuedInput::Type::kCameraReport:
       *message.mutable_camera_report() = ToMessage(input.report);

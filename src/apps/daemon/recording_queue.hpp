@@ -12,6 +12,7 @@
 #include "core/perception/image_boxes.hpp"
 #include "core/perception/inputs.hpp"
 #include "core/perception/learning_update.hpp"
+#include "core/perception/motion_command.hpp"
 #include "core/perception/zones_update.hpp"
 #include "core/rays/imu_sample.hpp"
 #include "io/recordings/record/record_entry.hpp"
@@ -26,6 +27,7 @@ class RecordingQueue {
   void Add(const Datagram& datagram);
   void Add(const OdometrySample& sample);
   void Add(const ImuSample& sample);
+  void Add(const MotionCommand& command);
   void Add(const CameraReport& report);
   void Add(const LearningUpdate& update);
   void Add(const ZonesUpdate& update);
@@ -58,6 +60,7 @@ class RecordingQueue {
       kDatagram,
       kOdometry,
       kImu,
+      kCommand,
       kCameraReport,
       kLearning,
       kZones,
@@ -73,6 +76,7 @@ class RecordingQueue {
     DatagramPiece piece{};
     OdometrySample sample{};
     ImuSample imu{};
+    MotionCommand command{};
     CameraReport report{};
   };
 

@@ -3,7 +3,6 @@
 #include "apps/daemon/clock.hpp"
 #include "apps/daemon/named_thread.hpp"
 #include "apps/daemon/queue_room.hpp"
-#include "io/host/address.hpp"
 #include "io/wire/stream_tap.hpp"
 #include "lookout/v1/stream.pb.h"
 
@@ -27,11 +26,6 @@ SensorStream::SensorStream(const Config& config, std::uint64_t run_id)
     YieldOnWaking();
     Run(config, run_id);
   });
-}
-
-std::uint16_t SensorStream::port() const {
-  const std::string& endpoint = publisher_.endpoint();
-  return endpoint.starts_with("tcp://") ? SplitHostAndPort(endpoint).value_or(HostAndPort{}).port : 0;
 }
 
 void SensorStream::Run(const Config& config, std::uint64_t run_id) {

@@ -19,7 +19,7 @@ class SensorStream final : public RecordingQueue {
   ~SensorStream() { stopping_ = true; }
 
   // 0 unless it is on TCP.
-  [[nodiscard]] std::uint16_t port() const;
+  [[nodiscard]] std::uint16_t port() const { return publisher_.port(); }
 
  private:
   void Run(const Config& config, std::uint64_t run_id);

@@ -12,6 +12,7 @@
 
 #include "apps/daemon/black_box.hpp"
 #include "apps/daemon/clock.hpp"
+#include "apps/daemon/grid_stream.hpp"
 #include "apps/daemon/health_log.hpp"
 #include "apps/daemon/learning_service.hpp"
 #include "apps/daemon/log.hpp"
@@ -26,6 +27,7 @@
 #include "apps/daemon/service_manager.hpp"
 #include "apps/daemon/signals.hpp"
 #include "apps/daemon/teacher_thread.hpp"
+#include "apps/daemon/zone_log.hpp"
 #include "core/base/input_error.hpp"
 #include "io/wire/odometry_inlet.hpp"
 #include "io/wire/publisher.hpp"
@@ -69,6 +71,7 @@ class Service {
     if (config.teacher.exists()) teacher_ = std::make_unique<TeacherThread>(config);
     if (publishes) stream_ = std::make_unique<SensorStream>(config, run_id_);
     if (publishes) learning_.emplace(config, Now());
+    if (publishes) grid_ = std::make_unique<GridStream>(config, run_id_);
     if (publishes) reloader_.emplace(config, load);
     if (publishes && !BlackBox::FolderOf(config).empty())
       black_box_ = std::make_unique<BlackBox>(config, run_id_);
@@ -94,6 +97,7 @@ class Service {
                        .reloader = reloader_ ? &*reloader_ : nullptr,
                        .black_box = black_box_.get(),
                        .metrics = metrics_.get(),
+                       .grid = grid_.get(),
                        .stream = stream_.get()});
     std::vector<pid_t> scan_path = pipeline.ScanPathThreads();
     scan_path.insert(scan_path.end(), publishers_threads_.begin(), publishers_threads_.end());
@@ -104,6 +108,7 @@ class Service {
     while (Now() < end && Obey(signals_.Wait(std::min(kLogPeriod, end - Now())))) {
       if (!publisher_ && !recorder_->failure().empty()) return;
       if (const Health* health = pipeline.NewHealth()) Tell(*health);
+      if (const Pipeline::ZoneReports* zones = pipeline.NewZones()) Tell(*zones);
       real_time.TellOfDemotion(log_);
       TendLinks();
     }
@@ -191,6 +196,10 @@ class Service {
       health.status == Status::kOk ? log_.Info(*line) : log_.Warn(*line);
   }
 
+  void Tell(const Pipeline::ZoneReports& zones) {
+    for (const std::string& line : zone_log_.Update({zones.data(), zones.size()}, Now())) log_.Info(line);
+  }
+
   void ShowStatus() {
     std::string status = health_in_words_;
     if (reloader_ && !reloader_->trouble().empty()) status += ". Settings: " + reloader_->trouble();
@@ -234,9 +243,11 @@ class Service {
   std::optional<Reloader> reloader_;
   std::unique_ptr<BlackBox> black_box_;
   std::unique_ptr<Metrics> metrics_;
+  std::unique_ptr<GridStream> grid_;
   std::unique_ptr<SensorStream> stream_;
   Log log_;
   HealthLog health_log_{receiver_.ports(), Now(), config_.cameras};
+  ZoneLog zone_log_;
   std::string health_in_words_ = "starting";
   std::string told_status_;
   bool told_recording_stopped_ = false;

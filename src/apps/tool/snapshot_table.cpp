@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/geometry/angles.hpp"
+#include "lookout/client/cause_words.hpp"
 
 namespace lookout {
 namespace {
@@ -83,7 +84,11 @@ std::vector<std::string> SnapshotTable(const v1::Snapshot& snapshot, std::size_t
       snapshot.tracks_size(), 360 * observed / std::max(1, health.observed_size()))};
   for (int i = 0; i < health.lidars_size(); ++i) lines.push_back(LidarRow(i, health.lidars(i)));
   if (snapshot.has_ego()) lines.push_back(VehicleRow(snapshot.ego()));
-  for (const v1::Zone& zone : snapshot.zones()) lines.push_back(ZoneRow(zone));
+  for (const v1::Zone& zone : snapshot.zones()) {
+    lines.push_back(ZoneRow(zone));
+    for (const v1::Cause& cause : zone.causes())
+      lines.push_back(fmt::format("  {}", CauseInWords(cause, snapshot.time_ns())));
+  }
   if (snapshot.tracks().empty()) return lines;
 
   std::vector<const v1::Track*> tracks;

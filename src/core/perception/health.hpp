@@ -127,6 +127,12 @@ struct DirectionSight {
   float nearest_m = 0;  // The edge of the blind cone.
 };
 
+// Of commanded velocities, since the start.
+struct CommandCounts {
+  std::uint64_t accepted = 0;
+  std::uint64_t refused = 0;
+};
+
 enum class RecordingState : std::uint8_t { kRunning = 1, kFailed = 2, kOff = 3 };
 
 struct Health {
@@ -137,6 +143,7 @@ struct Health {
   boost::container::static_vector<LidarHealth, kMaxLidars> lidars;
   boost::container::static_vector<CameraHealth, kMaxCameras> cameras;
   MotionHealth odometry;
+  CommandCounts commands;
   RecordingState recording = RecordingState::kOff;  // Set by the daemon. It has no bearing on the status.
   StageTimes stage_times{};                         // Spent since the snapshot before.
 };

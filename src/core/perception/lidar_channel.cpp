@@ -46,6 +46,7 @@ bool LidarChannel::Add(const Datagram& datagram) {
 
 void LidarChannel::Segment(std::span<const RayBatch> packets) {
   if (packets.empty()) return;
+  for (const RayBatch& packet : packets) stream_watch_.Add(packet);
   const std::string_view model = decoder_->Status(packets.back().arrival).model;
   if (std::exchange(model_, model) != model) StartSegmenter(decoder_->beams());
   for (const RayBatch& packet : packets)
@@ -175,6 +176,7 @@ std::optional<LidarSight> LidarChannel::Assess(Instant now, Health& health) {
   facts.packets = decoder.packets;
   facts.refusal = decoder.refusal;
   facts.drops = drops_;
+  facts.stream_fault = stream_watch_.fault();
   if (reach_) facts.expected = reach_->watched();
   if (segmenter_) {
     facts.flowing = !IsSilent(now);

@@ -12,6 +12,7 @@
 #include "core/perception/observer.hpp"
 #include "core/perception/options.hpp"
 #include "core/perception/stopwatch.hpp"
+#include "core/perception/stream_watch.hpp"
 #include "core/rays/lidar_decoder.hpp"
 #include "core/segmentation/segmenter.hpp"
 #include "core/tracking/sweep.hpp"
@@ -54,6 +55,9 @@ class LidarChannel {
   // Adds this lidar to `health`. Returns what it sees, if that can be trusted.
   std::optional<LidarSight> Assess(Instant now, Health& health);
 
+  // Whether its newest packet is frozen, late or at the wrong rate, and so proves nothing.
+  [[nodiscard]] bool is_stream_faulty() const { return stream_watch_.fault().has_value(); }
+
   [[nodiscard]] const Mount& mount() const { return options_.segmenter.mount; }
   [[nodiscard]] std::uint64_t scan_index() const { return scan_index_; }
   [[nodiscard]] Instant newest_time() const { return newest_time_; }
@@ -83,6 +87,7 @@ class LidarChannel {
   Directions veiled_;
   MountCheck mount_check_;
   LidarMonitor monitor_;
+  StreamWatch stream_watch_{options_.has_noise};
 
   std::size_t beams_evidence_ = 0;  // The size of the cloud that the beams were estimated from.
   std::uint64_t cloud_count_ = 0;

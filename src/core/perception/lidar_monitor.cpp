@@ -68,6 +68,7 @@ LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
   const std::uint64_t malformed = malformed_.Update(facts.packets.malformed, now);
   const std::uint64_t wrong_model = wrong_model_.Update(facts.packets.wrong_model, now);
   const std::uint64_t lost = lost_.Update(facts.packets.lost, now);
+  const std::uint64_t side = side_.Update(facts.packets.side, now);
 
   LidarHealth health;
   health.packets = facts.packets;
@@ -82,7 +83,10 @@ LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
     const bool refused = decoded == 0 && malformed + wrong_model > 0;
     const Reason misfit = facts.refusal.is_for_calibration() ? Reason::kNoCalibration : Reason::kWrongModel;
     const Reason refusal = wrong_model > 0 ? misfit : Reason::kBadData;
-    health.reasons.Add(refused ? refusal : Reason::kNoData);
+    const Reason silence = decoded == 0 && side > 0 ? Reason::kPositionPacketsOnly : Reason::kNoData;
+    health.reasons.Add(refused ? refusal : silence);
+  } else if (facts.stream_fault) {
+    health.reasons.Add(*facts.stream_fault);
   } else if (!facts.started) {
     health.reasons.Add(Reason::kStarting);
   } else if (IsLittleLeft(facts.view)) {

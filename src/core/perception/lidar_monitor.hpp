@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "core/perception/health.hpp"
 #include "core/perception/recent_count.hpp"
@@ -26,6 +27,7 @@ struct LidarFacts {
   bool flowing = false;
   bool started = false;  // The first turn has come in.
   bool mount_is_wrong = false;
+  std::optional<Reason> stream_fault;
   Directions expected;
   LidarView view;
   PacketCounts packets;
@@ -44,6 +46,7 @@ class LidarMonitor {
   RecentCount malformed_;
   RecentCount wrong_model_;
   RecentCount lost_;
+  RecentCount side_;
   RecentCount dropped_;
   RecentCount overflows_;
 };

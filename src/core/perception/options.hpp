@@ -21,6 +21,8 @@ struct LidarOptions {
 
   // The azimuths that it is set to send, as it counts them: clockwise from its x.
   Arc field_of_view{0, kFullTurn<float>};
+
+  bool has_noise = true;  // As every real one has. Only then is a turn that repeats taken for frozen.
 };
 
 struct PerceptionOptions {

@@ -45,6 +45,7 @@ Perception::Perception(const PerceptionOptions& options, DecoderFactory make_dec
       tracker_(options.lidars.size(), options.association),
       box_inboxes_(options.camera_count),
       path_weights_(PathWeightsOf(options.model.get())),
+      zone_shaper_(options.zones),
       surroundings_(std::make_unique<Surroundings>(options.zones)) {
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
     lidars_.push_back(
@@ -86,6 +87,7 @@ void Perception::Process(const LearningUpdate& update) {
 }
 
 void Perception::Process(const ZonesUpdate& update) {
+  zone_shaper_.SetZones(update.settings->zones);
   surroundings_->SetZones(update.settings->zones);
   motion_.SetBody(update.settings->body);
   for (const auto& lidar : lidars_) lidar->SetBody(update.settings->body);
@@ -211,6 +213,7 @@ void Perception::Describe(std::span<const LidarSight> sights) {
   AddEgoDoubt(snapshot_);
   if (snapshot_.learning.progress.trusts_teacher) taught_kinds_.Sharpen(snapshot_);
   predictor_.Predict(path_weights_, snapshot_.time, steady_pose, snapshot_.tracks);
+  if (zone_shaper_.Reshape(motion.twist, snapshot_.time)) surroundings_->SetZones(zone_shaper_.zones());
   surroundings_->Describe({snapshot_.time, SlowestTurn(lidars_), steady_pose, motion.twist, sights},
                           snapshot_);
 }
@@ -235,6 +238,7 @@ void Perception::Publish(Instant time) {
   if (any_sees && !motion_.is_known()) health.reasons.Add(Reason::kMotionUncertain);
   if (motion_.in_use() != motion_.wanted()) health.reasons.Add(Reason::kOdometryStale);
   health.odometry = motion_.health();
+  health.commands = zone_shaper_.counts();
   SumUp(health);
   // After the status is settled: whatever the model, no track is missing.
   if (snapshot_.learning.is_fallback) health.reasons.Add(Reason::kModelRefused);

@@ -15,6 +15,7 @@
 #include "core/perception/recent_count.hpp"
 #include "core/perception/stopwatch.hpp"
 #include "core/perception/taught_kinds.hpp"
+#include "core/perception/zone_shaper.hpp"
 #include "core/perception/zones_update.hpp"
 #include "core/prediction/path_predictor.hpp"
 #include "core/tracking/tracker.hpp"
@@ -40,6 +41,7 @@ class Perception {
   void Process(const OdometrySample& sample) { motion_.Add(sample); }
 
   void Process(const ImuSample& sample) { motion_.Add(sample); }
+  void Process(const MotionCommand& command) { zone_shaper_.Add(command); }
   void Process(const CameraReport& report);
 
   void Process(const LearningUpdate& update);
@@ -109,6 +111,7 @@ class Perception {
   TaughtKinds taught_kinds_;
   PathPredictor predictor_;
   PathWeights path_weights_;
+  ZoneShaper zone_shaper_;
   std::unique_ptr<Surroundings> surroundings_;
 
   Snapshot snapshot_;

@@ -33,6 +33,7 @@ struct PacketCounts {
   std::uint64_t wrong_model = 0;  // Sound packets of a model that is unknown or refused.
   std::uint64_t lost = 0;         // Never arrived, going by the gaps between the sensor's stamps.
   std::uint64_t repeated = 0;     // Arrived a second time, or after a later one.
+  std::uint64_t side = 0;         // A lidar's position or IMU packets, which hold no ranges.
 
   void operator+=(const PacketCounts& other) {
     decoded += other.decoded;
@@ -40,6 +41,7 @@ struct PacketCounts {
     wrong_model += other.wrong_model;
     lost += other.lost;
     repeated += other.repeated;
+    side += other.side;
   }
 };
 

@@ -57,6 +57,7 @@ struct RayBatch {
 
   Instant time;  // Of the last firing, on the host's clock. It never runs backwards.
   Instant arrival;
+  std::optional<Duration> stamp;  // On the sensor's own clock, which may step. None if it sends no stamps.
 
   [[nodiscard]] std::size_t size() const { return points.size(); }
 

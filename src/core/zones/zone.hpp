@@ -22,6 +22,17 @@ using ZoneName = boost::static_string<15>;
 
 constexpr float kLyingPersonHeightM = 0.2F;
 
+using ZoneCorners = boost::container::static_vector<Eigen::Vector2f, kMaxZoneCorners>;
+
+// How the vehicle comes to a stand.
+struct Stopping {
+  ZoneCorners outline;  // Of the vehicle, in any order.
+  float margin_m = 0.1F;
+  float reaction_s = 0;  // From an obstacle's appearance until the brakes bite.
+  float braking_mps2 = 1;
+  float turn_braking_radps2 = 1;
+};
+
 // A space that moves with the vehicle.
 struct Zone {
   ZoneName name;
@@ -35,6 +46,9 @@ struct Zone {
 
   // It is clear only if something this tall would be seen anywhere in it.
   float object_height_m = kLyingPersonHeightM;
+
+  // With this, `corners` follow the vehicle's motion: see swept_zone.hpp.
+  std::optional<Stopping> stopping{};
 
   [[nodiscard]] float top_to_see_m() const { return std::min(top_m, bottom_m + object_height_m); }
 };

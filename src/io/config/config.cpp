@@ -89,6 +89,7 @@ void AddLidar(const YamlValue& value, Config& config) {
     lidar.decoder = ReadDecoderOptions(map);
     if (const auto mount = map.Find("mount")) segmenter.mount = ReadMount(*mount);
     if (const auto view = map.Find("field_of_view_deg")) lidar.field_of_view = ReadFieldOfView(*view);
+    map.Read("has_noise", lidar.has_noise);
     map.Read("min_range_m", segmenter.min_range_m, 0, kLongestRangeM);
     map.Read("max_range_m", segmenter.max_range_m, 1, kLongestRangeM);
   });
@@ -146,6 +147,7 @@ void ReadRecording(YamlMap& map, RecordingOptions& recording) {
 void ReadPublish(YamlMap& publish, Config& config) {
   if (const auto endpoint = publish.Find("endpoint")) config.endpoint = ReadEndpoint(*endpoint);
   publish.Read("stream_port", config.stream.port, 0, UINT16_MAX);
+  publish.Read("grid_port", config.grid_port, 0, UINT16_MAX);
   publish.Read("images", config.stream.has_images);
   if (const auto rate = publish.Find("rate_hz")) {
     config.perception.snapshot_period = FromSeconds(1 / rate->Number(5, 200));
@@ -200,7 +202,8 @@ Config ReadConfig(const YamlDocument& document) {
     ReadCameras(root, config);
     if (const auto teacher = root.Find("teacher")) ReadTeacher(*teacher, config);
     root.Map("vehicle", [&](YamlMap& vehicle) { ReadVehicle(vehicle, config.perception.lidars); });
-    if (const auto zones = root.Find("zones")) config.perception.zones = ReadZones(*zones);
+    if (const auto zones = root.Find("zones"))
+      config.perception.zones = ReadZones(*zones, config.perception.lidars.front().segmenter.body);
     root.Map("recording", [&](YamlMap& recording) { ReadRecording(recording, config.recording); });
     root.Map("motion", [&](YamlMap& motion) { ReadMotion(motion, config); });
     root.Map("tracking", [&](YamlMap& tracking) {

@@ -79,6 +79,7 @@ struct Config {
   LearningOptions learning;
   RecordingOptions recording;
   StreamOptions stream;
+  std::uint16_t grid_port = 0;  // 0 stands for any free one.
   KeyOptions keys;
   ServiceOptions service;
 

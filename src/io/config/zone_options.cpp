@@ -7,6 +7,7 @@
 
 #include "core/geometry/overlap.hpp"
 #include "core/geometry/polygon.hpp"
+#include "core/zones/swept_zone.hpp"
 
 namespace lookout {
 namespace {
@@ -56,11 +57,37 @@ void ReadCorners(const YamlValue& value, Zone& zone) {
   if (area_m2 < 0) std::ranges::reverse(corners);
 }
 
-Zone ReadZone(const YamlValue& value) {
+ZoneCorners RectangleAround(std::span<const Eigen::AlignedBox3f> body) {
+  Eigen::AlignedBox3f all;
+  for (const Eigen::AlignedBox3f& box : body) all.extend(box);
+  return {all.min().head<2>(),
+          {all.max().x(), all.min().y()},
+          all.max().head<2>(),
+          {all.min().x(), all.max().y()}};
+}
+
+// Any corners that the zone has by now are the vehicle's outline.
+void ReadStopping(const YamlValue& value, std::span<const Eigen::AlignedBox3f> body, Zone& zone) {
+  if (zone.corners.empty() && body.empty())
+    value.Fail("a swept zone needs the vehicle's outline: set 'vehicle.body', or this zone's 'polygon_m'");
+  Stopping stopping{.outline = zone.corners.empty() ? RectangleAround(body) : zone.corners};
+  value.Map([&](YamlMap& map) {
+    stopping.reaction_s = static_cast<float>(map.Require("reaction_s").Number(0, 10));
+    stopping.braking_mps2 = static_cast<float>(map.Require("braking_mps2").Number(0.05, 20));
+    map.Read("turn_braking_radps2", stopping.turn_braking_radps2, 0.05, 100);
+    map.Read("margin_m", stopping.margin_m, kLeastSweptMarginM, 10);
+  });
+  zone.corners = StandingCorners(stopping);
+  zone.stopping = stopping;
+}
+
+Zone ReadZone(const YamlValue& value, std::span<const Eigen::AlignedBox3f> body) {
   Zone zone;
   value.Map([&](YamlMap& map) {
     zone.name = ReadZoneName(map.Require("name"));
-    ReadCorners(map.Require("polygon_m"), zone);
+    const auto swept = map.Find("swept");
+    if (!swept || map.Find("polygon_m")) ReadCorners(map.Require("polygon_m"), zone);
+    if (swept) ReadStopping(*swept, body, zone);
     if (const auto heights = map.Find("height_m")) {
       const std::vector<YamlValue> ends = heights->List(2, 2);
       zone.bottom_m = static_cast<float>(ends[0].Number(0, kFarthestZoneM));
@@ -75,10 +102,10 @@ Zone ReadZone(const YamlValue& value) {
 
 }  // namespace
 
-std::vector<Zone> ReadZones(const YamlValue& list) {
+std::vector<Zone> ReadZones(const YamlValue& list, std::span<const Eigen::AlignedBox3f> body) {
   std::vector<Zone> zones;
   for (const YamlValue& value : list.List(0, kMaxZones)) {
-    const Zone zone = ReadZone(value);
+    const Zone zone = ReadZone(value, body);
     if (std::ranges::count(zones, zone.name, &Zone::name) > 0)
       value.Fail("another zone has this name already");
     zones.push_back(zone);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <Eigen/Geometry>
+#include <span>
 #include <vector>
 
 #include "core/zones/zone.hpp"
@@ -7,6 +9,7 @@
 
 namespace lookout {
 
-std::vector<Zone> ReadZones(const YamlValue& list);
+// A swept zone without a polygon of its own sweeps the rectangle around `body`.
+std::vector<Zone> ReadZones(const YamlValue& list, std::span<const Eigen::AlignedBox3f> body);
 
 }  // namespace lookout

@@ -12,6 +12,14 @@ Instant StampOf(const v1::Odometry& message, Duration unix_offset) {
                  (message.has_unix_ns() ? unix_offset : Duration()));
 }
 
+Twist ToTwist(const v1::Odometry::Twist& message) { return {message.x(), message.y(), message.yaw_rate()}; }
+
+void FillTwist(const Twist& twist, v1::Odometry::Twist& message) {
+  message.set_x(twist.x());
+  message.set_y(twist.y());
+  message.set_yaw_rate(twist.z());
+}
+
 }  // namespace
 
 OdometrySample ToSample(const v1::Odometry& message, Instant arrival, Duration unix_offset) {
@@ -23,9 +31,7 @@ OdometrySample ToSample(const v1::Odometry& message, Instant arrival, Duration u
   sample.time = StampOf(message, unix_offset);
   sample.pose = {.position_m = {message.pose().x(), message.pose().y()},
                  .heading_rad = message.pose().heading()};
-  if (message.has_twist()) {
-    sample.twist = Twist(message.twist().x(), message.twist().y(), message.twist().yaw_rate());
-  }
+  if (message.has_twist()) sample.twist = ToTwist(message.twist());
   return sample;
 }
 
@@ -35,11 +41,7 @@ v1::Odometry ToMessage(const OdometrySample& sample) {
   message.mutable_pose()->set_x(sample.pose.position_m.x());
   message.mutable_pose()->set_y(sample.pose.position_m.y());
   message.mutable_pose()->set_heading(sample.pose.heading_rad);
-  if (sample.twist) {
-    message.mutable_twist()->set_x(sample.twist->x());
-    message.mutable_twist()->set_y(sample.twist->y());
-    message.mutable_twist()->set_yaw_rate(sample.twist->z());
-  }
+  if (sample.twist) FillTwist(*sample.twist, *message.mutable_twist());
   return message;
 }
 
@@ -64,6 +66,21 @@ v1::Odometry ToMessage(const ImuSample& sample) {
   imu.set_acceleration_x(sample.acceleration_mps2.x());
   imu.set_acceleration_y(sample.acceleration_mps2.y());
   imu.set_acceleration_z(sample.acceleration_mps2.z());
+  return message;
+}
+
+MotionCommand ToCommand(const v1::Odometry& message, Instant arrival, Duration unix_offset) {
+  MotionCommand command{
+      .time = StampOf(message, unix_offset), .arrival = arrival, .twist = ToTwist(message.commanded())};
+  if (message.stamp_case() == v1::Odometry::STAMP_NOT_SET)
+    command.twist.fill(std::numeric_limits<double>::quiet_NaN());
+  return command;
+}
+
+v1::Odometry ToMessage(const MotionCommand& command) {
+  v1::Odometry message;
+  message.set_monotonic_ns(command.time.time_since_epoch().count());
+  FillTwist(command.twist, *message.mutable_commanded());
   return message;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/motion/external_odometry.hpp"
+#include "core/perception/motion_command.hpp"
 #include "core/rays/imu_sample.hpp"
 #include "lookout/v1/odometry.pb.h"
 
@@ -15,8 +16,12 @@ OdometrySample ToSample(const v1::Odometry& message, Instant arrival, Duration u
 // Without its stamp, its rates are NaN.
 ImuSample ToImuSample(const v1::Odometry& message, Instant arrival, Duration unix_offset);
 
+// Without its stamp, its twist is NaN.
+MotionCommand ToCommand(const v1::Odometry& message, Instant arrival, Duration unix_offset);
+
 // Stamped on the monotonic clock.
 v1::Odometry ToMessage(const OdometrySample& sample);
 v1::Odometry ToMessage(const ImuSample& sample);
+v1::Odometry ToMessage(const MotionCommand& command);
 
 }  // namespace lookout

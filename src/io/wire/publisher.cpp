@@ -1,5 +1,6 @@
 #include "io/wire/publisher.hpp"
 
+#include "io/host/address.hpp"
 #include "io/wire/authenticator.hpp"
 
 namespace lookout {
@@ -14,6 +15,10 @@ constexpr BoundSocket::Limits kPublisherLimits{
 
 Publisher::Publisher(const std::string& endpoint, const KeyOptions& keys, std::string_view purpose)
     : socket_(zmq::socket_type::xpub, endpoint, keys, purpose, kPublisherLimits) {}
+
+std::uint16_t Publisher::port() const {
+  return endpoint().starts_with("tcp://") ? SplitHostAndPort(endpoint()).value_or(HostAndPort{}).port : 0;
+}
 
 bool Publisher::IsHeard() {
   // ZeroMQ tells of a topic's first subscriber with a 1 before the topic, and of its last one's leaving with

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,9 @@ class Publisher {
 
   // With the port that was chosen, if 0 was asked for.
   [[nodiscard]] const std::string& endpoint() const { return socket_.endpoint(); }
+
+  // 0 unless it is on TCP.
+  [[nodiscard]] std::uint16_t port() const;
 
  private:
   BoundSocket socket_;

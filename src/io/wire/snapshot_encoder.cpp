@@ -10,6 +10,7 @@
 #include "lookout/v1/snapshot.pb.h"
 
 #include "io/host/address.hpp"
+#include "io/wire/cause_message.hpp"
 #include "io/wire/message_json.hpp"
 
 namespace lookout {
@@ -18,7 +19,6 @@ namespace {
 // Kinds and reasons are converted by number.
 static_assert(v1::Kind_ARRAYSIZE == kKindCount && v1::KIND_VEHICLE == static_cast<int>(Kind::kVehicle));
 static_assert(v1::Reason_ARRAYSIZE == kReasonCount + 1);
-static_assert(v1::CauseKind_ARRAYSIZE == kCauseKindCount + 1);
 
 // Stays at the largest count where it would wrap.
 template <typename Unit>
@@ -123,6 +123,8 @@ void Fill(const Health& health, v1::Health& out) {
   for (const CameraHealth& camera : health.cameras) Fill(camera, *out.add_cameras());
   Fill(health.stage_times, *out.mutable_stage_times());
   Fill(health.odometry, *out.mutable_odometry());
+  out.mutable_odometry()->set_commands_accepted(health.commands.accepted);
+  out.mutable_odometry()->set_commands_refused(health.commands.refused);
   out.set_recording(static_cast<v1::RecordingState>(health.recording));
 }
 
@@ -203,12 +205,6 @@ void Fill(const TrackReport& track, v1::Track& out) {
   out.set_point_count(track.point_count);
 }
 
-void Fill(const Cause& cause, Duration unix_offset, v1::Cause& out) {
-  out.set_kind(static_cast<v1::CauseKind>(static_cast<int>(cause.kind) + 1));
-  Fill(cause.place_m, *out.mutable_place());
-  out.set_since_ns((cause.since + unix_offset).time_since_epoch().count());
-}
-
 void Fill(const ZoneReport& report, Duration unix_offset, v1::Zone& out) {
   out.mutable_name()->assign(report.zone.name.data(), report.zone.name.size());
   out.set_state(static_cast<v1::ZoneState>(report.state));
@@ -217,7 +213,7 @@ void Fill(const ZoneReport& report, Duration unix_offset, v1::Zone& out) {
   if (report.time_to_contact_s) out.set_time_to_contact(*report.time_to_contact_s);
   out.set_drop(report.has_drop);
   Fill(report.zone.corners, *out.mutable_outline());
-  for (const Cause& cause : report.causes) Fill(cause, unix_offset, *out.add_causes());
+  for (const Cause& cause : report.causes) FillCause(cause, unix_offset, *out.add_causes());
 }
 
 }  // namespace
@@ -251,6 +247,7 @@ const v1::Snapshot& SnapshotEncoder::Build(const Snapshot& snapshot, Duration un
   v1::Snapshot& out = *google::protobuf::Arena::CreateMessage<v1::Snapshot>(&memory_->arena);
   out.set_run_id(run_id_);
   out.set_stream_port(stream_port_);
+  out.set_grid_port(grid_port_);
   out.set_sequence(snapshot.sequence);
   out.set_scan_index(snapshot.scan_index);
   out.set_time_ns((snapshot.time + unix_offset).time_since_epoch().count());

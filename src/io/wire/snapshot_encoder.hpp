@@ -21,6 +21,8 @@ class SnapshotEncoder {
   explicit SnapshotEncoder(std::uint64_t run_id, std::uint16_t stream_port = 0);
   ~SnapshotEncoder();
 
+  void set_grid_port(std::uint16_t port) { grid_port_ = port; }
+
   // Protobuf bytes, valid until the next call. Allocates nothing.
   std::span<const std::byte> Encode(const Snapshot& snapshot, Duration unix_offset = {});
 
@@ -33,6 +35,7 @@ class SnapshotEncoder {
   const v1::Snapshot& Build(const Snapshot& snapshot, Duration unix_offset);
 
   std::uint64_t run_id_;
+  std::uint16_t grid_port_ = 0;
   std::uint16_t stream_port_;
   std::unique_ptr<Memory> memory_;
 };

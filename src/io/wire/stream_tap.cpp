@@ -1,12 +1,12 @@
 #include "io/wire/stream_tap.hpp"
 
 #include "lookout/client/connection.hpp"
+#include "lookout/client/side_endpoint.hpp"
 
 namespace lookout {
 
 std::string StreamEndpoint(const std::string& endpoint, std::uint16_t port) {
-  if (!endpoint.starts_with("tcp://")) return endpoint + ".stream";
-  return endpoint.substr(0, endpoint.rfind(':') + 1) + std::to_string(port);
+  return SideEndpoint(endpoint, port, ".stream");
 }
 
 struct StreamTap::Link {

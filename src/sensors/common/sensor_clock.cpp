@@ -20,6 +20,9 @@ Instant SensorClock::Map(std::uint32_t stamp_us, Instant arrival) {
     window_end_ = time + kWindow;
   }
 
+  // Stamps that are garbage must not add up to an overflow.
+  constexpr Duration kCentury = std::chrono::years(100);
+  unwrapped_stamp_ = std::clamp<Duration>(unwrapped_stamp_ + gap, -kCentury, kCentury);
   last_stamp_us_ = stamp_us;
   last_time_ = std::max(last_time_, time);
   return last_time_;

@@ -42,8 +42,12 @@ class SensorClock {
   // two stay in step.
   [[nodiscard]] Instant MapAlongside(std::uint32_t stamp_us, Instant arrival) const;
 
+  // The stamp last mapped, counted from the first and on past each hour.
+  [[nodiscard]] Duration unwrapped_stamp() const { return unwrapped_stamp_; }
+
  private:
   std::optional<std::uint32_t> last_stamp_us_;
+  Duration unwrapped_stamp_{};
   Instant last_time_ = Instant::min();
   Instant window_end_;
   Duration least_lag_{};  // In this window.

@@ -23,6 +23,7 @@ class AnyDecoder final : public LidarDecoder {
   std::span<const RayBatch> Decode(std::span<const std::byte> datagram, Instant arrival) override {
     const ClassifiedPacket packet = ClassifyPacket(datagram);
     const bool has_rays = packet.kind == PacketTraits::Kind::kRays;
+    side_packets_ += packet.kind == PacketTraits::Kind::kSide ? 1 : 0;
     if (has_rays && packet.maker != current_->maker && configured_ == nullptr && arrival >= current_until_)
       current_ = &*std::ranges::find(candidates_, packet.maker, &Candidate::maker);
 
@@ -50,6 +51,7 @@ class AnyDecoder final : public LidarDecoder {
       if (&other != current_) status.packets += other.decoder->Status(now).packets;
     }
     status.packets.wrong_model += other_makers_packets_;
+    status.packets.side = side_packets_;
     if (refused_ != nullptr) status.refusal = Refusal();
     return status;
   }
@@ -77,6 +79,7 @@ class AnyDecoder final : public LidarDecoder {
   bool is_skipped_ = false;         // The last datagram.
   const Maker* refused_ = nullptr;  // Of the last packet with rays, if that was skipped.
   std::uint64_t other_makers_packets_ = 0;
+  std::uint64_t side_packets_ = 0;
 };
 
 }  // namespace

@@ -38,6 +38,8 @@ std::optional<std::size_t> LidarRouter::Route(std::size_t port, std::uint32_t se
     for (std::size_t i = 0; i < lidars_.size(); ++i) {
       if (lidars_[i].route.sender == sender) return i;
     }
+    // A lone lidar that has sent no data yet is known by nothing else.
+    if (lidars_.size() == 1 && !lidars_.front().route.sender) return 0;
   }
   for (Lidar& lidar : lidars_) {
     if (lidar.route.port == port) lidar.strangers = {lidar.strangers.packets + 1, sender};

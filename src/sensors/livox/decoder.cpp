@@ -118,6 +118,7 @@ class StreamDecoder final : public LidarDecoder {
     rays_.number = number;
     rays_.first_index = number * kPointsPerPacket;
     rays_.time = clock_.Map(stamp_us, arrival);
+    rays_.stamp = clock_.unwrapped_stamp();
     rays_.arrival = arrival;
     ++status_.packets.decoded;
     status_.clock_lead_s = 1e-6 * static_cast<double>(StampGapUs(StampOf(arrival), stamp_us));

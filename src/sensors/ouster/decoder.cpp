@@ -144,6 +144,7 @@ class UnitDecoder final : public LidarDecoder {
     rays_.first_turn = rays_.turn;
     rays_.turn_period = FromSeconds(column_s_ * static_cast<double>(unit_.columns_per_frame));
     rays_.time = clock_.Map(stamp_us, arrival);
+    rays_.stamp = clock_.unwrapped_stamp();
     rays_.arrival = arrival;
 
     ++status_.packets.decoded;

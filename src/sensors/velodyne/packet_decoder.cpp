@@ -193,6 +193,7 @@ class VelodyneDecoder::Stream {
     decoded.first_index = packet.number * kSlotsPerPacket;
     decoded.arrival = packet.arrival;
     decoded.time = clock_.Map(spin_.LastFiringStampUs(packet), packet.arrival);
+    decoded.stamp = packet.layout.has_stamp() ? std::optional(clock_.unwrapped_stamp()) : std::nullopt;
     decoded.turn_period = FromSeconds(1e-6 * kAzimuthUnitsPerTurn / spin_.units_per_us());
     counts_.lost += losses_.Add(packet, spin_.PacketPeriodUs(packet.layout), spin_.units_per_us(), turn_);
     ++counts_.decoded;

@@ -33,7 +33,7 @@ TEST(HealthLog, AFlickeringFaultFillsNoLogAndTheLastStateIsTold) {
         is_faulty ? OneLidar(Status::kDegraded, Reason::kPacketLoss) : OneLidar(Status::kOk);
     if (const auto line = log.Update(health, Instant(now))) lines.push_back(*line);
   }
-  EXPECT_LE(lines.size(), HealthLog::kBurst + 120s / HealthLog::kSustainedInterval);
+  EXPECT_LE(lines.size(), LineBudget::kBurst + 120s / LineBudget::kSustainedInterval);
   EXPECT_THAT(lines.back(), testing::HasSubstr("packets are missing"));
 }
 

@@ -12,6 +12,7 @@
 #include "io/store/state_folder.hpp"
 #include "io/wire/message_json.hpp"
 #include "io/wire/snapshot_encoder.hpp"
+#include "lookout/client/odometry_publisher.hpp"
 #include "support/test_models.hpp"
 #include "support/test_pictures.hpp"
 
@@ -24,6 +25,7 @@ using testing::HasSubstr;
 // All but what only a live run has.
 std::string Repeatable(v1::Snapshot snapshot) {
   snapshot.clear_stream_port();
+  snapshot.clear_grid_port();
   snapshot.clear_run_id();
   snapshot.clear_time_ns();
   snapshot.clear_monotonic_ns();
@@ -44,6 +46,26 @@ std::vector<v1::Snapshot> Replayed(const std::filesystem::path& path, std::vecto
     EXPECT_TRUE(google::protobuf::util::JsonStringToMessage(line, &snapshots.emplace_back()).ok());
   }
   return snapshots;
+}
+
+TEST(DaemonRecording, ACommandShapesASweptZoneAndDoesSoAgainInReplay) {
+  const ScratchFolder folder;
+  const ScratchFolder recordings;
+  RunningDaemon daemon({"recording.folder=" + recordings.path().string(), "motion.source=lidar"},
+                       {LOOKOUT_DAEMON, "--config",
+                        folder.Write("robot.yaml",
+                                     "vehicle: {body: [{x_m: [-1, 1], y_m: [-1, 1], z_m: [0, 1]}]}\n"
+                                     "zones: [{name: stop, swept: {reaction_s: 0.5, braking_mps2: 1}}]")});
+  OdometryPublisher controller(daemon.program.LoggedAfter("taking odometry on "));
+  const v1::Snapshot live = daemon.Await([&](const v1::Snapshot& snapshot) {
+    controller.SendCommand(2, 0, 0);
+    return snapshot.zones(0).outline().x(0) > 2;
+  });
+  daemon.Stop();
+  EXPECT_FLOAT_EQ(live.zones(0).outline().x(0), 4.1F);
+  EXPECT_EQ(live.health().odometry().invalid(), 0);
+  EXPECT_THAT(Replayed(recordings.path()).at(live.sequence()).zones(0).outline().x(),
+              testing::ElementsAreArray(live.zones(0).outline().x()));
 }
 
 TEST(DaemonRecording, ReplaysAsPublishedThroughDropsOutagesSwapsReloadsAndRotationWithNothingElseAtHand) {

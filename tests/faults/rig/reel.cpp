@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "lab/simulation/simulated_lidar.hpp"
 
@@ -26,6 +27,20 @@ std::vector<ReelPacket> Cast(Scene scene, int turns) {
       truth.directions.set(DirectionOf(-kFullTurn<float> * raw.azimuth(block) / kAzimuthUnitsPerTurn));
   }
   return take;
+}
+
+// A turn that recurred exactly would be a frozen stream. Each range gets 2 mm of noise instead.
+void AddRangeNoise(RawPacket& packet, std::minstd_rand& dice) {
+  for (std::size_t block = 0; block < kBlocksPerPacket; ++block) {
+    for (std::size_t channel = 0; channel < kChannelsPerBlock; ++channel) {
+      const auto echo = packet.bytes().subspan(block * kBlockBytes + kReturnsOffset + channel * kReturnBytes);
+      std::uint16_t distance = 0;
+      std::memcpy(&distance, echo.data(), sizeof distance);
+      if (distance != 0)
+        packet.set_return(block, channel, distance + dice() % 2,
+                          std::to_integer<std::uint8_t>(echo[sizeof distance]));
+    }
+  }
 }
 
 }  // namespace
@@ -88,6 +103,7 @@ const ReelPacket& Reel::At(std::uint64_t number, Instant now) const {
 
 ReelPacket ReelPlayer::Next(Instant now) {
   ReelPacket packet = reel_.At(number_++, now);
+  AddRangeNoise(packet.raw, dice_);
   packet.raw.set_stamp_us(clock_ / std::chrono::microseconds(1) % kStampsPerHour);
   clock_ += Reel::kPacketPeriod;
   return packet;

@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <cstdint>
+#include <random>
 #include <vector>
 
 #include "core/base/time.hpp"
@@ -69,6 +70,7 @@ class ReelPlayer {
  private:
   const Reel& reel_;
   std::uint64_t number_ = 0;
+  std::minstd_rand dice_{1};
   Duration clock_ = std::chrono::seconds(3599);  // Every run meets the top of the hour.
 };
 

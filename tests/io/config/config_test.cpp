@@ -36,6 +36,16 @@ std::string Refusal(const std::string& text, const std::vector<std::string>& set
   return "accepted";
 }
 
+TEST(Config, ASweptZoneTakesTheBodyOrItsOwnPolygonAndStartsAtAStandstill) {
+  const std::string swept = "zones: [{name: stop, swept: {reaction_s: 0.3, braking_mps2: 2, margin_m: 0.2}";
+  const auto front_m = [](const std::string& text) {
+    return Load(text).perception.zones.at(0).corners.at(0).x();
+  };
+  EXPECT_FLOAT_EQ(front_m(swept + "}]\nvehicle: {body: [{x_m: [-1, 1], y_m: [-1, 1], z_m: [0, 1]}]}"), 1.2F);
+  EXPECT_FLOAT_EQ(front_m(swept + ", polygon_m: [[0, -1], [2, 0], [0, 1]]}]"), 2.2F);
+  EXPECT_THAT(Refusal(swept + "}]"), HasSubstr("set 'vehicle.body'"));
+}
+
 TEST(Config, ReadsTheServicesSettings) {
   EXPECT_FALSE(Load("").service.metrics);
   const ServiceOptions service = Load(

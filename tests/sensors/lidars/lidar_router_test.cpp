@@ -85,5 +85,14 @@ TEST_F(Routing, PositionPacketsGoToTheirSendersLidarAndNothingElseDoes) {
   EXPECT_EQ(router.strangers(0), Strangers());
 }
 
+TEST_F(Routing, ALoneLidarGetsPositionPacketsUntilItsSenderIsKnown) {
+  std::vector<std::byte> position(kPositionPacketBytes);
+  position[198] = std::byte{1};  // Its stamp.
+  Configure({{.port = kDataPort}});
+  EXPECT_EQ(router.Route(kPositionPort, kRear, position, {}), 0);
+  Data(kFront, {}, kDataPort);
+  EXPECT_EQ(router.Route(kPositionPort, kRear, position, {}), std::nullopt);
+}
+
 }  // namespace
 }  // namespace lookout

@@ -4,7 +4,7 @@ import { element, fillFacts, find, swatch } from "./dom.js";
 import { isOfInterest, xy } from "./frame.js";
 import { ACCENT, lookOf, zoneLookOf } from "./palette.js";
 import { Plot } from "./plot.js";
-import { enumInWords, reasonInWords, statusOf } from "./words.js";
+import { causeInWords, enumInWords, reasonInWords, statusOf } from "./words.js";
 
 const MOST_ROWS = 60;
 const latency = new Plot(find("#timing canvas"), ACCENT);
@@ -42,8 +42,8 @@ function showHealth({ health, ego }) {
   ]);
 }
 
-/** @param {Zone[]} zones */
-function showZones(zones) {
+/** @param {Snapshot} snapshot */
+function showZones({ zones = [], timeNs = "0" }) {
   find("#zones").hidden = zones.length === 0;
   find("#zones ul").replaceChildren(...zones.map((zone) => {
     const { name, tone } = zoneLookOf(zone);
@@ -52,6 +52,7 @@ function showZones(zones) {
       : timeToContact ? `contact in ${timeToContact.toFixed(1)} s` : "";
     const row = element("li", "");
     row.append(element("span", zone.name), element("span", remark), element("span", name, `pill ${tone}`));
+    row.append(...(zone.causes ?? []).map((cause) => element("p", causeInWords(cause, timeNs), "cause")));
     return row;
   }));
 }
@@ -116,6 +117,6 @@ export function showPanel(snapshot, selected) {
   const tracks = snapshot.tracks ?? [];
   showHealth(snapshot);
   showDetails(tracks.find(({ id }) => id === selected), selected);
-  showZones(snapshot.zones ?? []);
+  showZones(snapshot);
   showTracks(tracks, selected);
 }

@@ -27,6 +27,8 @@ interface Track {
   path?: Polygon;
 }
 
+interface Cause { kind?: string; place?: Vector; sinceNs?: string }
+
 interface Zone {
   name: string;
   state?: string;
@@ -34,6 +36,7 @@ interface Zone {
   timeToContact?: number;
   drop?: boolean;
   outline: Polygon;
+  causes?: Cause[];
 }
 
 interface Health {
@@ -49,6 +52,7 @@ interface Health {
 interface Snapshot {
   runId?: string;
   sequence?: string;
+  timeNs?: string;
   monotonicNs?: string;
   health: Health;
   ego: { position: Vector; heading?: number; velocity: Vector; resetCount?: number };

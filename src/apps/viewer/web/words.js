@@ -29,6 +29,31 @@ const REASONS = {
   REASON_POSITION_PACKETS_ONLY: "A lidar sends position packets, but no ranges. Are its laser and motor on?",
 };
 
+const LOOK_THERE = "back off until the beams reach the place, or look and run `lookout confirm`";
+
+/** What it is, and what would clear it. The clients have the same words, which a test compares.
+ * @type {Record<string, [string, string]>} */
+const CAUSES = {
+  CAUSE_KIND_RETURN: ["an obstacle", "remove it, or drive away from it"],
+  CAUSE_KIND_TRACK: ["something that moves", "wait until it has left"],
+  CAUSE_KIND_REMEMBERED: ["something remembered", LOOK_THERE],
+  CAUSE_KIND_STEP: ["a step in the ground", "drive round it, or raise vehicle.step_m if it is safe to cross"],
+  CAUSE_KIND_HIDDEN: ["something that left the beams", LOOK_THERE],
+  CAUSE_KIND_NO_FLOOR: ["no floor in sight", "drive round it, or move until the beams find the floor there"],
+  CAUSE_KIND_NEVER_SEEN: ["a place never seen", LOOK_THERE],
+  CAUSE_KIND_SHADOW: ["a shadow", "move until the beams get past what casts it"],
+  CAUSE_KIND_SMOKE: ["smoke, dust or a dirty window", "wait for clear air, or clean the window"],
+  CAUSE_KIND_LOST_PACKETS: ["no fresh rays", "check the lidar's health, its cable and the network"],
+  CAUSE_KIND_DOUBTFUL_POSE: ["a doubtful pose", "stand still or creep until the motion is known again"],
+};
+
+/** @param {Cause} cause @param {string} timeNs */
+export function causeInWords({ kind = "", place: { x = 0, y = 0 } = {}, sinceNs = "0" }, timeNs) {
+  const [what, remedy] = CAUSES[kind] ?? ["a cause of a newer release", "update this program to read it"];
+  const lastedS = Math.max(0, Number(timeNs) - Number(sinceNs)) / 1e9;
+  return `${what} at (${x.toFixed(1)}, ${y.toFixed(1)}) m for ${lastedS.toFixed(1)} s: ${remedy}`;
+}
+
 /** Makes "wrong size" of CAMERA_STATE_WRONG_SIZE. A newer daemon's values come as numbers.
  * @param {string | undefined} name @param {string} prefix */
 export const enumInWords = (name, prefix) => String(name ?? "unknown").replace(prefix, "").replaceAll("_", " ").toLowerCase();

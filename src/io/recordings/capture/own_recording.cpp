@@ -236,6 +236,7 @@ class OwnRecording final : public Recording {
     };
     if (input_.has_odometry()) return in_unix_time(ToSample(input_.odometry(), arrival, {}));
     if (input_.has_imu()) return in_unix_time(ToImuSample(input_.imu(), arrival, {}));
+    if (input_.has_command()) return in_unix_time(ToCommand(input_.command(), arrival, {}));
     if (input_.has_camera_report() && input_.camera_report().camera() < cameras_.size()) {
       if (const auto report = ToReport(input_.camera_report(), arrival)) return *report;
       throw InputError(fmt::format("{}: input {} is damaged", file().string(), input_.number()));

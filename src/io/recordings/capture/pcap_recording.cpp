@@ -79,10 +79,14 @@ void PcapRecording::Refuse() const {
         fmt::format("{}to port {}", route.sender ? "from " + Ipv4Text(*route.sender) + " " : "", route.port));
   }
   throw InputError(
-      fmt::format("{} holds no data packets of a known lidar{}. It holds: {}{}{}", path_.string(),
+      fmt::format("{} holds no data packets of a known lidar{}. It holds: {}{}{}{}", path_.string(),
                   other_lidars_.empty() ? "" : fmt::format(" {}, as configured", fmt::join(wanted, " or ")),
                   before_start_.Describe(), frames_.cut() ? "; then it is cut short" : "",
-                  frames_.incomplete_datagrams() > 0 ? "; " + FragmentAdvice() : ""));
+                  frames_.incomplete_datagrams() > 0 ? "; " + FragmentAdvice() : "",
+                  other_lidars_.empty() && before_start_.HasSidePackets()
+                      ? ". A lidar was there, but only its position packets were captured: check that its "
+                        "laser and motor are on, and that the capture filter takes its data port"
+                      : ""));
 }
 
 std::vector<std::string> PcapRecording::Warnings() const {

@@ -10,6 +10,7 @@
 #include "core/motion/external_odometry.hpp"
 #include "core/perception/image_boxes.hpp"
 #include "core/perception/inputs.hpp"
+#include "core/perception/motion_command.hpp"
 #include "core/perception/zones_update.hpp"
 #include "io/config/config.hpp"
 #include "sensors/camera/video/video_frame.hpp"
@@ -30,7 +31,7 @@ struct CameraFrame {
 };
 
 using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame,
-                           LearningUpdate, ZonesUpdate, ImageBoxes, ImuSample>;
+                           LearningUpdate, ZonesUpdate, ImageBoxes, ImuSample, MotionCommand>;
 
 // Whatever can be replayed. Times count from the Unix epoch where the recording has any, and never run
 // backwards.

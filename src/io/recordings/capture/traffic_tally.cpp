@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "io/host/address.hpp"
@@ -20,6 +21,11 @@ void TrafficTally::Add(const std::optional<UdpFrame>& frame) {
                   frame->payload.size() < frame->sent_bytes,
                   packet.kind == PacketTraits::Kind::kSide ? packet.maker->name : ""};
   ++(datagrams_.size() < kMaxKinds || datagrams_.contains(kind) ? datagrams_[kind] : other_datagrams_);
+}
+
+bool TrafficTally::HasSidePackets() const {
+  return std::ranges::any_of(datagrams_,
+                             [](const auto& each) { return !each.first.side_packets_of.empty(); });
 }
 
 std::string TrafficTally::Describe() const {

@@ -20,6 +20,9 @@ class TrafficTally {
   [[nodiscard]] bool empty() const { return datagrams_.empty() && other_frames_ == 0; }
   [[nodiscard]] std::string Describe() const;
 
+  // Whether it holds a lidar's position or IMU packets.
+  [[nodiscard]] bool HasSidePackets() const;
+
  private:
   struct Kind {
     std::uint32_t sender;

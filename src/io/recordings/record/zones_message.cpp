@@ -12,17 +12,53 @@ bool ArePlaces(const google::protobuf::RepeatedField<float>& values_m) {
   return std::ranges::all_of(values_m, [](float value_m) { return std::abs(value_m) <= kFarthestM; });
 }
 
-std::optional<Zone> ToZone(const v1::RecordedOutlines::Zone& message) {
+// Returns whether they are sound.
+bool TakeCorners(const auto& message, ZoneCorners& corners) {
   const int corner_count = message.x_m_size();
-  if (message.name().size() > ZoneName::static_capacity || corner_count < 3 ||
-      std::cmp_greater(corner_count, kMaxZoneCorners) || message.y_m_size() != corner_count ||
-      !ArePlaces(message.x_m()) || !ArePlaces(message.y_m()) || !std::isfinite(message.bottom_m()) ||
-      std::isnan(message.top_m()) || !std::isfinite(message.object_height_m())) {
+  if (corner_count < 3 || std::cmp_greater(corner_count, kMaxZoneCorners) ||
+      message.y_m_size() != corner_count || !ArePlaces(message.x_m()) || !ArePlaces(message.y_m())) {
+    return false;
+  }
+  for (int i = 0; i < corner_count; ++i) corners.emplace_back(message.x_m(i), message.y_m(i));
+  return true;
+}
+
+void AddCorners(const ZoneCorners& corners, auto& message) {
+  for (const Eigen::Vector2f& corner : corners) {
+    message.add_x_m(corner.x());
+    message.add_y_m(corner.y());
+  }
+}
+
+bool TakeStopping(const v1::RecordedOutlines::Stopping& message, Stopping& stopping) {
+  stopping.margin_m = message.margin_m();
+  stopping.reaction_s = message.reaction_s();
+  stopping.braking_mps2 = message.braking_mps2();
+  stopping.turn_braking_radps2 = message.turn_braking_radps2();
+  const auto is_sane = [](float value) { return value > 0 && value <= 100; };
+  return TakeCorners(message, stopping.outline) && is_sane(stopping.margin_m) &&
+         (stopping.reaction_s == 0 || is_sane(stopping.reaction_s)) && is_sane(stopping.braking_mps2) &&
+         is_sane(stopping.turn_braking_radps2);
+}
+
+void FillStopping(const Stopping& stopping, v1::RecordedOutlines::Stopping& message) {
+  AddCorners(stopping.outline, message);
+  message.set_margin_m(stopping.margin_m);
+  message.set_reaction_s(stopping.reaction_s);
+  message.set_braking_mps2(stopping.braking_mps2);
+  message.set_turn_braking_radps2(stopping.turn_braking_radps2);
+}
+
+std::optional<Zone> ToZone(const v1::RecordedOutlines::Zone& message) {
+  Zone zone;
+  if (message.name().size() > ZoneName::static_capacity || !TakeCorners(message, zone.corners) ||
+      !std::isfinite(message.bottom_m()) || std::isnan(message.top_m()) ||
+      !std::isfinite(message.object_height_m())) {
     return std::nullopt;
   }
-  Zone zone;
+  if (message.has_stopping() && !TakeStopping(message.stopping(), zone.stopping.emplace()))
+    return std::nullopt;
   zone.name.assign(message.name().data(), message.name().size());
-  for (int i = 0; i < corner_count; ++i) zone.corners.emplace_back(message.x_m(i), message.y_m(i));
   zone.bottom_m = message.bottom_m();
   zone.top_m = message.top_m();
   zone.object_height_m = message.object_height_m();
@@ -42,10 +78,8 @@ v1::RecordedOutlines ToMessage(const ZonesAndBody& outlines) {
   for (const Zone& zone : outlines.zones) {
     v1::RecordedOutlines::Zone& recorded = *message.add_zones();
     recorded.set_name(zone.name.data(), zone.name.size());
-    for (const Eigen::Vector2f& corner : zone.corners) {
-      recorded.add_x_m(corner.x());
-      recorded.add_y_m(corner.y());
-    }
+    AddCorners(zone.corners, recorded);
+    if (zone.stopping) FillStopping(*zone.stopping, *recorded.mutable_stopping());
     recorded.set_bottom_m(zone.bottom_m);
     recorded.set_top_m(zone.top_m);
     recorded.set_object_height_m(zone.object_height_m);

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from lookout.v1.snapshot_pb2 import (STATUS_DEGRADED, STATUS_OK, ZONE_STATE_CLEAR, ZONE_STATE_UNKNOWN,
                                      Snapshot, ZoneState)
 
+from ._cause_words import cause_in_words
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -31,3 +33,17 @@ class Reading:
 
     def is_clear(self, zone: str) -> bool:
         return bool(self.zone_state(zone) == ZONE_STATE_CLEAR)
+
+    def why_not_clear(self, name: str) -> str:
+        """For people: each cause with its place, its age and what would clear it, one a line. Empty if it is
+        clear."""
+        if self.is_clear(name):
+            return ""
+        snapshot = self.fresh()
+        if snapshot is None:
+            return self.why_stale
+        zone = next((zone for zone in snapshot.zones if zone.name == name), None)
+        if zone is None:
+            return "no zone of that name is configured"
+        lines = "\n".join(cause_in_words(cause, snapshot.time_ns) for cause in zone.causes)
+        return lines or "the daemon names no cause; see its health"

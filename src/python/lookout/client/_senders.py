@@ -1,3 +1,5 @@
+import time
+
 import zmq
 from lookout.v1.detections_pb2 import Detections, Frame
 from lookout.v1.odometry_pb2 import Odometry
@@ -19,6 +21,12 @@ class OdometryPublisher:
     def send(self, odometry: Odometry) -> bool:
         """Never waits. While no daemon is connected, it drops the message and returns False."""
         return self._connection.send(odometry.SerializeToString())
+
+    def send_command(self, x_mps: float, y_mps: float, yaw_rate_radps: float) -> bool:
+        """Likewise, the velocity that the controller asks for, or would if its zones were clear: along the
+        vehicle's axes, and stamped now. Swept zones follow it for 0.3 s."""
+        return self.send(Odometry(unix_ns=time.time_ns(),
+                                  commanded=Odometry.Twist(x=x_mps, y=y_mps, yaw_rate=yaw_rate_radps)))
 
     def close(self) -> None:
         self._connection.close()

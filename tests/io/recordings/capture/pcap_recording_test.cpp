@@ -97,7 +97,8 @@ TEST_F(RecordingTest, ACaptureWithNoLidarSaysWhatItHolds) {
   writer.Write(kPositionPacket, sensor.now, 8308);
   writer.Write(kPositionPacket, sensor.now, 8308);
   writer.Close();
-  EXPECT_THAT(Refusal(capture), AllOf(HasSubstr("2 x UDP of 512 bytes to port 8308"), HasSubstr("position")));
+  EXPECT_THAT(Refusal(capture),
+              AllOf(HasSubstr("2 x UDP of 512 bytes to port 8308"), HasSubstr("only its position packets")));
 }
 
 TEST_F(RecordingTest, WhatIsNoCaptureIsRefusedByName) {

@@ -66,6 +66,17 @@ TEST_F(ReloadedRun, IsSparedByABlackBoxInItsFolder) {
   EXPECT_TRUE(exists(first_file));
 }
 
+TEST(ZonesMessage, KeepsHowASweptZoneStops) {
+  ZonesAndBody outlines = WithZone("stop");
+  outlines.zones[0].stopping = Stopping{{{0, 0}, {2, 0}, {0, 2}}, 0.25F, 0.5F, 3, 4};
+  v1::RecordedOutlines message = ToMessage(outlines);
+  const Stopping read = ToZonesAndBody(message).value().zones[0].stopping.value();
+  EXPECT_EQ(read.outline, outlines.zones[0].stopping->outline);
+  EXPECT_THAT(read, testing::FieldsAre(testing::_, 0.25F, 0.5F, 3, 4));
+  message.mutable_zones(0)->mutable_stopping()->set_braking_mps2(0);
+  EXPECT_FALSE(ToZonesAndBody(message));
+}
+
 TEST(ZonesMessage, ComesBackTheSameOrIsRefused) {
   const v1::RecordedOutlines sound = ToMessage(WithZone("stop"));
   EXPECT_TRUE(AreSame(ToMessage(ToZonesAndBody(sound).value()), sound));
