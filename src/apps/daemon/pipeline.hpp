@@ -21,6 +21,7 @@
 namespace lookout {
 
 class BlackBox;
+class ConfirmationDesk;
 class GridStream;
 class LearningService;
 class Metrics;
@@ -43,6 +44,7 @@ struct PipelineLinks {
   Metrics* metrics = nullptr;
   GridStream* grid = nullptr;
   SensorStream* stream = nullptr;
+  ConfirmationDesk* confirmations = nullptr;
 };
 
 // The daemon's threads, which run for as long as it exists:
@@ -91,6 +93,7 @@ class Pipeline final : private PerceptionObserver {
   void Process(const ReceivedDatagram& datagram, Instant now);
   void Tick(Instant now);
   void Give(const auto& input);
+  void SaveMapIfDue();
   void Publish();
   void ReceiveOdometry();
 
@@ -118,6 +121,9 @@ class Pipeline final : private PerceptionObserver {
   const std::vector<RecordingQueue*> recordings_;
   Perception perception_;
   std::array<std::uint64_t, kMaxLidars> processed_{};  // Datagrams, by lidar.
+  std::vector<std::byte> saved_map_;
+  Instant map_due_;
+  bool is_map_due_ = false;
 
   // The receiving thread's.
   Instant last_batch_end_;

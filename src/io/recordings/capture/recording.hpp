@@ -30,8 +30,9 @@ struct CameraFrame {
   const CameraOptions* options = nullptr;  // In KITTI's object set, each frame has its own.
 };
 
-using Input = std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame,
-                           LearningUpdate, ZonesUpdate, ImageBoxes, ImuSample, MotionCommand>;
+using Input =
+    std::variant<Datagram, Cloud, OdometrySample, ClockTick, CameraReport, CameraFrame, LearningUpdate,
+                 ZonesUpdate, ImageBoxes, ImuSample, MotionCommand, Confirmation, SavedMap>;
 
 // Whatever can be replayed. Times count from the Unix epoch where the recording has any, and never run
 // backwards.
