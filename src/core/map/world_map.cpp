@@ -19,24 +19,26 @@ constexpr float kBeyondZonesM = 5;
 // Of the cells, leaving room for the lidars' mounts and for the way between two reviews.
 constexpr float kReachInCells = 0.4F * CellGrid::kSide;
 
-float CellFor(float zones_reach_m) { return std::max(kFinestCellM, (zones_reach_m + 1) / kReachInCells); }
+float ReachOf(const Eigen::AlignedBox2f& area_m) {
+  return area_m.isEmpty() ? 0 : area_m.min().cwiseAbs().cwiseMax(area_m.max().cwiseAbs()).norm();
+}
 
 }  // namespace
 
-WorldMap::WorldMap(std::size_t lidar_count, float zones_reach_m, float step_m)
+WorldMap::WorldMap(std::size_t lidar_count, const Eigen::AlignedBox2f& watched_m, float step_m)
     : step_m_(step_m),
-      cells_(CellFor(zones_reach_m)),
+      cells_(std::max(kFinestCellM, (ReachOf(watched_m) + 1) / kReachInCells)),
       terrain_(step_m, cells_),
       lidars_(lidar_count, {.walk = FloorWalk(step_m)}),
       views_(lidar_count),
       far_solids_(lidar_count * kSliceCount) {
   body_.reserve(16);
-  SetZonesReach(zones_reach_m);
+  SetWatched(watched_m);
 }
 
-void WorldMap::SetZonesReach(float zones_reach_m) {
-  zones_reach_m_ = zones_reach_m;
-  moment_.reach_m = std::clamp(zones_reach_m + kBeyondZonesM, kLeastReachM, kReachInCells * cells_.cell_m());
+void WorldMap::SetWatched(const Eigen::AlignedBox2f& watched_m) {
+  watched_m_ = watched_m;
+  moment_.reach_m = std::clamp(ReachOf(watched_m) + kBeyondZonesM, kLeastReachM, kReachInCells * cells_.cell_m());
 }
 
 void WorldMap::SetBody(std::span<const Eigen::AlignedBox3f> body) {
@@ -154,17 +156,21 @@ void WorldMap::TakeBody() {
 
 void WorldMap::TakeVouch() {
   constexpr float kInSightM = 5;
-  const float reach_m = std::min(std::max({kInSightM, zones_reach_m_ + 1, blind_reach_m_ + 1}), moment_.reach_m);
+  constexpr float kBesideZonesM = 0.3F;
+  const Eigen::Isometry2f into_vehicle = pose_->from_above.Inverse().Transform().cast<float>();
+  const float reach_m = std::min(std::max({kInSightM, ReachOf(watched_m_) + 1, blind_reach_m_ + 1}), moment_.reach_m);
   const Stamp now(moment_.time);
   cells_.ForEachIn(SquareAround(moment_.vehicle_m, reach_m), [&](const Eigen::Vector2i& index) {
     if ((cells_.MiddleOf(index) - moment_.vehicle_m).norm() > reach_m) return;
     MapCell& cell = cells_[index];
     TakeAsEmpty(cell, now);
     if (vouch_ != Vouched::kWithFloor) return;
-    Terrain::TakeAsSound(cell);
+    // What does not hold the vehicle up was not asked about, and may well be a dock's edge beside it.
+    const bool is_asked_about = watched_m_.isEmpty() || watched_m_.exteriorDistance(into_vehicle * cells_.MiddleOf(index)) < kBesideZonesM;
+    if (is_asked_about || cell.floor_doubt <= 0) Terrain::TakeAsSound(cell);
     solids_.marks().ForEachIn(cell, [&](Mark& mark) {
       mark.sticks_out = false;
-      if (now - mark.hit > 2 * moment_.live_ms()) solids_.marks().Remove(mark);
+      if (is_asked_about && now - mark.hit > 2 * moment_.live_ms()) solids_.marks().Remove(mark);
     });
   });
   vouched_ = moment_.time;

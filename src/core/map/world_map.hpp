@@ -45,10 +45,10 @@ struct WedgeFacts {
 // What comes out depends on the rays and the poses alone.
 class WorldMap {
  public:
-  // It reaches some way beyond `zones_reach_m` from the vehicle, and never farther than at first.
-  WorldMap(std::size_t lidar_count, float zones_reach_m, float step_m);
+  // `watched_m` lies around the zones, in the vehicle frame. The map reaches some way beyond, but its cells keep their first size.
+  WorldMap(std::size_t lidar_count, const Eigen::AlignedBox2f& watched_m, float step_m);
 
-  void SetZonesReach(float zones_reach_m);
+  void SetWatched(const Eigen::AlignedBox2f& watched_m);
   void SetBody(std::span<const Eigen::AlignedBox3f> body);
   void StartLidar(std::size_t lidar, const BeamLayout& beams, const Mount& mount);
 
@@ -58,7 +58,7 @@ class WorldMap {
   // Does the work of a turn, if one has passed since it last did.
   void ReviewIfDue(Instant now);
 
-  // What the lidars cannot see near the vehicle is empty. The floor there carries too, if somebody has looked.
+  // What the lidars cannot see near the vehicle is empty. If somebody has looked, so are the places in the zones where something is remembered.
   void Vouch(bool is_looked_at) { vouch_ = is_looked_at ? Vouched::kWithFloor : Vouched::kSpace; }
 
   // The motion since the last call was known only to within this covariance.
@@ -112,7 +112,7 @@ class WorldMap {
   void TakeSaved();
 
   float step_m_;
-  float zones_reach_m_ = 0;
+  Eigen::AlignedBox2f watched_m_;
   float blind_reach_m_ = 0;  // The farthest that a blind cone has reached.
   std::vector<Eigen::AlignedBox3f> body_;
   CellGrid cells_;

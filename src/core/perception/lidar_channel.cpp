@@ -53,6 +53,7 @@ bool LidarChannel::Add(const Datagram& datagram) {
 
 void LidarChannel::Segment(std::span<const RayBatch> packets) {
   if (packets.empty()) return;
+  for (const RayBatch& packet : packets) stream_watch_.Add(packet);
   const std::string_view model = decoder_->Status(packets.back().arrival).model;
   if (std::exchange(model_, model) != model) StartSegmenter(decoder_->beams());
   for (const RayBatch& packet : packets)
@@ -95,7 +96,7 @@ float LidarChannel::BlindRange(std::size_t direction) const {
 
 void LidarChannel::OnWedge(WedgeNumber number, const Wedge& wedge, const Facts& facts) {
   if (number % kWedgeCount == 0) TellMotionTheFloor();
-  if (mount_is_wrong_) return;
+  if (mount_is_wrong_ || is_stream_faulty()) return;
   stopwatch_.Lap(Stage::kGround);
   if (facts.has_airborne) hazy_until_ = number + kWedgeCount / 16;
   const Visibility& visibility = segmenter_->VisibilityIn(number);
@@ -216,6 +217,7 @@ bool LidarChannel::Assess(Instant now, Health& health) {
   facts.packets = decoder.packets;
   facts.refusal = decoder.refusal;
   facts.drops = drops_;
+  facts.stream_fault = stream_watch_.fault();
   if (reach_) facts.expected = reach_->watched();
   if (segmenter_) {
     facts.flowing = !IsSilent(now);

@@ -45,6 +45,7 @@ Perception::Perception(const PerceptionOptions& options, DecoderFactory make_dec
       tracker_(options.lidars.size(), options.association),
       box_inboxes_(options.camera_count),
       path_weights_(PathWeightsOf(options.model.get())),
+      zone_shaper_(options.zones),
       surroundings_(std::make_unique<Surroundings>(options.zones, options.lidars.size(), options.step_m)) {
   surroundings_->map().SetBody(options.lidars.front().segmenter.body);
   if (options.starts_clear) surroundings_->map().Vouch(false);
@@ -89,6 +90,7 @@ void Perception::Process(const LearningUpdate& update) {
 }
 
 void Perception::Process(const ZonesUpdate& update) {
+  zone_shaper_.SetZones(update.settings->zones);
   surroundings_->SetZones(update.settings->zones);
   motion_.SetBody(update.settings->body);
   surroundings_->map().SetBody(update.settings->body);
@@ -240,6 +242,7 @@ void Perception::Describe(std::span<const LidarChannel* const> trusted) {
   if (snapshot_.learning.progress.trusts_teacher) taught_kinds_.Sharpen(snapshot_);
   predictor_.Predict(path_weights_, snapshot_.time, steady_pose, snapshot_.tracks);
   stopwatch_.Lap(Stage::kTrack);
+  if (zone_shaper_.Reshape(motion.twist, snapshot_.time)) surroundings_->SetZones(zone_shaper_.zones());
   surroundings_->Describe({snapshot_.time, steady_pose, motion.twist, !trusted.empty()}, trusted, snapshot_);
   stopwatch_.Lap(Stage::kMap);
 }
@@ -264,6 +267,7 @@ void Perception::Publish(Instant time) {
   if (any_sees && !motion_.is_known()) health.reasons.Add(Reason::kMotionUncertain);
   if (motion_.in_use() != motion_.wanted()) health.reasons.Add(Reason::kOdometryStale);
   health.odometry = motion_.health();
+  health.commands = zone_shaper_.counts();
   SumUp(health);
   // After the status is settled: whatever the model, no track is missing.
   if (snapshot_.learning.is_fallback) health.reasons.Add(Reason::kModelRefused);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/geometry/overlap.hpp"
 #include "core/perception/lidar_channel.hpp"
 #include "core/zones/direction_vectors.hpp"
 #include "core/zones/free_range.hpp"
@@ -10,22 +11,20 @@
 namespace lookout {
 namespace {
 
-float FarthestCorner(std::span<const Zone> zones) {
-  float reach_m = 0;
-  for (const Zone& zone : zones) {
-    for (const Eigen::Vector2f& corner_m : zone.corners) reach_m = std::max(reach_m, corner_m.norm());
-  }
-  return reach_m;
+Eigen::AlignedBox2f AreaOf(std::span<const Zone> zones) {
+  Eigen::AlignedBox2f area_m;
+  for (const Zone& zone : zones) area_m.extend(BoundsOf(CornersOf(zone.corners)));
+  return area_m;
 }
 
 }  // namespace
 
 Surroundings::Surroundings(std::span<const Zone> zones, std::size_t lidar_count, float step_m)
-    : zones_(zones.begin(), zones.end()), map_(lidar_count, FarthestCorner(zones), step_m) {}
+    : zones_(zones.begin(), zones.end()), map_(lidar_count, AreaOf(zones), step_m) {}
 
 void Surroundings::SetZones(std::span<const Zone> zones) {
   zones_.assign(zones.begin(), zones.end());
-  map_.SetZonesReach(FarthestCorner(zones));
+  map_.SetWatched(AreaOf(zones));
 }
 
 void Surroundings::Describe(const Moment& moment, std::span<const LidarChannel* const> lidars, Snapshot& snapshot) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "io/config/zone_options.hpp"
+
 namespace lookout {
 namespace {
 
@@ -23,8 +25,6 @@ Eigen::AlignedBox3f ReadBodyBox(const YamlValue& value) {
   return box;
 }
 
-}  // namespace
-
 // Every lidar looks out from the same vehicle.
 void ReadVehicle(YamlMap& vehicle, PerceptionOptions& perception) {
   if (const auto headroom = vehicle.Find("headroom_m")) {
@@ -36,8 +36,20 @@ void ReadVehicle(YamlMap& vehicle, PerceptionOptions& perception) {
     }
   }
   vehicle.Read("starts_clear", perception.starts_clear);
+}
+
+}  // namespace
+
+void ReadVehicleAndZones(YamlMap& root, PerceptionOptions& perception) {
+  std::optional<YamlValue> step;
+  root.Map("vehicle", [&](YamlMap& vehicle) {
+    ReadVehicle(vehicle, perception);
+    step = vehicle.Find("step_m");
+  });
+  if (const auto zones = root.Find("zones"))
+    perception.zones = ReadZones(*zones, perception.lidars.front().segmenter.body);
   // The default is below the least height that a zone can ask for.
-  if (const auto step = vehicle.Find("step_m")) {
+  if (step) {
     perception.step_m = static_cast<float>(step->Number(0.01, 1));
     if (const auto why = WhyStepIsTooHigh(perception.step_m, perception.zones)) step->Fail(*why);
   }

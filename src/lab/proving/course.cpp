@@ -229,6 +229,7 @@ Course DrawCourse(std::uint32_t seed, const CourseOptions& options, const Config
   ConfigEditor editor(own);
   DrawSensorsAndBody(course, options, own.perception, dice, editor);
   DrawSpeedAndZone(course, own.perception, dice, editor);
+  editor.Set("vehicle.starts_clear", true);
   course.config = editor.Read();
   BuildSite(course, options, dice);
   return course;

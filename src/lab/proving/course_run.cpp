@@ -36,8 +36,8 @@ class RouteFollower {
 
 class ClosedLoop {
  public:
-  ClosedLoop(const Course& course, GuardMethod method)
-      : simulation_(course.scene),
+  ClosedLoop(const Course& course, GuardMethod method, SimulationRecorder* recorder)
+      : recorder_(recorder), simulation_(course.scene),
         live_(simulation_.live()),
         director_(course, live_.world),
         referee_(course, live_, director_),
@@ -47,14 +47,14 @@ class ClosedLoop {
         wheels_(course.vehicle.limits),
         dice_(course.seed, kLossStream) {}
 
-  CourseResult Run(const CourseOptions& options, SimulationRecorder* recorder) {
+  CourseResult Run(const CourseOptions& options) {
     while (simulation_.now() < Instant(FromSeconds(options.seconds)) && !is_over_) {
       const Simulation::Reading reading = simulation_.Next();
       const Instant now = simulation_.now();
       const auto* const packet = std::get_if<const SimulatedPacket*>(&reading);
       if (packet != nullptr) referee_.Add(**packet);
       if (packet == nullptr || dice_.Uniform() >= options.packet_loss) {
-        if (recorder != nullptr) recorder->Write(reading, now);
+        if (recorder_ != nullptr) recorder_->Write(reading, now);
         if (const auto verdict = guard_->Add(reading, now)) Act(*verdict, now);
       }
       wheels_.Turn(now, live_.vehicle);
@@ -65,6 +65,7 @@ class ClosedLoop {
  private:
   void Act(const Verdict& verdict, Instant now) {
     constexpr Duration kCommandLife = std::chrono::milliseconds(250);
+    constexpr double kConfirmedAfterS = 3;
     constexpr double kLedPastM = 3;
     constexpr double kStandsAtEndS = 3;
     const double time_s = Seconds(now.time_since_epoch());
@@ -75,7 +76,11 @@ class ClosedLoop {
     // on.
     const bool is_led = follower_.along_m() < led_until_m_ && !verdict.is_clear;
     if (referee_.needless_stop_s() > kStuckAfterS + 1) led_until_m_ = follower_.along_m() + kLedPastM;
-    if (is_led) referee_.Vouch(time_s);
+    if (is_led || referee_.forced_stop_s() > kConfirmedAfterS) {
+      referee_.Vouch(time_s, is_led);
+      guard_->Confirm(now);
+      if (recorder_ != nullptr) recorder_->Write(Confirmation{now});
+    }
     if (verdict.is_clear || referee_.is_anything_near()) led_until_m_ = -INFINITY;
 
     const EgoState ego = live_.vehicle.StateAt(time_s);
@@ -85,6 +90,7 @@ class ClosedLoop {
     is_over_ = time_s - before_end_s_ > kStandsAtEndS || referee_.is_deadlocked();
   }
 
+  SimulationRecorder* recorder_;
   Simulation simulation_;
   LiveScene& live_;
   Director director_;
@@ -105,7 +111,7 @@ CourseResult RunCourse(const Course& course, const CourseOptions& options, Guard
                        const std::optional<std::filesystem::path>& recording) {
   std::optional<SimulationRecorder> recorder;
   if (recording) recorder.emplace(*recording, course.config);
-  CourseResult result = ClosedLoop(course, method).Run(options, recorder ? &*recorder : nullptr);
+  CourseResult result = ClosedLoop(course, method, recorder ? &*recorder : nullptr).Run(options);
   if (recorder) recorder->Close();
   return result;
 }

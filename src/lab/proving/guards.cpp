@@ -22,6 +22,8 @@ class LookoutGuard final : public ZoneGuard, PerceptionObserver {
     return std::exchange(verdict_, std::nullopt);
   }
 
+  void Confirm(Instant now) override { perception_.Process(Confirmation{now}); }
+
  private:
   void Give(const SimulatedPacket* packet, Instant now) {
     perception_.Process(Datagram{packet->lidar, packet->bytes, now, {}});

@@ -28,6 +28,9 @@ class ZoneGuard {
 
   // Gives a verdict if one falls due.
   virtual std::optional<Verdict> Add(const Simulation::Reading& reading, Instant now) = 0;
+
+  // Somebody has looked, and what is hidden around the vehicle is empty.
+  virtual void Confirm(Instant /*now*/) {}
 };
 
 // It borrows both. The baselines are given the vehicle's true pose.

@@ -1,6 +1,9 @@
 #include "lab/proving/referee.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cstring>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <ranges>
 #include <utility>
@@ -19,7 +22,10 @@ std::string WordsOf(const Snapshot& snapshot) {
   constexpr std::array kStates{"unknown", "clear", "occupied"};
   const ZoneReport& zone = snapshot.zones.front();
   std::string words = std::string("Lookout calls the zone ") + kStates[static_cast<std::size_t>(zone.state)];
-  if (zone.has_drop) words += ", with a drop";
+  for (const Cause& cause : zone.causes) {
+    const std::string& name = v1::CauseKind_Name(static_cast<v1::CauseKind>(static_cast<int>(cause.kind) + 1));
+    words += fmt::format(", {} at {:.1f} {:.1f}", boost::algorithm::to_lower_copy(name.substr(std::strlen("CAUSE_KIND_"))), cause.place_m.x(), cause.place_m.y());
+  }
   const char* separator = "; its health: ";
   for (int i = 0; std::cmp_less(i, kReasonCount); ++i) {
     if (!snapshot.health.reasons.Has(static_cast<Reason>(i))) continue;
@@ -67,10 +73,11 @@ Referee::Referee(const Course& course, const LiveScene& live, const Director& di
 
 void Referee::Add(const SimulatedPacket& packet) { ledger_.Add(packet, pose_); }
 
-void Referee::Vouch(double time_s) {
+void Referee::Vouch(double time_s, bool leads) {
   ledger_.Vouch(pose_.position_m.cast<float>(), time_s);
-  Justify(time_s);
-  is_led_ = true;
+  stop_.forced.lasted_s = 0;
+  if (leads) Justify(time_s);
+  is_led_ = leads;
 }
 
 void Referee::Justify(double time_s) {
@@ -183,7 +190,7 @@ void Referee::JudgeStop(const Verdict& verdict, double step_s) {
   kind.lasted_s += step_s;
   if ((begins || kind.lasted_s >= kLingeringS) && !std::exchange(kind.is_counted, true)) {
     ++(is_forced ? tally_.forced_stops : tally_.false_stops);
-    if (!is_forced) Fail(verdict, Failure::Kind::kFalseStop);
+    Fail(verdict, is_forced ? Failure::Kind::kForcedStop : Failure::Kind::kFalseStop);
   }
   if (last_s_ - excused_s_ >= kStuckAfterS && !std::exchange(is_stuck_, true)) {
     ++tally_.stuck;

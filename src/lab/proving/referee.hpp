@@ -22,7 +22,7 @@ constexpr double kStuckAfterS = 10;
 constexpr double kDeadlockAfterS = 30;
 
 struct Failure {
-  enum class Kind : std::uint8_t { kFalseClear, kContact, kDeadlock, kStuck, kFalseStop };
+  enum class Kind : std::uint8_t { kFalseClear, kContact, kDeadlock, kStuck, kFalseStop, kForcedStop };
 
   Kind kind = Kind::kFalseClear;
   double time_s = 0;
@@ -56,13 +56,14 @@ class Referee {
   void Add(const SimulatedPacket& packet);
   void Judge(const Verdict& verdict);
 
-  // Somebody has looked around the vehicle, and leads it until the next verdict.
-  void Vouch(double time_s);
+  // Somebody has looked around the vehicle, and may lead it until the next verdict.
+  void Vouch(double time_s, bool leads);
 
   // As of the last verdict.
   [[nodiscard]] bool is_anything_near() const { return is_anything_near_; }
   [[nodiscard]] bool is_at_dead_end() const { return is_at_dead_end_; }
   [[nodiscard]] bool is_deadlocked() const { return is_deadlocked_; }
+  [[nodiscard]] double forced_stop_s() const { return stop_.forced.lasted_s; }
   [[nodiscard]] double needless_stop_s() const { return last_s_ - justified_s_; }
 
   [[nodiscard]] const ZoneTally& tally() const { return tally_; }
