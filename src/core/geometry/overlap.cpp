@@ -74,7 +74,8 @@ float DistanceToSides(Corners polygon, const Eigen::Vector2f& place) {
   float distance = INFINITY;
   for (std::size_t i = 0; i < polygon.size(); ++i) {
     const Eigen::Vector2f side = polygon[(i + 1) % polygon.size()] - polygon[i];
-    const float share = std::clamp((place - polygon[i]).dot(side) / std::max(side.squaredNorm(), 1e-12F), 0.0F, 1.0F);
+    const float share =
+        std::clamp((place - polygon[i]).dot(side) / std::max(side.squaredNorm(), 1e-12F), 0.0F, 1.0F);
     distance = std::min(distance, (polygon[i] + share * side - place).norm());
   }
   return distance;

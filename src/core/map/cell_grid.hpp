@@ -30,14 +30,14 @@ struct MapCell {
 
   Stamp looked;
   Stamp proof_lapses;
-  std::uint16_t first_mark = 0;            // 0 for none.
-  std::uint8_t hidden_cm = kAnyHeightCm;   // Whatever stands here is lower, unless it is marked.
-  std::uint8_t lowest_cm = kAnyHeightCm;   // Of the rays that passed over it at the last look.
+  std::uint16_t first_mark = 0;           // 0 for none.
+  std::uint8_t hidden_cm = kAnyHeightCm;  // Whatever stands here is lower, unless it is marked.
+  std::uint8_t lowest_cm = kAnyHeightCm;  // Of the rays that passed over it at the last look.
   Cover cover = Cover::kUnswept;
-  std::uint8_t hiders = 0;                 // A bit for each hidden thing that may be here.
-  std::int8_t floor_doubt = 0;             // Below zero the floor was seen to carry, and above it not to.
+  std::uint8_t hiders = 0;                   // A bit for each hidden thing that may be here.
+  std::int8_t floor_doubt = 0;               // Below zero the floor was seen to carry, and above it not to.
   FloorFault fault : 3 = FloorFault::kNone;  // The last that was laid to it.
-  bool is_listed : 1 = false;              // Among the faults.
+  bool is_listed : 1 = false;                // Among the faults.
 };
 
 // A square of cells that rolls along with the vehicle, and keeps to the axes of the map's frame.
@@ -45,7 +45,8 @@ class CellGrid {
  public:
   static constexpr int kSide = 512;
 
-  explicit CellGrid(float cell_m) : cell_m_(cell_m), per_m_(1 / cell_m), cells_(std::size_t{kStride} * kSide) {}
+  explicit CellGrid(float cell_m)
+      : cell_m_(cell_m), per_m_(1 / cell_m), cells_(std::size_t{kStride} * kSide) {}
 
   // The cells that come in are blank.
   void CentreOn(const Eigen::Vector2f& place_m) {
@@ -54,8 +55,8 @@ class CellGrid {
     const Eigen::Vector2i from = centre_.cwiseMin(centre).array() + kSide / 2;
     const Eigen::Vector2i count = (centre - centre_).cwiseAbs().cwiseMin(kSide);
     for (int i = 0; i < kSide; ++i) {
-      for (int x = 0; x < count.x(); ++x) (*this)[{from.x() + x, i}] = {};
-      for (int y = 0; y < count.y(); ++y) (*this)[{i, from.y() + y}] = {};
+      for (int x = 0; x < count.x(); ++x) (*this)[{from.x() + x, i}] = MapCell();
+      for (int y = 0; y < count.y(); ++y) (*this)[{i, from.y() + y}] = MapCell();
     }
     centre_ = centre;
   }

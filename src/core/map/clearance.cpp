@@ -27,7 +27,8 @@ void Note(MapCell& cell, const Look& look, std::uint8_t lowest_cm) {
   }
   // Another slice or another lidar has just seen it better.
   constexpr std::int32_t kSamePassMs = 90;
-  const bool is_worse = cell.cover == Cover::kOpen && (look.cover != Cover::kOpen || lowest_cm > cell.lowest_cm);
+  const bool is_worse =
+      cell.cover == Cover::kOpen && (look.cover != Cover::kOpen || lowest_cm > cell.lowest_cm);
   if (is_worse && age_ms < kSamePassMs) return;
   cell.looked = look.now;
   cell.cover = look.cover;
@@ -36,7 +37,7 @@ void Note(MapCell& cell, const Look& look, std::uint8_t lowest_cm) {
 
 }  // namespace
 
-void NoteClearance(const Slice& slice, const FloorProfile& floor, float from_m, float to_m, float veil_m,
+void NoteClearance(const RaySlice& slice, const FloorProfile& floor, float from_m, float to_m, float veil_m,
                    Stamp vouched, CellGrid& cells) {
   Look look{Stamp(slice.time), vouched, Cover::kOpen};
   const float cell_m = cells.cell_m();
@@ -66,7 +67,8 @@ void NoteClearance(const Slice& slice, const FloorProfile& floor, float from_m, 
       look.cover = at_m < stopped_landing_m ? stopped_by : Cover::kOpen;
       float until_m = sample == floor.samples.end() ? end_m : std::min(end_m, sample->range_m);
       if (at_m < stopped_landing_m) until_m = std::min(until_m, stopped_landing_m);
-      const float floor_slope = sample == floor.samples.end() ? floor.last_slope
+      const float floor_slope = sample == floor.samples.end()
+                                    ? floor.last_slope
                                     : (sample->z_m - sample[-1].z_m) / (sample->range_m - sample[-1].range_m);
       const float floor_m = sample[-1].z_m + floor_slope * (at_m - sample[-1].range_m);
       note_up_to(until_m, 100 * (ray.slope * at_m - floor_m), 100 * cell_m * (ray.slope - floor_slope));

@@ -17,7 +17,7 @@ constexpr std::int32_t kLongestShadowMs = 20000;
 // Notes in each cell along a slice how low a ray passed over it. Space that was seen empty stays so while it
 // is watched, because whatever gets in is seen to leave the beams. Cells that were vouched for at
 // `vouched` count as looked at then. Nothing beyond `veil_m` is seen.
-void NoteClearance(const Slice& slice, const FloorProfile& floor, float from_m, float to_m, float veil_m,
+void NoteClearance(const RaySlice& slice, const FloorProfile& floor, float from_m, float to_m, float veil_m,
                    Stamp vouched, CellGrid& cells);
 
 // Somebody has looked, or the vehicle itself is there.

@@ -48,7 +48,8 @@ float FloorWalk::RiseOf(const ViewRay& ray) const { return ray.z_m() - profile_.
 
 std::size_t FloorWalk::AngleOf(const ViewRay& ray) const {
   constexpr float kSlopeStep = 0.035F;
-  return static_cast<std::size_t>(std::clamp((profile_.last_slope - ray.slope) / kSlopeStep, 0.0F, kAngleCount - 1.0F));
+  return static_cast<std::size_t>(
+      std::clamp((profile_.last_slope - ray.slope) / kSlopeStep, 0.0F, kAngleCount - 1.0F));
 }
 
 // Of the first of `onward`.
@@ -86,8 +87,9 @@ void FloorWalk::TakeAsFloor(const ViewRay& ray) {
   profile_.samples.push_back({ray.range_m, ray.z_m()});
   constexpr float kSlopeMemoryM = 0.5F;
   constexpr float kSteepestFloor = 2 * kSteepestRamp;
-  profile_.last_slope = std::clamp((profile_.last_slope * kSlopeMemoryM + ray.z_m() - last.z_m) / (kSlopeMemoryM + gap_m),
-                                   -kSteepestFloor, kSteepestFloor);
+  profile_.last_slope =
+      std::clamp((profile_.last_slope * kSlopeMemoryM + ray.z_m() - last.z_m) / (kSlopeMemoryM + gap_m),
+                 -kSteepestFloor, kSteepestFloor);
 }
 
 void FloorWalk::TakeSilence(std::size_t row, const ViewRay& ray) {
@@ -103,11 +105,12 @@ void FloorWalk::TakeSilence(std::size_t row, const ViewRay& ray) {
   const int run = ++silent_runs_[row];
   if (!answers_[angle] || run < kDarkSlices) return;
   profile_.fates[row] = Fate::kDark;
-  if (profile_.void_m == 0 && run >= kVoidSlices && static_cast<float>(run) * kSliceRad * end_m >= kNarrowestVoidM)
+  if (profile_.void_m == 0 && run >= kVoidSlices &&
+      static_cast<float>(run) * kSliceRad * end_m >= kNarrowestVoidM)
     profile_.void_m = end_m;
 }
 
-const FloorProfile& FloorWalk::Follow(int index, const Slice& slice, float lidar_height_m, float slope) {
+const FloorProfile& FloorWalk::Follow(int index, const RaySlice& slice, float lidar_height_m, float slope) {
   profile_.samples.assign({{0, -lidar_height_m}});
   profile_.first_slope = profile_.last_slope = slope;
   profile_.void_m = 0;
@@ -137,7 +140,8 @@ const FloorProfile& FloorWalk::Follow(int index, const Slice& slice, float lidar
     if (fate == Fate::kFloor) {
       if (const std::size_t angle = AngleOf(ray); ++echo_runs_[angle] >= kSureEchoRun) answers_.set(angle);
       // The foot of a face is no floor, unless it is that of a pit's far side.
-      const bool is_foot = IsUnder(ray, NextEcho(rays.subspan(row + 1))) || (below != nullptr && IsUnder(*below, &ray));
+      const bool is_foot =
+          IsUnder(ray, NextEcho(rays.subspan(row + 1))) || (below != nullptr && IsUnder(*below, &ray));
       if (!is_foot || RiseOf(ray) < -step_m_) TakeAsFloor(ray);
     }
     below = &ray;

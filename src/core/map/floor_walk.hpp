@@ -17,10 +17,10 @@ constexpr float kSteepestRamp = 0.17F;
 struct FloorProfile {
   enum class Fate : std::uint8_t {
     kAbsent,
-    kFloor,    // It ended on the floor, or on something lower than a step.
-    kSolid,    // It ended on something higher.
-    kOpen,     // It gave no echo, and none was to be expected.
-    kDark,     // It gave none where the floor does.
+    kFloor,  // It ended on the floor, or on something lower than a step.
+    kSolid,  // It ended on something higher.
+    kOpen,   // It gave no echo, and none was to be expected.
+    kDark,   // It gave none where the floor does.
   };
   struct Sample {
     float range_m = 0;
@@ -45,7 +45,7 @@ class FloorWalk {
   explicit FloorWalk(float step_m) : step_m_(step_m) { lowest_rows_.fill(kMaxRows); }
 
   // Slices come in the order of the sweep. The result lasts until the next call.
-  const FloorProfile& Follow(int index, const Slice& slice, float lidar_height_m, float slope);
+  const FloorProfile& Follow(int index, const RaySlice& slice, float lidar_height_m, float slope);
 
   // The vehicle is on a floor that was silent, so that is the kind to expect.
   void ForgetEchoes() { answers_ = {}; }
@@ -61,9 +61,9 @@ class FloorWalk {
 
   float step_m_;
   FloorProfile profile_;
-  std::bitset<kAngleCount> answers_;           // By how steeply a ray meets the floor.
-  std::array<int, kAngleCount> echo_runs_{};   // Likewise: how many in a row have had an echo.
-  std::array<int, kMaxRows> silent_runs_{};    // By row: in how many slices in a row it had none.
+  std::bitset<kAngleCount> answers_;                     // By how steeply a ray meets the floor.
+  std::array<int, kAngleCount> echo_runs_{};             // Likewise: how many in a row have had an echo.
+  std::array<int, kMaxRows> silent_runs_{};              // By row: in how many slices in a row it had none.
   std::array<std::uint8_t, kSliceCount> lowest_rows_{};  // That ever had one.
 };
 

@@ -19,11 +19,13 @@ constexpr std::int32_t kOneBodyMs = 2000;
 
 void HiddenThings::Forget(std::size_t slot, bool is_accounted_for) {
   const auto bit = static_cast<std::uint8_t>(1U << slot);
-  cells_.ForEachIn(SquareAround(things_[slot]->place_m, kFarthestRoamM + kOneBodyM), [&](const Eigen::Vector2i& index) {
-    MapCell& cell = cells_[index];
-    if ((cell.hiders & bit) != 0 && !is_accounted_for) cell.hidden_cm = MapCell::kAnyHeightCm;
-    cell.hiders &= ~bit;
-  });
+  cells_.ForEachIn(SquareAround(things_[slot]->place_m, kFarthestRoamM + kOneBodyM),
+                   [&](const Eigen::Vector2i& index) {
+                     MapCell& cell = cells_[index];
+                     if ((cell.hiders & bit) != 0 && !is_accounted_for)
+                       cell.hidden_cm = MapCell::kAnyHeightCm;
+                     cell.hiders &= ~bit;
+                   });
   things_[slot].reset();
 }
 
@@ -32,7 +34,8 @@ void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time) {
     return other && (other->place_m - place_m).norm() < kOneBodyM && time - other->time < kOneBodyMs;
   });
   if (thing == things_.end()) {
-    thing = std::ranges::max_element(things_, {}, [&](const auto& other) { return other ? time - other->time : INT32_MAX; });
+    thing = std::ranges::max_element(
+        things_, {}, [&](const auto& other) { return other ? time - other->time : INT32_MAX; });
     if (*thing) Forget(thing - things_.begin(), false);
   }
   const auto bit = static_cast<std::uint8_t>(1U << (thing - things_.begin()));
@@ -49,18 +52,22 @@ void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time) {
   cells_.ForEachIn(SquareAround(place_m, kOwnReachM), enter);
   if (!*thing && !open_.empty()) *thing = {place_m, time};
   for (std::size_t i = 0; i < open_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
-    for (const Eigen::Vector2i& step : {Eigen::Vector2i(1, 0), {-1, 0}, {0, 1}, {0, -1}}) enter(open_[i] + step);
+    for (const Eigen::Vector2i& step : {Eigen::Vector2i(1, 0), {-1, 0}, {0, 1}, {0, -1}})
+      enter(open_[i] + step);
   }
 }
 
 void HiddenThings::BringOut(const Eigen::Vector2f& place_m, Stamp time) {
-  if (last_out_ && (last_out_->place_m - place_m).norm() < kOneBodyM && time - last_out_->time < kOneBodyMs) return;
+  if (last_out_ && (last_out_->place_m - place_m).norm() < kOneBodyM && time - last_out_->time < kOneBodyMs)
+    return;
   unsigned near = 0;
-  cells_.ForEachIn(SquareAround(place_m, kOwnReachM), [&](const Eigen::Vector2i& index) { near |= cells_[index].hiders; });
+  cells_.ForEachIn(SquareAround(place_m, kOwnReachM),
+                   [&](const Eigen::Vector2i& index) { near |= cells_[index].hiders; });
   std::optional<std::size_t> nearest;
   const auto distance_m = [&](std::size_t slot) { return (things_[slot]->place_m - place_m).norm(); };
   for (std::size_t slot = 0; slot < things_.size(); ++slot) {
-    if (things_[slot] && (near >> slot & 1U) != 0 && (!nearest || distance_m(slot) < distance_m(*nearest))) nearest = slot;
+    if (things_[slot] && (near >> slot & 1U) != 0 && (!nearest || distance_m(slot) < distance_m(*nearest)))
+      nearest = slot;
   }
   if (!nearest) return;
   Forget(*nearest, true);

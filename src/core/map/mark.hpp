@@ -18,11 +18,11 @@ struct Mark {
   Eigen::Vector2f way = Eigen::Vector2f::Zero();  // In which it moves. Zero if that is not known.
   Stamp born;
   Stamp hit;
-  std::uint16_t next = 0;       // In its cell.
-  std::uint8_t turns = 1;       // In which it was hit.
-  std::uint8_t misses = 0;      // The looks since then.
-  std::uint8_t disproofs = 0;   // Those of them in which rays passed through it.
-  std::uint8_t crossed = 0;     // The bands of its heights through which they did, as bits.
+  std::uint16_t next = 0;      // In its cell.
+  std::uint8_t turns = 1;      // In which it was hit.
+  std::uint8_t misses = 0;     // The looks since then.
+  std::uint8_t disproofs = 0;  // Those of them in which rays passed through it.
+  std::uint8_t crossed = 0;    // The bands of its heights through which they did, as bits.
   bool is_used : 1 = false;
   bool is_lone : 1 = false;     // A single return, which may be a flake.
   bool is_faint : 1 = false;    // No brighter than the haze around it.

@@ -14,7 +14,7 @@ constexpr float kAsideM = 0.04F;
 
 }  // namespace
 
-Probe ProbeMark(const Mark& mark, const Slice& slice, bool trusts_silence, bool is_same_view) {
+Probe ProbeMark(const Mark& mark, const RaySlice& slice, bool trusts_silence, bool is_same_view) {
   const float range_m = slice.along.dot(mark.place_m - slice.origin_m.head<2>());
   const float margin = (kUpM / range_m) + kUpRad;
   const float low = (mark.bottom_m - slice.origin_m.z()) / range_m;
@@ -43,10 +43,11 @@ Probe ProbeMark(const Mark& mark, const Slice& slice, bool trusts_silence, bool 
     is_behind |= !passes;
     if (!passes || (ray.is_silent() && !trusts_silence)) continue;
     is_through |= ray.slope >= low + inset && ray.slope <= high - inset;
-    probe.crossed |= 1U << static_cast<unsigned>((Probe::kBandCount - 0.01F) * (ray.slope - low + margin) / (high - low + 2 * margin));
+    probe.crossed |= 1U << static_cast<unsigned>((Probe::kBandCount - 0.01F) * (ray.slope - low + margin) /
+                                                 (high - low + 2 * margin));
   }
-  probe.finding = is_through ? Finding::kPassedThrough
-                  : is_behind ? Finding::kBehindSomething
+  probe.finding = is_through                             ? Finding::kPassedThrough
+                  : is_behind                            ? Finding::kBehindSomething
                   : is_flanked_below && is_flanked_above ? Finding::kBetweenRays
                                                          : Finding::kOutOfBeams;
   return probe;
@@ -56,7 +57,7 @@ Probe ProbeMark(const Mark& mark, const RayView& view, int passes_ago, Instant s
   const std::optional<int> index = view.IndexOver(mark.place_m, passes_ago);
   if (!index) return {};
   const auto ask = [&](int offset) {
-    const Slice& slice = view.At(*index + offset, passes_ago);
+    const RaySlice& slice = view.At(*index + offset, passes_ago);
     return slice.time < since || slice.sight_m == 0
                ? Probe{}
                : ProbeMark(mark, slice, view.has_fixed_rows() || mark.moves, is_same_view);

@@ -29,6 +29,6 @@ struct Probe {
 Probe ProbeMark(const Mark& mark, const RayView& view, int passes_ago, Instant since, bool is_same_view);
 
 // The same with the one slice that is known to lie over it.
-Probe ProbeMark(const Mark& mark, const Slice& slice, bool trusts_silence, bool is_same_view);
+Probe ProbeMark(const Mark& mark, const RaySlice& slice, bool trusts_silence, bool is_same_view);
 
 }  // namespace lookout

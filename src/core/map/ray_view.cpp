@@ -69,7 +69,7 @@ void RayView::SetBody(std::span<const Eigen::AlignedBox3f> body, const Eigen::Ve
       // A little lower too, as the body's edge takes a part of a row.
       constexpr float kGrazingSlope = 0.01F;
       blocked_[index][row] = std::ranges::any_of(body, [&](const Eigen::AlignedBox3f& part) {
- const Eigen::AlignedBox3f box = part.translated(-lidar_m);
+        const Eigen::AlignedBox3f box = part.translated(-lidar_m);
         return Strikes(box, {along.x(), along.y(), slopes[row]}) ||
                Strikes(box, {along.x(), along.y(), slopes[row] - kGrazingSlope});
       });
@@ -87,8 +87,10 @@ void RayView::Gather(const Wedge& wedge, const Eigen::Matrix3f& tilt) {
   const float out = axis.head<2>().dot(wedge.along);
   for (const Point& point : wedge.points) {
     const float range_m = std::max(wedge.Range(point), 0.01F);
-    const float sine = (out * range_m + axis.z() * point.z_m) / std::sqrt(range_m * range_m + point.z_m * point.z_m);
-    const std::size_t row = row_by_sine_[std::clamp(static_cast<int>(sine + kSineSteps / 2.0F), 0, kSineSteps)];
+    const float sine =
+        (out * range_m + axis.z() * point.z_m) / std::sqrt(range_m * range_m + point.z_m * point.z_m);
+    const std::size_t row =
+        row_by_sine_[std::clamp(static_cast<int>(sine + kSineSteps / 2.0F), 0, kSineSteps)];
     if (range_m >= ranges_m_[row]) continue;
     ranges_m_[row] = range_m;
     returns_[row] = point;
@@ -96,9 +98,9 @@ void RayView::Gather(const Wedge& wedge, const Eigen::Matrix3f& tilt) {
   has_gathered_ |= !wedge.points.empty();
 }
 
-Slice& RayView::Close(int index, const Eigen::Matrix3f& tilt, const Eigen::Vector2f& heading) {
+RaySlice& RayView::Close(int index, const Eigen::Matrix3f& tilt, const Eigen::Vector2f& heading) {
   newest_ = index;
-  Slice& slice = slices_[(++passes_[index] & (kKeptTurns - 1)) * kSliceCount + index];
+  RaySlice& slice = slices_[(++passes_[index] & (kKeptTurns - 1)) * kSliceCount + index];
   const Eigen::Vector2f& along = MiddleOfSlice(index);
   slice.along = Turned(heading, along);
   const Eigen::Vector3f axis = tilt * mount_axis_;
@@ -127,11 +129,11 @@ int RayView::IndexOf(const Eigen::Vector2f& way) {
 
 // The lidar has moved from slice to slice, so each guess is mended by that slice's own pose.
 std::optional<int> RayView::IndexOver(const Eigen::Vector2f& place_m, int passes_ago) const {
-  const Slice& newest = At(newest_, 0);
+  const RaySlice& newest = At(newest_, 0);
   const Eigen::Vector2f first_m = place_m - newest.origin_m.head<2>();
   int index = newest_ + IndexOf({newest.along.dot(first_m), Cross(newest.along, first_m)});
   for (int tries = 0; tries < 3; ++tries) {
-    const Slice& slice = At(index, passes_ago);
+    const RaySlice& slice = At(index, passes_ago);
     const Eigen::Vector2f way_m = place_m - slice.origin_m.head<2>();
     const float range_m = slice.along.dot(way_m);
     if (slice.time == Instant::min() || range_m <= 0) break;

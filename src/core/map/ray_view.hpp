@@ -39,7 +39,7 @@ struct ViewRay {
 };
 
 // One pass of the beam over a narrow fan of bearings, in the map's frame.
-struct Slice {
+struct RaySlice {
   Instant time = Instant::min();
   Eigen::Vector3f origin_m = Eigen::Vector3f::Zero();
   Eigen::Vector2f along = Eigen::Vector2f::UnitX();
@@ -68,14 +68,14 @@ class RayView {
   [[nodiscard]] bool has_gathered() const { return has_gathered_; }
 
   // Makes a slice of what was gathered. `heading` turns the vehicle's axes into the map's.
-  Slice& Close(int index, const Eigen::Matrix3f& tilt, const Eigen::Vector2f& heading);
+  RaySlice& Close(int index, const Eigen::Matrix3f& tilt, const Eigen::Vector2f& heading);
 
   // The returns of the slice just closed, by row and in the levelled frame, until more are gathered.
   [[nodiscard]] std::span<const Point> returns() const { return {returns_.data(), sines_.size()}; }
 
   // The slice that went over a place so many passes ago, if one did, and its index.
   [[nodiscard]] std::optional<int> IndexOver(const Eigen::Vector2f& place_m, int passes_ago) const;
-  [[nodiscard]] const Slice& At(int index, int passes_ago) const {
+  [[nodiscard]] const RaySlice& At(int index, int passes_ago) const {
     const int slot = index & (kSliceCount - 1);
     return slices_[((passes_[slot] - passes_ago) & (kKeptTurns - 1)) * kSliceCount + slot];
   }
@@ -101,7 +101,7 @@ class RayView {
   std::array<Point, kMaxRows> returns_{};
 
   std::vector<ViewRay> rays_;
-  std::vector<Slice> slices_;
+  std::vector<RaySlice> slices_;
   std::array<std::uint8_t, kSliceCount> passes_{};
   int newest_ = 0;
 };

@@ -36,7 +36,9 @@ struct SavedMark {
 constexpr std::size_t kCellsEnd = sizeof(SavedHead) + sizeof(SavedCell) * kSavedSide * kSavedSide;
 
 Eigen::Vector2f SavedPlace(int item, float cell_m) {
-  return (Eigen::Vector2i(item % kSavedSide, item / kSavedSide).cast<float>().array() + (1 - kSavedSide) / 2.0F) * cell_m;
+  return (Eigen::Vector2i(item % kSavedSide, item / kSavedSide).cast<float>().array() +
+          (1 - kSavedSide) / 2.0F) *
+         cell_m;
 }
 
 }  // namespace
@@ -51,29 +53,37 @@ void WorldMap::Save(std::vector<std::byte>& bytes) const {
   bytes.resize(kCellsEnd);
   for (int item = 0; item < kSavedSide * kSavedSide; ++item) {
     const MapCell& cell = cells_.At(into_map * SavedPlace(item, cells_.cell_m()));
-    const bool is_proven = cell.hiders == 0 && now - cell.proof_lapses <= 0 && now - cell.looked <= kLongestBlindnessMs;
-    const SavedCell saved{is_proven ? cell.hidden_cm : MapCell::kAnyHeightCm, cell.floor_doubt, static_cast<std::uint8_t>(cell.fault)};
+    const bool is_proven =
+        cell.hiders == 0 && now - cell.proof_lapses <= 0 && now - cell.looked <= kLongestBlindnessMs;
+    const SavedCell saved{is_proven ? cell.hidden_cm : MapCell::kAnyHeightCm, cell.floor_doubt,
+                          static_cast<std::uint8_t>(cell.fault)};
     std::ranges::copy(std::as_bytes(std::span(&saved, 1)), &bytes[sizeof(SavedHead) + sizeof saved * item]);
   }
   // What is still hit will be again. The nearest come first, in case there is no room for all.
-  const auto cm = [](float value_m) { return static_cast<std::int16_t>(std::clamp(100 * value_m, -32000.0F, 32000.0F)); };
+  const auto cm = [](float value_m) {
+    return static_cast<std::int16_t>(std::clamp(100 * value_m, -32000.0F, 32000.0F));
+  };
   for (const bool is_near : {true, false}) {
     for (const Mark& mark : marks()) {
       const Eigen::Vector2f place_m = into_vehicle * mark.place_m;
-      if (!mark.is_used || mark.is_doubtful() || mark.moves || (place_m.norm() < moment_.reach_m / 2) != is_near ||
+      if (!mark.is_used || mark.is_doubtful() || mark.moves ||
+          (place_m.norm() < moment_.reach_m / 2) != is_near ||
           bytes.size() + sizeof(SavedMark) > kMostSavedBytes)
         continue;
-      AppendBytes(bytes, SavedMark{cm(place_m.x()), cm(place_m.y()), cm(mark.bottom_m - pose.height_m), cm(mark.top_m - pose.height_m),
-                                   cm(mark.floor_m - pose.height_m), static_cast<std::int16_t>(mark.sticks_out)});
+      AppendBytes(bytes, SavedMark{cm(place_m.x()), cm(place_m.y()), cm(mark.bottom_m - pose.height_m),
+                                   cm(mark.top_m - pose.height_m), cm(mark.floor_m - pose.height_m),
+                                   static_cast<std::int16_t>(mark.sticks_out)});
     }
   }
 }
 
 void WorldMap::Restore(std::span<const std::byte> bytes) {
-  RequireIntact(bytes.size() >= kCellsEnd && bytes.size() <= kMostSavedBytes && (bytes.size() - kCellsEnd) % sizeof(SavedMark) == 0,
+  RequireIntact(bytes.size() >= kCellsEnd && bytes.size() <= kMostSavedBytes &&
+                    (bytes.size() - kCellsEnd) % sizeof(SavedMark) == 0,
                 "its saved map has the wrong size");
   const auto head = ModelReader(bytes).Read<SavedHead>();
-  RequireIntact(head.version == kSavedVersion && head.cell_m > 0.01F && head.cell_m < 10, "its saved map is of an unknown form");
+  RequireIntact(head.version == kSavedVersion && head.cell_m > 0.01F && head.cell_m < 10,
+                "its saved map is of an unknown form");
   saved_.assign(bytes.begin(), bytes.end());
   vouch_ = Vouched::kNothing;
 }
@@ -84,9 +94,13 @@ void WorldMap::TakeSaved() {
   const Stamp now(moment_.time);
   const float cell_m = ModelReader(saved_).Read<SavedHead>().cell_m;
   cells_.ForEachIn(SquareAround(moment_.vehicle_m, moment_.reach_m), [&](const Eigen::Vector2i& index) {
-    const Eigen::Array2i at = ((into_vehicle * cells_.MiddleOf(index) / cell_m).array() + kSavedSide / 2.0F).floor().cast<int>();
+    const Eigen::Array2i at =
+        ((into_vehicle * cells_.MiddleOf(index) / cell_m).array() + kSavedSide / 2.0F).floor().cast<int>();
     if ((at < 0).any() || (at >= kSavedSide).any()) return;
-    const auto saved = ModelReader(std::span(saved_).subspan(sizeof(SavedHead) + sizeof(SavedCell) * (at.y() * kSavedSide + at.x()))).Read<SavedCell>();
+    const auto saved =
+        ModelReader(
+            std::span(saved_).subspan(sizeof(SavedHead) + sizeof(SavedCell) * (at.y() * kSavedSide + at.x())))
+            .Read<SavedCell>();
     MapCell& cell = cells_[index];
     TakeAsEmpty(cell, now);
     cell.hidden_cm = saved.hidden_cm;
@@ -94,7 +108,7 @@ void WorldMap::TakeSaved() {
     const auto fault = std::min(static_cast<FloorFault>(saved.fault), FloorFault::kStepDown);
     for (int i = 0; i < saved.floor_doubt; ++i) terrain_.Blame(index, fault, 0);
   });
-  for (ModelReader reader(std::span(saved_).subspan(kCellsEnd)); reader.left() > 0;) {
+  for (ModelReader reader{std::span(saved_).subspan(kCellsEnd)}; reader.left() > 0;) {
     const auto saved = reader.Read<SavedMark>();
     const auto height_m = [&](std::int16_t value_cm) { return pose_->height_m + 0.01F * value_cm; };
     Mark mark{.place_m = into_map * (0.01F * Eigen::Vector2f(saved.x, saved.y)),

@@ -32,10 +32,14 @@ constexpr float kStrideM = 0.55F;
 constexpr float kLeastBulkM = 0.1F;
 constexpr std::uint8_t kDisproofsNeeded = 2;
 
-bool IsLive(const Mark& mark, const MapMoment& moment) { return Stamp(moment.time) - mark.hit <= moment.live_ms(); }
-bool IsYoung(const Mark& mark, const MapMoment& moment) { return Stamp(moment.time) - mark.born < kSettledMs; }
+bool IsLive(const Mark& mark, const MapMoment& moment) {
+  return Stamp(moment.time) - mark.hit <= moment.live_ms();
+}
+bool IsYoung(const Mark& mark, const MapMoment& moment) {
+  return Stamp(moment.time) - mark.born < kSettledMs;
+}
 
-bool HasNeighbour(const Slice& slice, std::size_t row, float range_m) {
+bool HasNeighbour(const RaySlice& slice, std::size_t row, float range_m) {
   return std::abs(slice.rays[row].range_m - range_m) < kTouchingM;
 }
 
@@ -46,14 +50,16 @@ Solids::Solids(CellGrid& cells, HiddenThings& hidden) : cells_(cells), hidden_(h
 }
 
 void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
-  const Slice& slice = sighting.view.At(sighting.index, 0);
+  const RaySlice& slice = sighting.view.At(sighting.index, 0);
   const FloorProfile& floor = sighting.floor;
   const std::span<const ViewRay> rays = slice.rays;
   const auto place_of = [&](std::size_t row) -> Eigen::Vector2f {
     const Point& point = sighting.view.returns()[row];
     return slice.origin_m.head<2>() + Turned(sighting.heading, {point.x_m, point.y_m});
   };
-  const auto is_absent = [&](std::size_t row) { return row >= rays.size() || floor.fates[row] == Fate::kAbsent; };
+  const auto is_absent = [&](std::size_t row) {
+    return row >= rays.size() || floor.fates[row] == Fate::kAbsent;
+  };
 
   for (std::size_t row = 0; row < rays.size(); ++row) {
     const std::size_t first = row;
@@ -63,7 +69,8 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
     if (rays[first].z_m() - floor_m > sighting.headroom_m) continue;
     float intensity = sighting.view.returns()[first].intensity;
     while (row + 1 < rays.size() && floor.fates[row + 1] == Fate::kSolid &&
-           std::abs(rays[row + 1].range_m - range_m) < kFaceDepthM && rays[row + 1].z_m() - rays[row].z_m() < kFaceGapM)
+           std::abs(rays[row + 1].range_m - range_m) < kFaceDepthM &&
+           rays[row + 1].z_m() - rays[row].z_m() < kFaceGapM)
       intensity = std::max(intensity, sighting.view.returns()[++row].intensity);
 
     Mark mark{.place_m = place_of(first),
@@ -85,7 +92,8 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
   // Floor that goes on smoothly on both sides of a ring was mistaken, if it was ever marked.
   const auto& samples = floor.samples;
   for (std::size_t i = 1; i + 1 < samples.size() && samples[i].range_m < moment.reach_m; ++i) {
-    const float share = (samples[i].range_m - samples[i - 1].range_m) / (samples[i + 1].range_m - samples[i - 1].range_m);
+    const float share =
+        (samples[i].range_m - samples[i - 1].range_m) / (samples[i + 1].range_m - samples[i - 1].range_m);
     if (samples[i].z_m - std::lerp(samples[i - 1].z_m, samples[i + 1].z_m, share) < sighting.step_m / 3)
       TakeOutFloor(slice.Place(samples[i].range_m), slice.origin_m.z() + samples[i].z_m, sighting.step_m);
   }
@@ -152,11 +160,13 @@ bool Solids::IsBesideShadow(const Mark& mark, const MapMoment& moment) const {
   const Eigen::Vector2f aside(-along.y(), along.x());
   return std::ranges::any_of(std::array{-0.25F, -0.12F, 0.12F, 0.25F}, [&](float aside_m) {
     const MapCell& cell = cells_.At(mark.place_m + aside_m * aside - kTouchingM * along);
-    return cell.cover == Cover::kShadow && static_cast<float>(cell.lowest_cm) > 100 * (mark.bottom_m - mark.floor_m);
+    return cell.cover == Cover::kShadow &&
+           static_cast<float>(cell.lowest_cm) > 100 * (mark.bottom_m - mark.floor_m);
   });
 }
 
-void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment) {
+void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views,
+                          const MapMoment& moment) {
   Probe probe;
   const bool is_same_view = mark.born - Stamp(moment.still_since) > 0;
   for (const auto& view : views) {
@@ -195,7 +205,8 @@ void Solids::Dismiss(Mark& mark, const MapMoment& moment) {
     if (was.has_heir && !was.floats) cells_[index].hidden_cm = 0;
   });
   marks_.ForEachNear(was.place_m, kLimbM, [&](Mark& other) {
-    if (!IsLive(other, moment) && other.disproofs == 0 && other.born - was.born > -2 * kSettledMs && other.hit - was.hit < moment.live_ms())
+    if (!IsLive(other, moment) && other.disproofs == 0 && other.born - was.born > -2 * kSettledMs &&
+        other.hit - was.hit < moment.live_ms())
       marks_.Remove(other);
   });
 }

@@ -21,7 +21,9 @@ struct MapMoment {
   float pose_doubt_m = 0;
 
   // What the beams still find has been hit within this.
-  [[nodiscard]] std::int32_t live_ms() const { return static_cast<std::int32_t>(Milliseconds(turn_period) * 1.2); }
+  [[nodiscard]] std::int32_t live_ms() const {
+    return static_cast<std::int32_t>(Milliseconds(turn_period) * 1.2);
+  }
 };
 
 // Keeps the marks by three rules. A return stays until a ray passes through that very place. What moves takes

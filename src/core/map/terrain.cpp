@@ -73,12 +73,17 @@ void Terrain::BlameLikeliest(const Stretch& stretch, float jump_m, bool spares_s
   };
   // All that were never seen to carry are equally likely.
   int likeliest = spares_sound ? 0 : kSurelySound;
-  each([&](const Eigen::Vector2i& index) { likeliest = std::clamp<int>(cells_[index].floor_doubt, likeliest, 0); });
+  each([&](const Eigen::Vector2i& index) {
+    likeliest = std::clamp<int>(cells_[index].floor_doubt, likeliest, 0);
+  });
   float room_m = 0;
-  each([&](const Eigen::Vector2i& index) { room_m += cells_[index].floor_doubt >= likeliest ? cells_.cell_m() : 0; });
+  each([&](const Eigen::Vector2i& index) {
+    room_m += cells_[index].floor_doubt >= likeliest ? cells_.cell_m() : 0;
+  });
 
   FloorFault fault = jump_m == 0 ? FloorFault::kSilent : FloorFault::kUnclear;
-  if (std::abs(jump_m) > kSteepestRamp * (room_m + cells_.cell_m())) fault = jump_m > 0 ? FloorFault::kStepUp : FloorFault::kStepDown;
+  if (std::abs(jump_m) > kSteepestRamp * (room_m + cells_.cell_m()))
+    fault = jump_m > 0 ? FloorFault::kStepUp : FloorFault::kStepDown;
   each([&](const Eigen::Vector2i& index) {
     MapCell& cell = cells_[index];
     if (cell.floor_doubt >= likeliest) {
@@ -89,23 +94,29 @@ void Terrain::BlameLikeliest(const Stretch& stretch, float jump_m, bool spares_s
   });
 }
 
-void Terrain::Add(const Slice& slice, const FloorProfile& floor, float reach_m, float pose_doubt_m) {
+void Terrain::Add(const RaySlice& slice, const FloorProfile& floor, float reach_m, float pose_doubt_m) {
   const auto& samples = floor.samples;
   const Slopes slopes(floor);
-  const auto stretch = [&](float from_m, float to_m) { return Stretch{slice, from_m, std::min(to_m, reach_m)}; };
+  const auto stretch = [&](float from_m, float to_m) {
+    return Stretch{slice, from_m, std::min(to_m, reach_m)};
+  };
   // Nothing later passes over the lowest ring's own place to clear it.
   const auto between = [&](std::size_t from, std::size_t to) {
     return stretch(samples[from].range_m + (from == 1 ? kEdgeMarginM : 0), samples[to].range_m);
   };
   const auto is_silent = [&](std::size_t from) {
-    return floor.void_m > samples[from].range_m && (from + 1 == samples.size() || floor.void_m < samples[from + 1].range_m);
+    return floor.void_m > samples[from].range_m &&
+           (from + 1 == samples.size() || floor.void_m < samples[from + 1].range_m);
   };
 
   for (std::size_t i = 1; i + 1 < samples.size() && samples[i].range_m < reach_m; ++i) {
     const float gap_m = slopes.Gap(i, i + 1);
-    if (gap_m > kWidestJudgedGapM || is_silent(i) || std::abs(slopes.Jump(i, i + 1)) > kSmoothShare * step_m_) continue;
+    if (gap_m > kWidestJudgedGapM || is_silent(i) || std::abs(slopes.Jump(i, i + 1)) > kSmoothShare * step_m_)
+      continue;
     const float slope = slopes.Before(i + 1);
-    const auto margin_m = [&](float other_slope) { return std::abs(other_slope - slope) * gap_m > step_m_ / 4 ? kEdgeMarginM : 0; };
+    const auto margin_m = [&](float other_slope) {
+      return std::abs(other_slope - slope) * gap_m > step_m_ / 4 ? kEdgeMarginM : 0;
+    };
     Clear(stretch(samples[i].range_m + (i == 1 ? kEdgeMarginM : margin_m(slopes.Before(i))),
                   samples[i + 1].range_m - margin_m(slopes.After(i + 1, slope))));
   }
@@ -113,7 +124,9 @@ void Terrain::Add(const Slice& slice, const FloorProfile& floor, float reach_m, 
   for (std::size_t i = 0; i < samples.size() && samples[i].range_m < reach_m; ++i) {
     if (is_silent(i)) {
       constexpr float kLongestVoidM = 1;
-      BlameLikeliest(stretch(std::max(samples[i].range_m, floor.void_m - kLongestVoidM), floor.void_m + kEdgeMarginM), 0, true, pose_doubt_m);
+      BlameLikeliest(
+          stretch(std::max(samples[i].range_m, floor.void_m - kLongestVoidM), floor.void_m + kEdgeMarginM), 0,
+          true, pose_doubt_m);
     }
     if (i + 1 == samples.size()) break;
     // The blind cone was judged while it was in sight, and the wheels tell the slope there only roughly.
@@ -126,7 +139,8 @@ void Terrain::Add(const Slice& slice, const FloorProfile& floor, float reach_m, 
       const FloorProfile::Sample& end = samples[i + 1];
       if (jump_m < 0 && end.z_m - jump_m < 0)
         where.to_m = std::min(where.to_m, end.range_m * (end.z_m - jump_m) / end.z_m + 2 * kEdgeMarginM);
-      BlameLikeliest(where, jump_m * (where.to_m - where.from_m) / slopes.Gap(i, i + 1), i == 0, pose_doubt_m);
+      BlameLikeliest(where, jump_m * (where.to_m - where.from_m) / slopes.Gap(i, i + 1), i == 0,
+                     pose_doubt_m);
     } else if (i > 0 && i + 2 < samples.size() && slopes.Gap(i, i + 2) < kWidestJudgedGapM) {
       // A ring on a step's face parts it in two.
       const float whole_m = slopes.Jump(i, i + 2);

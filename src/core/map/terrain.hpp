@@ -20,7 +20,7 @@ class Terrain {
 
   Terrain(float step_m, CellGrid& cells) : step_m_(step_m), cells_(cells) { faults_.reserve(kMostFaults); }
 
-  void Add(const Slice& slice, const FloorProfile& floor, float reach_m, float pose_doubt_m);
+  void Add(const RaySlice& slice, const FloorProfile& floor, float reach_m, float pose_doubt_m);
 
   // Lays a fault to one cell.
   void Blame(const Eigen::Vector2i& index, FloorFault fault, float pose_doubt_m);
@@ -40,7 +40,7 @@ class Terrain {
   static constexpr std::int8_t kSurelyFaulty = 3;
 
   struct Stretch {
-    const Slice& slice;
+    const RaySlice& slice;
     float from_m;
     float to_m;
   };

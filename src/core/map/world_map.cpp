@@ -38,7 +38,8 @@ WorldMap::WorldMap(std::size_t lidar_count, const Eigen::AlignedBox2f& watched_m
 
 void WorldMap::SetWatched(const Eigen::AlignedBox2f& watched_m) {
   watched_m_ = watched_m;
-  moment_.reach_m = std::clamp(ReachOf(watched_m) + kBeyondZonesM, kLeastReachM, kReachInCells * cells_.cell_m());
+  moment_.reach_m =
+      std::clamp(ReachOf(watched_m) + kBeyondZonesM, kLeastReachM, kReachInCells * cells_.cell_m());
 }
 
 void WorldMap::SetBody(std::span<const Eigen::AlignedBox3f> body) {
@@ -98,7 +99,7 @@ void WorldMap::AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, c
   const Eigen::Vector2f heading(std::cos(heading_rad), std::sin(heading_rad));
   const Eigen::Vector3f mount_m = pose.tilt * own.position_m;
 
-  Slice& slice = view.Close(index, pose.tilt, heading);
+  RaySlice& slice = view.Close(index, pose.tilt, heading);
   slice.time = facts.time;
   slice.origin_m << moment_.vehicle_m + Turned(heading, mount_m.head<2>()), pose.height_m + mount_m.z();
   const FloorProfile& floor = own.walk.Follow(index, slice, facts.lidar_height_m, facts.floor_slope);
@@ -123,17 +124,23 @@ void WorldMap::AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, c
         ray.z_m() - floor.HeightAt(ray.range_m) < facts.headroom_m)
       far_m = ray.range_m;
   }
-  far_solids_[lidar * kSliceCount + index] = std::isinf(far_m) ? FarSolid{} : FarSolid{slice.Place(far_m), facts.time};
+  far_solids_[lidar * kSliceCount + index] =
+      std::isinf(far_m) ? FarSolid{} : FarSolid{slice.Place(far_m), facts.time};
   if (slice.rays.front().slope < 0 && slice.rays.front().range_m != ViewRay::kAbsent)
-    blind_reach_m_ = std::max(blind_reach_m_, std::min(facts.lidar_height_m / -slice.rays.front().slope, moment_.reach_m));
+    blind_reach_m_ =
+        std::max(blind_reach_m_, std::min(facts.lidar_height_m / -slice.rays.front().slope, moment_.reach_m));
 }
 
 bool WorldMap::IsOverBody(const Eigen::Vector2f& vehicle_place_m) const {
   // Nobody fits this near a lidar's axis.
   constexpr float kHousingM = 0.15F;
-  return std::ranges::any_of(lidars_, [&](const Lidar& lidar) { return (lidar.position_m.head<2>() - vehicle_place_m).norm() < kHousingM; }) ||
+  return std::ranges::any_of(lidars_,
+                             [&](const Lidar& lidar) {
+                               return (lidar.position_m.head<2>() - vehicle_place_m).norm() < kHousingM;
+                             }) ||
          std::ranges::any_of(body_, [&](const Eigen::AlignedBox3f& box) {
-           return Eigen::AlignedBox2f(box.min().head<2>(), box.max().head<2>()).exteriorDistance(vehicle_place_m) < kHousingM / 2;
+           return Eigen::AlignedBox2f(box.min().head<2>(), box.max().head<2>())
+                      .exteriorDistance(vehicle_place_m) < kHousingM / 2;
          });
 }
 
@@ -158,7 +165,8 @@ void WorldMap::TakeVouch() {
   constexpr float kInSightM = 5;
   constexpr float kBesideZonesM = 0.3F;
   const Eigen::Isometry2f into_vehicle = pose_->from_above.Inverse().Transform().cast<float>();
-  const float reach_m = std::min(std::max({kInSightM, ReachOf(watched_m_) + 1, blind_reach_m_ + 1}), moment_.reach_m);
+  const float reach_m =
+      std::min(std::max({kInSightM, ReachOf(watched_m_) + 1, blind_reach_m_ + 1}), moment_.reach_m);
   const Stamp now(moment_.time);
   cells_.ForEachIn(SquareAround(moment_.vehicle_m, reach_m), [&](const Eigen::Vector2i& index) {
     if ((cells_.MiddleOf(index) - moment_.vehicle_m).norm() > reach_m) return;
@@ -166,7 +174,9 @@ void WorldMap::TakeVouch() {
     TakeAsEmpty(cell, now);
     if (vouch_ != Vouched::kWithFloor) return;
     // What does not hold the vehicle up was not asked about, and may well be a dock's edge beside it.
-    const bool is_asked_about = watched_m_.isEmpty() || watched_m_.exteriorDistance(into_vehicle * cells_.MiddleOf(index)) < kBesideZonesM;
+    const bool is_asked_about =
+        watched_m_.isEmpty() ||
+        watched_m_.exteriorDistance(into_vehicle * cells_.MiddleOf(index)) < kBesideZonesM;
     if (is_asked_about || cell.floor_doubt <= 0) Terrain::TakeAsSound(cell);
     solids_.marks().ForEachIn(cell, [&](Mark& mark) {
       mark.sticks_out = false;

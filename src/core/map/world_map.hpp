@@ -33,7 +33,7 @@ struct WedgeFacts {
   Instant time;
   Duration turn_period{};
   float lag_turns = 0;  // Since then.
-  bool sees = false;  // Its returns show that the window is free.
+  bool sees = false;    // Its returns show that the window is free.
   bool is_hazy = false;
   float veil_m = 0;  // What lies beyond is hidden by the air.
   float lidar_height_m = 0;
@@ -45,7 +45,8 @@ struct WedgeFacts {
 // What comes out depends on the rays and the poses alone.
 class WorldMap {
  public:
-  // `watched_m` lies around the zones, in the vehicle frame. The map reaches some way beyond, but its cells keep their first size.
+  // `watched_m` lies around the zones, in the vehicle frame. The map reaches some way beyond, but its cells
+  // keep their first size.
   WorldMap(std::size_t lidar_count, const Eigen::AlignedBox2f& watched_m, float step_m);
 
   void SetWatched(const Eigen::AlignedBox2f& watched_m);
@@ -53,12 +54,14 @@ class WorldMap {
   void StartLidar(std::size_t lidar, const BeamLayout& beams, const Mount& mount);
 
   // Wedges come in the order of the sweep.
-  void Add(std::size_t lidar, WedgeNumber number, const Wedge& wedge, const WedgeFacts& facts, const MapPose& pose);
+  void Add(std::size_t lidar, WedgeNumber number, const Wedge& wedge, const WedgeFacts& facts,
+           const MapPose& pose);
 
   // Does the work of a turn, if one has passed since it last did.
   void ReviewIfDue(Instant now);
 
-  // What the lidars cannot see near the vehicle is empty. If somebody has looked, so are the places in the zones where something is remembered.
+  // What the lidars cannot see near the vehicle is empty. If somebody has looked, so are the places in the
+  // zones where something is remembered.
   void Vouch(bool is_looked_at) { vouch_ = is_looked_at ? Vouched::kWithFloor : Vouched::kSpace; }
 
   // The motion since the last call was known only to within this covariance.

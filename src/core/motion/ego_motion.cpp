@@ -56,7 +56,8 @@ Eigen::Matrix3f EgoMotion::TiltAt(Instant time) const {
 double EgoMotion::HeightAt(Instant time) const {
   if (!lidar_) return 0;
   const Kinematics& motion = lidar_->motion();
-  return height_m_ + level_up_.dot(motion.attitude * motion.velocity_mps) * std::min(Seconds(time - motion.time), 0.1);
+  return height_m_ +
+         level_up_.dot(motion.attitude * motion.velocity_mps) * std::min(Seconds(time - motion.time), 0.1);
 }
 
 EgoSpace EgoMotion::SpaceAt(Instant time) const {

@@ -102,7 +102,7 @@ class EgoMotion {
   PlanarPose source_frame_;                              // In the steady frame.
   PlanarPose steady_frame_;                              // In the odometry frame.
   Eigen::Vector3d level_up_ = Eigen::Vector3d::UnitZ();  // In the frame of the lidars' map.
-  double height_m_ = 0;  // At the last update.
+  double height_m_ = 0;                                  // At the last update.
   double driven_m_ = 0;
   double external_m_ = 0;  // Of that, on external odometry.
   double heading_doubt_rad_ = 0;

@@ -26,7 +26,8 @@ bool HasOriginOnTheGround(const PerceptionOptions& options) {
 }  // namespace
 
 LidarChannel::LidarChannel(std::size_t index, const PerceptionOptions& options, DecoderFactory make_decoder,
-                           PerceptionObserver& observer, EgoMotion& motion, WorldMap& map, Stopwatch& stopwatch)
+                           PerceptionObserver& observer, EgoMotion& motion, WorldMap& map,
+                           Stopwatch& stopwatch)
     : index_(index),
       options_(options.lidars[index]),
       observer_(observer),
@@ -84,7 +85,9 @@ Floor LidarChannel::BestFloor() const {
   if (configured_height_m_ == 0) return segmenter_->floor_finder().Assumed();
   const Eigen::Vector3f up = tilt_.col(2);
   return {configured_height_m_ / up.z(),
-          found && std::abs(found->sensor_height_m - configured_height_m_) < kPlainlyWrongM / 4 ? found->gradient : Eigen::Vector2f(-up.head<2>() / up.z())};
+          found && std::abs(found->sensor_height_m - configured_height_m_) < kPlainlyWrongM / 4
+              ? found->gradient
+              : Eigen::Vector2f(-up.head<2>() / up.z())};
 }
 
 float LidarChannel::BlindRange(std::size_t direction) const {
@@ -147,7 +150,8 @@ void LidarChannel::StartSegmenter(const BeamLayout& beams) {
   if (segmenter_) segmenter_->Finish();  // So that its last returns get their labels.
   beams_ = beams;
   reach_.emplace(options_.segmenter, options_.field_of_view, beams_);
-  segmenter_ = std::make_unique<Segmenter>(options_.segmenter, beams_, labels_, static_cast<WedgeSink*>(this));
+  segmenter_ =
+      std::make_unique<Segmenter>(options_.segmenter, beams_, labels_, static_cast<WedgeSink*>(this));
   map_.StartLidar(index_, beams_, mount());
   segmenter_->SetVeiled(veiled_);
 }
@@ -231,7 +235,8 @@ bool LidarChannel::Assess(Instant now, Health& health) {
   const Instant since = cloud_count_ > 0 ? newest_time_ : now - LongestWait(turn_period_) - lag;
   if (facts.flowing) facts.view = ViewOf(*segmenter_, since);
   if (facts.flowing)
-    facts.mount_is_wrong = mount_is_wrong_ = mount_check_.Update(segmenter_->floor_finder(), tilt_, motion_.driven_m(), now);
+    facts.mount_is_wrong = mount_is_wrong_ =
+        mount_check_.Update(segmenter_->floor_finder(), tilt_, motion_.driven_m(), now);
 
   LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
   own.model = model_;
@@ -245,7 +250,8 @@ bool LidarChannel::Assess(Instant now, Health& health) {
     for (DirectionSight& sight : facts.view.visibility) sight.range_m = 0;
   }
   AddView(facts.view, health);
-  return reach_ && own.status != Status::kBlind && !facts.mount_is_wrong && !own.reasons.Has(Reason::kCapacity);
+  return reach_ && own.status != Status::kBlind && !facts.mount_is_wrong &&
+         !own.reasons.Has(Reason::kCapacity);
 }
 
 }  // namespace lookout

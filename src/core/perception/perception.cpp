@@ -50,8 +50,8 @@ Perception::Perception(const PerceptionOptions& options, DecoderFactory make_dec
   surroundings_->map().SetBody(options.lidars.front().segmenter.body);
   if (options.starts_clear) surroundings_->map().Vouch(false);
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
-    lidars_.push_back(
-        std::make_unique<LidarChannel>(index, options, make_decoder, observer, motion_, surroundings_->map(), stopwatch_));
+    lidars_.push_back(std::make_unique<LidarChannel>(index, options, make_decoder, observer, motion_,
+                                                     surroundings_->map(), stopwatch_));
   }
   motion_.SetBody(options.lidars.front().segmenter.body);
   detections_.reserve(kUsualMostClusters);
@@ -198,7 +198,8 @@ void Perception::TakeTeacherLabels() {
 
 void Perception::FitMotion(Instant time) {
   stopwatch_.Start();
-  const auto unfitted_s = static_cast<float>(motion_fitted_ == Instant::min() ? 0 : Seconds(time - motion_fitted_));
+  const auto unfitted_s =
+      static_cast<float>(motion_fitted_ == Instant::min() ? 0 : Seconds(time - motion_fitted_));
   motion_fitted_ = time;
   const std::uint32_t reset_count = motion_.steady_reset_count();
   if (motion_.Update(time, SlowestTurn(lidars_))) {
@@ -209,8 +210,10 @@ void Perception::FitMotion(Instant time) {
   if (motion_.steady_reset_count() != reset_count) {
     surroundings_->map().LoseTrack();
   } else if (!motion_.is_known()) {
-    const Eigen::Matrix2f turn = Eigen::Rotation2Df(static_cast<float>(estimate.pose.heading_rad)).toRotationMatrix() * unfitted_s;
-    surroundings_->map().Slip(turn * estimate.twist_covariance.topLeftCorner<2, 2>().cast<float>() * turn.transpose());
+    const Eigen::Matrix2f turn =
+        Eigen::Rotation2Df(static_cast<float>(estimate.pose.heading_rad)).toRotationMatrix() * unfitted_s;
+    surroundings_->map().Slip(turn * estimate.twist_covariance.topLeftCorner<2, 2>().cast<float>() *
+                              turn.transpose());
   }
   stopwatch_.Lap(Stage::kOdometry);
 }

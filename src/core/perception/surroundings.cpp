@@ -27,7 +27,8 @@ void Surroundings::SetZones(std::span<const Zone> zones) {
   map_.SetWatched(AreaOf(zones));
 }
 
-void Surroundings::Describe(const Moment& moment, std::span<const LidarChannel* const> lidars, Snapshot& snapshot) {
+void Surroundings::Describe(const Moment& moment, std::span<const LidarChannel* const> lidars,
+                            Snapshot& snapshot) {
   moment_ = moment;
   remembered_.Update(map_, moment, snapshot.tracks);
   JudgeZones({zones_.data(), zones_.size()}, map_, moment, snapshot.zones);
@@ -43,7 +44,8 @@ void Surroundings::Describe(const Moment& moment, std::span<const LidarChannel* 
       sight.nearest_m = std::min(sight.nearest_m, lidar->BlindRange(i));
       set_back_m = std::max(set_back_m, -lidar->mount().position_m.head<2>().dot(MiddleOf(i)));
     }
-    snapshot.free_range_m[i] = moment.sees ? std::clamp(sight.range_m - set_back_m, 0.0F, free.to_hazard_m[i]) : 0;
+    snapshot.free_range_m[i] =
+        moment.sees ? std::clamp(sight.range_m - set_back_m, 0.0F, free.to_hazard_m[i]) : 0;
     snapshot.drop_range_m[i] = std::isinf(free.to_drop_m[i]) ? 0 : free.to_drop_m[i];
   }
 }

@@ -41,7 +41,8 @@ float BodyOverSensor(const SegmenterOptions& options) {
 
 }  // namespace
 
-Segmenter::Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels, WedgeSink* wedges)
+Segmenter::Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels,
+                     WedgeSink* wedges)
     : headroom_m_(options.headroom_m),
       body_over_sensor_m_(BodyOverSensor(options)),
       beam_spacing_rad_(BeamSpacing(beams)),
@@ -213,7 +214,8 @@ void Segmenter::RemoveNextGround(Instant time) {
   cell_builder_.Build(grounded_, wedge, profile_, Headroom(), grid_[grounded_]);
   const bool sees = profile_.ShowsSight();
   if (sees) last_seen_[WedgeSlot(grounded_)] = time;
-  if (wedges_ != nullptr) wedges_->OnWedge(grounded_, wedge, {time, sees, wedge.points.size() < unsifted_count});
+  if (wedges_ != nullptr)
+    wedges_->OnWedge(grounded_, wedge, {time, sees, wedge.points.size() < unsifted_count});
   grid_[grounded_].time = time;
   sorter_.Recycle(grounded_++, last_packet_.has_value());
 }

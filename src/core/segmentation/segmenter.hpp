@@ -42,7 +42,8 @@ class WedgeSink {
 // is.
 class Segmenter {
  public:
-  Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels = nullptr, WedgeSink* wedges = nullptr);
+  Segmenter(const SegmenterOptions& options, const BeamLayout& beams, PointLabelSink* labels = nullptr,
+            WedgeSink* wedges = nullptr);
 
   void Add(const RayBatch& packet);
 
@@ -74,7 +75,9 @@ class Segmenter {
     return gate_.VisibilityAt(sorter_.SlotAt(bearing_rad));
   }
 
-  [[nodiscard]] const Visibility& VisibilityIn(WedgeNumber number) const { return gate_.VisibilityAt(WedgeSlot(number)); }
+  [[nodiscard]] const Visibility& VisibilityIn(WedgeNumber number) const {
+    return gate_.VisibilityAt(WedgeSlot(number));
+  }
 
   // The directions in which a camera sees smoke.
   void SetVeiled(const Directions& veiled);

@@ -38,9 +38,11 @@ std::size_t DirectionTo(const Eigen::Vector2f& place_m) {
 void ShortenTo(const Eigen::Vector2f& place_m, RangeByDirection& ranges_m) {
   constexpr float kHalfCellM = 0.05F;
   const float range_m = std::max(place_m.norm(), 0.01F);
-  const Eigen::Vector2f aside_m = Eigen::Vector2f(-place_m.y(), place_m.x()) * std::max(kHalfCellM / range_m, kSliceRad / 2);
+  const Eigen::Vector2f aside_m =
+      Eigen::Vector2f(-place_m.y(), place_m.x()) * std::max(kHalfCellM / range_m, kSliceRad / 2);
   const std::size_t end = Next(DirectionTo(place_m + aside_m));
-  for (std::size_t i = DirectionTo(place_m - aside_m); i != end; i = Next(i)) ranges_m[i] = std::min(ranges_m[i], range_m);
+  for (std::size_t i = DirectionTo(place_m - aside_m); i != end; i = Next(i))
+    ranges_m[i] = std::min(ranges_m[i], range_m);
 }
 
 }  // namespace
@@ -54,7 +56,8 @@ FreeRanges FreeRangesOf(const WorldMap& map, const Moment& moment) {
     if (mark.is_used && !mark.is_lone) ShortenTo(into_vehicle * mark.place_m, free.to_hazard_m);
   }
   for (const WorldMap::FarSolid& far : map.far_solids()) {
-    if (far.time > moment.time - 2 * map.moment().turn_period) ShortenTo(into_vehicle * far.place_m, free.to_hazard_m);
+    if (far.time > moment.time - 2 * map.moment().turn_period)
+      ShortenTo(into_vehicle * far.place_m, free.to_hazard_m);
   }
   for (const Terrain::Fault& fault : map.faults()) {
     const MapCell& cell = map.cells()[fault.index];

@@ -42,16 +42,22 @@ bool AnyAround(const Eigen::Vector2i& index, int reach, auto holds) {
 }
 
 // Why something that reaches `height_m` may be hiding in a cell.
-std::optional<CauseKind> DoubtOf(const WorldMap& map, const Eigen::Vector2i& index, float height_m, Instant now) {
+std::optional<CauseKind> DoubtOf(const WorldMap& map, const Eigen::Vector2i& index, float height_m,
+                                 Instant now) {
   const CellGrid& cells = map.cells();
   const float height_cm = std::min<float>(100 * height_m, MapCell::kAnyHeightCm - 1);
-  const auto is_open = [&](const MapCell& cell) { return cell.cover == Cover::kOpen || cell.lowest_cm <= height_cm; };
-  const auto is_watched = [&](const Eigen::Vector2i& at) { return is_open(cells[at]) && IsFresh(map, cells[at], now, kFreshTurns); };
+  const auto is_open = [&](const MapCell& cell) {
+    return cell.cover == Cover::kOpen || cell.lowest_cm <= height_cm;
+  };
+  const auto is_watched = [&](const Eigen::Vector2i& at) {
+    return is_open(cells[at]) && IsFresh(map, cells[at], now, kFreshTurns);
+  };
   const auto is_proven = [&](const Eigen::Vector2i& at) {
     return cells[at].hidden_cm <= height_cm && IsFresh(map, cells[at], now, kGapTurns);
   };
   const auto hides_nothing = [&](const Eigen::Vector2i& at) {
-    return cells[at].cover != Cover::kUnswept && (cells[at].hiders == 0 || !map.hidden().WhoMayBeAt(at, Stamp(now)));
+    return cells[at].cover != Cover::kUnswept &&
+           (cells[at].hiders == 0 || !map.hidden().WhoMayBeAt(at, Stamp(now)));
   };
   if (is_watched(index) && is_proven(index) && hides_nothing(index)) return std::nullopt;
 
@@ -59,11 +65,15 @@ std::optional<CauseKind> DoubtOf(const WorldMap& map, const Eigen::Vector2i& ind
   const float range_m = (cells.MiddleOf(index) - map.moment().vehicle_m).norm();
   const int aside = 1 + static_cast<int>(range_m * kSliceRad / (2.5F * cells.cell_m()));
   if (!AnyAround(index, aside, is_watched)) {
-    const auto was_watched = [&](const Eigen::Vector2i& at) { return is_open(cells[at]) && IsFresh(map, cells[at], now, kGapTurns); };
+    const auto was_watched = [&](const Eigen::Vector2i& at) {
+      return is_open(cells[at]) && IsFresh(map, cells[at], now, kGapTurns);
+    };
     const int gap = aside + static_cast<int>(kHalfGapM / cells.cell_m());
     if (!AnyAround(index, aside, was_watched) || !AnyAround(index, gap, is_watched)) {
       const auto is_covered_by = [&](Cover cover) {
-        return AnyAround(index, aside, [&](const Eigen::Vector2i& at) { return cells[at].cover == cover && IsFresh(map, cells[at], now, kFreshTurns); });
+        return AnyAround(index, aside, [&](const Eigen::Vector2i& at) {
+          return cells[at].cover == cover && IsFresh(map, cells[at], now, kFreshTurns);
+        });
       };
       if (is_covered_by(Cover::kVeil)) return CauseKind::kSmoke;
       if (is_covered_by(Cover::kShadow)) return CauseKind::kShadow;
@@ -79,7 +89,12 @@ std::optional<CauseKind> DoubtOf(const WorldMap& map, const Eigen::Vector2i& ind
 class Inquiry {
  public:
   Inquiry(const Zone& zone, const WorldMap& map, const Moment& moment)
-      : zone_(zone), corners_(CornersOf(zone.corners)), bounds_(BoundsOf(corners_)), map_(map), moment_(moment), into_vehicle_(moment.IntoVehicle()) {}
+      : zone_(zone),
+        corners_(CornersOf(zone.corners)),
+        bounds_(BoundsOf(corners_)),
+        map_(map),
+        moment_(moment),
+        into_vehicle_(moment.IntoVehicle()) {}
 
   void AskMarks() {
     const Eigen::AlignedBox2f area = bounds_.transformed(moment_.IntoMap());
@@ -120,12 +135,15 @@ class Inquiry {
       const Eigen::Vector2f place_m = into_vehicle_ * cells.MiddleOf(index);
       if (!bounds_.contains(place_m)) return;
       const auto doubt = DoubtOf(map_, index, zone_.top_to_see_m(), moment_.time);
-      if (doubt && IsNearer(*doubt, place_m) && Contains(corners_, place_m) && !map_.IsOverBody(place_m)) Note(*doubt, place_m);
+      if (doubt && IsNearer(*doubt, place_m) && Contains(corners_, place_m) && !map_.IsOverBody(place_m))
+        Note(*doubt, place_m);
     });
     // A zone may be so narrow that it holds no cell's middle.
     for (const Eigen::Vector2f& corner_m : corners_) {
-      const auto doubt = DoubtOf(map_, cells.IndexOf(moment_.IntoMap() * corner_m), zone_.top_to_see_m(), moment_.time);
-      if (doubt && bounds_.sizes().minCoeff() < 2 * cells.cell_m() && !map_.IsOverBody(corner_m)) Note(*doubt, corner_m);
+      const auto doubt =
+          DoubtOf(map_, cells.IndexOf(moment_.IntoMap() * corner_m), zone_.top_to_see_m(), moment_.time);
+      if (doubt && bounds_.sizes().minCoeff() < 2 * cells.cell_m() && !map_.IsOverBody(corner_m))
+        Note(*doubt, corner_m);
     }
   }
 
@@ -141,7 +159,9 @@ class Inquiry {
       const auto known = std::ranges::find(before, kind, &Cause::kind);
       report.causes.push_back({kind, *places_m_[i], known == before.end() ? moment_.time : known->since});
     }
-    report.state = nearest_m_ ? ZoneState::kOccupied : report.causes.empty() ? ZoneState::kClear : ZoneState::kUnknown;
+    report.state = nearest_m_              ? ZoneState::kOccupied
+                   : report.causes.empty() ? ZoneState::kClear
+                                           : ZoneState::kUnknown;
   }
 
  private:
@@ -149,21 +169,24 @@ class Inquiry {
     const Eigen::Vector2f place_m = into_vehicle_ * mark.place_m;
     const bool is_live = TurnsSince(map_, mark.hit, moment_.time) <= kFreshTurns + map_.lag_turns();
     if (IsNear(place_m, kMarkRadiusM)) {
-      const CauseKind kind = mark.is_faint ? CauseKind::kSmoke
+      const CauseKind kind = mark.is_faint                 ? CauseKind::kSmoke
                              : mark.moves && !mark.is_lone ? CauseKind::kTrack
-                             : is_live || mark.is_lone ? CauseKind::kReturn
-                                                       : CauseKind::kRemembered;
+                             : is_live || mark.is_lone     ? CauseKind::kReturn
+                                                           : CauseKind::kRemembered;
       return Note(kind, place_m, !mark.is_doubtful());
     }
     if (mark.is_doubtful()) return;
-    if (!mark.way.isZero() && IsNear(place_m + into_vehicle_.linear() * mark.way, kMarkRadiusM)) Note(CauseKind::kTrack, place_m, false);
+    if (!mark.way.isZero() && IsNear(place_m + into_vehicle_.linear() * mark.way, kMarkRadiusM))
+      Note(CauseKind::kTrack, place_m, false);
     if (mark.sticks_out && IsNear(place_m, kOverhangM) &&
         DistanceToOverlap(corners_, corners_) < place_m.norm())
       Note(CauseKind::kHidden, place_m);
     if (!is_live) AskBlurred(place_m, mark.pose_doubt_m);
   }
 
-  [[nodiscard]] float Blur(float then_m) const { return std::min(map_.pose_doubt().total_m - then_m, kMostBlurM); }
+  [[nodiscard]] float Blur(float then_m) const {
+    return std::min(map_.pose_doubt().total_m - then_m, kMostBlurM);
+  }
 
   void AskBlurred(const Eigen::Vector2f& place_m, float then_m) {
     const float blur_m = Blur(then_m);
@@ -171,8 +194,10 @@ class Inquiry {
     const PoseDoubt& doubt = map_.pose_doubt();
     const Eigen::Vector2f along_m = into_vehicle_.linear() * doubt.along * blur_m;
     const Eigen::Vector2f aside_m = Eigen::Vector2f(-along_m.y(), along_m.x()) * doubt.aside_share;
-    const std::array<Eigen::Vector2f, 4> blurred{place_m + along_m, place_m + aside_m, place_m - along_m, place_m - aside_m};
-    if (bounds_.intersects(BoundsOf(blurred)) && DistanceToOverlap(corners_, blurred)) Note(CauseKind::kDoubtfulPose, place_m);
+    const std::array<Eigen::Vector2f, 4> blurred{place_m + along_m, place_m + aside_m, place_m - along_m,
+                                                 place_m - aside_m};
+    if (bounds_.intersects(BoundsOf(blurred)) && DistanceToOverlap(corners_, blurred))
+      Note(CauseKind::kDoubtfulPose, place_m);
   }
 
   [[nodiscard]] bool IsNear(const Eigen::Vector2f& place_m, float within_m) const {
@@ -187,7 +212,8 @@ class Inquiry {
 
   void Note(CauseKind kind, const Eigen::Vector2f& place_m, bool is_sure = true) {
     if (IsNearer(kind, place_m)) places_m_[static_cast<std::size_t>(kind)] = place_m;
-    if (is_sure && kind <= CauseKind::kStep) nearest_m_ = std::min(nearest_m_.value_or(INFINITY), place_m.norm());
+    if (is_sure && kind <= CauseKind::kStep)
+      nearest_m_ = std::min(nearest_m_.value_or(INFINITY), place_m.norm());
   }
 
   const Zone& zone_;
@@ -208,7 +234,8 @@ bool IsKnownFree(const WorldMap& map, const Eigen::Vector2i& index, float height
   return AnyAround(index, 1, was_low) && !DoubtOf(map, index, height_m, now);
 }
 
-void JudgeZones(std::span<const Zone> zones, const WorldMap& map, const Moment& moment, ZoneReports& reports) {
+void JudgeZones(std::span<const Zone> zones, const WorldMap& map, const Moment& moment,
+                ZoneReports& reports) {
   reports.resize(zones.size());
   for (std::size_t i = 0; i < zones.size(); ++i) {
     Inquiry inquiry(zones[i], map, moment);

@@ -15,7 +15,8 @@ constexpr float kSameThingM = 0.15F;
 bool ReachesInto(const Zone& zone, const WorldMap& map, const TrackReport& track) {
   constexpr float kStandsBelowM = 1;
   const float bottom_m = track.bottom_m - map.floor_m();
-  return (bottom_m < kStandsBelowM || bottom_m <= zone.top_m) && (zone.bottom_m == 0 || track.top_m - map.floor_m() >= zone.bottom_m);
+  return (bottom_m < kStandsBelowM || bottom_m <= zone.top_m) &&
+         (zone.bottom_m == 0 || track.top_m - map.floor_m() >= zone.bottom_m);
 }
 
 void NameTracks(std::span<const TrackReport> tracks, const WorldMap& map, ZoneReport& report) {
@@ -25,20 +26,24 @@ void NameTracks(std::span<const TrackReport> tracks, const WorldMap& map, ZoneRe
   for (const TrackReport& track : tracks) {
     const Corners footprint = CornersOf(track.footprint);
     if (!bounds.intersects(BoundsOf(footprint)) || !ReachesInto(report.zone, map, track)) continue;
-    if (const auto distance_m = DistanceToOverlap(zone, footprint)) inside.emplace_back(*distance_m, track.id);
+    if (const auto distance_m = DistanceToOverlap(zone, footprint))
+      inside.emplace_back(*distance_m, track.id);
   }
   std::ranges::sort(inside);
-  for (const auto& [distance_m, id] : inside | std::views::take(kMaxTracksInZone)) report.track_ids.push_back(id);
+  for (const auto& [distance_m, id] : inside | std::views::take(kMaxTracksInZone))
+    report.track_ids.push_back(id);
 }
 
-std::optional<float> TimeToContact(std::span<const TrackReport> tracks, const WorldMap& map, const Moment& moment, const Zone& zone) {
+std::optional<float> TimeToContact(std::span<const TrackReport> tracks, const WorldMap& map,
+                                   const Moment& moment, const Zone& zone) {
   const ContactForecast forecast(moment.twist);
   const Corners corners = CornersOf(zone.corners);
   const Eigen::AlignedBox2f bounds = BoundsOf(corners);
   const ContactForecast::Ways still = ContactForecast::Ways::Zero();
   std::optional<float> soonest_s;
   const auto foresee = [&](Corners shape, const ContactForecast::Ways& ways_m) {
-    if (const auto time_s = forecast.Time(corners, bounds, shape, ways_m, soonest_s.value_or(ContactForecast::kHorizonS)))
+    if (const auto time_s =
+            forecast.Time(corners, bounds, shape, ways_m, soonest_s.value_or(ContactForecast::kHorizonS)))
       soonest_s = time_s;
   };
   for (const TrackReport& track : tracks) {
@@ -77,7 +82,8 @@ bool IsHiddenAt(const WorldMap& map, const Moment& moment, const TrackReport& tr
 
 }  // namespace
 
-void RelateTracks(std::span<const TrackReport> tracks, const WorldMap& map, const Moment& moment, ZoneReports& reports) {
+void RelateTracks(std::span<const TrackReport> tracks, const WorldMap& map, const Moment& moment,
+                  ZoneReports& reports) {
   for (ZoneReport& report : reports) {
     if (report.state == ZoneState::kOccupied) {
       NameTracks(tracks, map, report);
@@ -102,7 +108,9 @@ void RememberedTracks::Update(const WorldMap& map, const Moment& moment, std::ve
     track.unseen += moment.time - kept.time;
     return track;
   };
-  const auto is_near = [&](const TrackReport& track) { return track.box.centre_m.norm() < map.moment().reach_m - kLongestKeptM; };
+  const auto is_near = [&](const TrackReport& track) {
+    return track.box.centre_m.norm() < map.moment().reach_m - kLongestKeptM;
+  };
   const auto is_kept = [&](const TrackReport& track) {
     return std::ranges::any_of(kept_, [&](const Kept& kept) { return kept.track.id == track.id; });
   };
@@ -111,8 +119,9 @@ void RememberedTracks::Update(const WorldMap& map, const Moment& moment, std::ve
     return !is_near(track) || !IsHiddenAt(map, moment, track);
   });
   for (const TrackReport& track : tracks) {
-    if (track.unseen <= map.moment().turn_period * 5 / 4 || track.carried || track.age - track.unseen < kLeastAcquaintance ||
-        track.box.length_m > kLongestKeptM || !is_near(track) || kept_.size() == kMostKept || is_kept(track) || !IsHiddenAt(map, moment, track))
+    if (track.unseen <= map.moment().turn_period * 5 / 4 || track.carried ||
+        track.age - track.unseen < kLeastAcquaintance || track.box.length_m > kLongestKeptM ||
+        !is_near(track) || kept_.size() == kMostKept || is_kept(track) || !IsHiddenAt(map, moment, track))
       continue;
     TrackReport& kept = kept_.emplace_back(Kept{track, moment.pose, moment.time}).track;
     kept.remembered = true;
@@ -124,7 +133,8 @@ void RememberedTracks::Update(const WorldMap& map, const Moment& moment, std::ve
   // Most who walk in walk on, so the tracker's guess stands for as long as it has one.
   std::erase_if(tracks, [&](const TrackReport& track) { return !track.moving && is_kept(track); });
   for (const Kept& kept : kept_) {
-    if (std::ranges::count(tracks, kept.track.id, &TrackReport::id) == 0 && tracks.size() < kMaxTracks) tracks.push_back(as_seen_now(kept));
+    if (std::ranges::count(tracks, kept.track.id, &TrackReport::id) == 0 && tracks.size() < kMaxTracks)
+      tracks.push_back(as_seen_now(kept));
   }
 }
 

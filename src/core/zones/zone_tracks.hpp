@@ -8,9 +8,11 @@
 namespace lookout {
 
 // Names the tracks in each zone, and foresees when one will enter. No zone's state depends on it.
-void RelateTracks(std::span<const TrackReport> tracks, const WorldMap& map, const Moment& moment, ZoneReports& reports);
+void RelateTracks(std::span<const TrackReport> tracks, const WorldMap& map, const Moment& moment,
+                  ZoneReports& reports);
 
-// Keeps the reports of tracks that the beams have lost, for as long as the map holds something in their place.
+// Keeps the reports of tracks that the beams have lost, for as long as the map holds something in their
+// place.
 class RememberedTracks {
  public:
   RememberedTracks() { kept_.reserve(kMostKept); }

@@ -15,9 +15,12 @@ class SimulationRecorder {
   SimulationRecorder(const std::filesystem::path& path, const Config& config);
 
   void Write(const Simulation::Reading& reading, Instant arrival);
+  void WriteConfirmation(Instant time);
   void Close();
 
  private:
+  void WriteInput(Instant time);
+
   DraftFile draft_;
   RecordingWriter writer_;
   v1::RecordedInput input_;

@@ -37,7 +37,8 @@ class RouteFollower {
 class ClosedLoop {
  public:
   ClosedLoop(const Course& course, GuardMethod method, SimulationRecorder* recorder)
-      : recorder_(recorder), simulation_(course.scene),
+      : recorder_(recorder),
+        simulation_(course.scene),
         live_(simulation_.live()),
         director_(course, live_.world),
         referee_(course, live_, director_),
@@ -79,7 +80,7 @@ class ClosedLoop {
     if (is_led || referee_.forced_stop_s() > kConfirmedAfterS) {
       referee_.Vouch(time_s, is_led);
       guard_->Confirm(now);
-      if (recorder_ != nullptr) recorder_->Write(Confirmation{now});
+      if (recorder_ != nullptr) recorder_->WriteConfirmation(now);
     }
     if (verdict.is_clear || referee_.is_anything_near()) led_until_m_ = -INFINITY;
 

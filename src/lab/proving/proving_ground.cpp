@@ -124,8 +124,8 @@ ScoreTable PoseTable(const std::vector<FinishedRun>& runs) {
 
 void AddPictures(const std::vector<FinishedRun>& runs, const ProvingTrial& trial, Report& report) {
   constexpr std::size_t kMostPictures = 200;
-  constexpr std::array kWords{"False clear", "Contact", "Stuck for good, which ended the run", "Stuck",
-                              "False stop", "Forced stop"};
+  constexpr std::array kWords{"False clear", "Contact",    "Stuck for good, which ended the run",
+                              "Stuck",       "False stop", "Forced stop"};
   const GuardMethod method = trial.methods.front();
   std::multimap<Failure::Kind, Picture> pictures;
   for (const FinishedRun& run : runs) {

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <cstring>
 #include <ranges>
 #include <utility>
 
@@ -23,8 +23,11 @@ std::string WordsOf(const Snapshot& snapshot) {
   const ZoneReport& zone = snapshot.zones.front();
   std::string words = std::string("Lookout calls the zone ") + kStates[static_cast<std::size_t>(zone.state)];
   for (const Cause& cause : zone.causes) {
-    const std::string& name = v1::CauseKind_Name(static_cast<v1::CauseKind>(static_cast<int>(cause.kind) + 1));
-    words += fmt::format(", {} at {:.1f} {:.1f}", boost::algorithm::to_lower_copy(name.substr(std::strlen("CAUSE_KIND_"))), cause.place_m.x(), cause.place_m.y());
+    const std::string& name =
+        v1::CauseKind_Name(static_cast<v1::CauseKind>(static_cast<int>(cause.kind) + 1));
+    words += fmt::format(", {} at {:.1f} {:.1f}",
+                         boost::algorithm::to_lower_copy(name.substr(std::strlen("CAUSE_KIND_"))),
+                         cause.place_m.x(), cause.place_m.y());
   }
   const char* separator = "; its health: ";
   for (int i = 0; std::cmp_less(i, kReasonCount); ++i) {

@@ -113,7 +113,7 @@ TEST(Referee, MetresOnWhichTheVehicleIsLedAreKeptApart) {
   const Director director(course, simulation.live().world);
   Referee referee(course, simulation.live(), director);
   referee.Judge({Instant(1s), true});
-  referee.Vouch(1);
+  referee.Vouch(1, true);
   referee.Judge({Instant(3s), true});
   referee.Judge({Instant(4s), true});
   EXPECT_NEAR(referee.tally().driven_m, 4, 1e-3);
