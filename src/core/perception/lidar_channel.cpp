@@ -49,8 +49,10 @@ void LidarChannel::Segment(std::span<const RayBatch> packets) {
   for (const RayBatch& packet : packets) stream_watch_.Add(packet);
   const std::string_view model = decoder_->Status(packets.back().arrival).model;
   if (std::exchange(model_, model) != model) StartSegmenter(decoder_->beams());
-  for (const RayBatch& packet : packets)
-    motion_.Add(index_, {packet.points, packet.aims, packet.time}, packet.turn_period);
+  if (!is_stream_faulty()) {
+    for (const RayBatch& packet : packets)
+      motion_.Add(index_, {packet.points, packet.aims, packet.time}, packet.turn_period);
+  }
   Level(packets.back().time);
   stopwatch_.Lap(Stage::kOdometry);
   for (const RayBatch& packet : packets) {

@@ -205,7 +205,7 @@ TEST_F(Pace, LatenessOutlastsAnOutageAndAStepBackButNotAReboot) {
   Send(1s);
   EXPECT_TRUE(watch.is_late());
   now += 10s;
-  stamp = {};
+  stamp = 20min;
   Send(1ms);
   EXPECT_FALSE(IsFaulty());
 }
