@@ -163,10 +163,10 @@ TEST(Exposure, ByDefaultOnlyTheLidarPortIsReachable) {
       if (number.ends_with(':')) sockets.push_back((table + ' ').append(address));
     }
   }
-  // 127.0.0.1:7400, 127.0.0.1:7401, the viewers' stream and 0.0.0.0:2368.
-  EXPECT_THAT(sockets,
-              testing::UnorderedElementsAre("tcp 0100007F:1CE8", "tcp 0100007F:1CE9",
-                                            testing::StartsWith("tcp 0100007F:"), "udp 00000000:0940"));
+  // 127.0.0.1:7400, 127.0.0.1:7401, the viewers' stream, the grid and 0.0.0.0:2368.
+  EXPECT_THAT(sockets, testing::UnorderedElementsAre(
+                           "tcp 0100007F:1CE8", "tcp 0100007F:1CE9", testing::StartsWith("tcp 0100007F:"),
+                           testing::StartsWith("tcp 0100007F:"), "udp 00000000:0940"));
 }
 
 TEST(Keys, AreMadePrivateAndOverwriteNothing) {

@@ -37,6 +37,7 @@ TEST_F(PlayTest, SilenceShowsAsBlindAndAGapOfYearsEnds) {
     PcapWriter writer(capture);
     Record(writer, 200);
     sensor.now += gap;
+    sensor.stamp_us += 1e6 * Seconds(gap);
     Record(writer, 200);
     writer.Close();
     const Played played(capture);
