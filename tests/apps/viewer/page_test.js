@@ -98,6 +98,20 @@ test("a recording shows its points and tracks, and can be sought, stepped and in
   await page.locator("#player:not(.playing)").waitFor();
 });
 
+test("a click follows a change of view that has not been drawn yet", async (t) => {
+  const { page } = await openViewer(t, browser, record(t).words);
+  await pauseAt(page, 2);
+  await page.locator("#tracks button", { hasText: /Pedestrian.*still/ }).waitFor();
+  await page.evaluate(async () => {
+    const nextFrame = requestAnimationFrame;
+    globalThis.requestAnimationFrame = () => 0;
+    await new Promise((done) => nextFrame(done));
+  });
+  await page.getByRole("button", { name: "From above" }).click();
+  await page.mouse.click(...(await pixelOf(page, 6, 2)));
+  assert.match(await page.locator("#details").innerText(), /still/);
+});
+
 test("what is drawn is YAML that Lookout accepts and shows", async (t) => {
   const { folder, words } = record(t);
   const { page } = await openViewer(t, browser, words);

@@ -126,16 +126,23 @@ export class Stage {
     }
   }
 
+  /** Three.js updates a camera's matrices only when it draws, and a click may come before that. */
+  #currentCamera() {
+    const camera = this.#cameras[this.#view];
+    camera.updateMatrixWorld();
+    return camera;
+  }
+
   /** In CSS pixels, or null if it is behind the camera. @param {Xyz} place @returns {Xy | null} */
   toScreen(place) {
-    const { x, y, z } = new THREE.Vector3(...place).project(this.#cameras[this.#view]);
+    const { x, y, z } = new THREE.Vector3(...place).project(this.#currentCamera());
     return Math.abs(z) > 1 ? null : [((1 + x) / 2) * this.canvas.clientWidth, ((1 - y) / 2) * this.canvas.clientHeight];
   }
 
   /** The line of sight through a pixel. @param {Xy} pixel */
   rayAt([x, y]) {
     const caster = new THREE.Raycaster();
-    caster.setFromCamera({ x: (2 * x) / this.canvas.clientWidth - 1, y: 1 - (2 * y) / this.canvas.clientHeight }, this.#cameras[this.#view]);
+    caster.setFromCamera({ x: (2 * x) / this.canvas.clientWidth - 1, y: 1 - (2 * y) / this.canvas.clientHeight }, this.#currentCamera());
     return caster.ray;
   }
 
