@@ -109,7 +109,7 @@ void SurfaceMap::Fit(Voxel& voxel, float size_m, bool is_floor) {
 
 // If a wrong attitude hid the floor, nothing would be left to mend it.
 SurfaceMap::Hit SurfaceMap::Find(const MapPoint& point) {
-  const Hit hit = FindInLayer(point);
+  Hit hit = FindInLayer(point);
   if (hit.surfel != nullptr || point.is_floor || !point.may_be_floor) return hit;
   Hit floor = FindInLayer({point.place_m, point.sight_m, true});
   floor.is_complete = hit.is_complete;

@@ -23,10 +23,9 @@ constexpr Duration kDormantAfter = 5s;
 constexpr float kViewSlotsPerTurn = 15'000;
 
 // The spread of the velocity at which it is no longer known; at which surfaces can no longer be told from
-// their neighbours; and the most that is reported, also where two motions fit.
+// their neighbours; and that which is reported where two motions fit.
 constexpr double kKnownSigmaMps = 0.22;
 constexpr double kAdriftSigmaMps = 0.35;
-constexpr double kUnknownSigmaMps = 3;
 constexpr double kAmbiguousSigmaMps = 20;
 constexpr double kHardestBrakingMps2 = 3;
 constexpr double kCoastingS = 10;
@@ -42,7 +41,7 @@ const MotionStep kFoundSigmas =
 }  // namespace
 
 LidarOdometry::LidarOdometry(std::span<const OdometryLidar> lidars)
-    : map_(kMapVoxels), matcher_(kMostSamples), search_(kMostSamples), adrift_sigma_mps_(kUnknownSigmaMps) {
+    : map_(kMapVoxels), matcher_(kMostSamples), search_(kMostSamples) {
   rig_.lidars_m.fill(Eigen::Vector3f::Zero());
   for (const OdometryLidar& lidar : lidars) {
     rig_.lidars_m.at(lidars_.size()) = lidar.mount.position_m;
@@ -348,10 +347,9 @@ void LidarOdometry::BeginMap(const Kinematics& motion, Duration turn_period) {
   has_map_ = true;
 }
 
-// Gathers two dense turns whenever the motion is to be sought, and then seeks it.
-bool LidarOdometry::Search(Duration turn_period) {
+// Gathers two dense turns whenever the motion is to be sought. Returns true once it has them.
+bool LidarOdometry::Gather(Duration turn_period) {
   const Instant now = motion_.time;
-  has_relocated_ = false;
   if (is_placed_ && (drift_.count == 0 || now < search_due_)) {
     gathering_since_.reset();
     return false;
@@ -374,6 +372,13 @@ bool LidarOdometry::Search(Duration turn_period) {
   std::ranges::sort(gathered_, {}, [](const SampledReturn& sample) {
     return std::tuple(sample.time, sample.place_m.x(), sample.place_m.y());
   });
+  return true;
+}
+
+bool LidarOdometry::Search(Duration turn_period) {
+  const Instant now = motion_.time;
+  has_relocated_ = false;
+  if (!Gather(turn_period)) return false;
 
   const Kinematics believed = filter_.motion();
   search_.SetAided(wheel_state(true) == AidState::kInUse);

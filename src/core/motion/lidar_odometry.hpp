@@ -53,6 +53,9 @@ class LidarOdometry {
   }
 
  private:
+  // The most that the spread of the velocity grows to while it is adrift.
+  static constexpr double kUnknownSigmaMps = 3;
+
   struct Lidar {
     ReturnSampler sampler;
     EmptySpace empty_space{};
@@ -74,6 +77,7 @@ class LidarOdometry {
   void HoldIfStanding(const MotionStep& step, Duration turn_period);
   void ExtendMap();
   void LoseMap();
+  bool Gather(Duration turn_period);
   bool Search(Duration turn_period);
   void BeginMap(const Kinematics& motion, Duration turn_period);
 
@@ -104,7 +108,7 @@ class LidarOdometry {
   bool has_relocated_ = false;
   bool is_ambiguous_ = false;
   Drift drift_{.count = 2};
-  double adrift_sigma_mps_;
+  double adrift_sigma_mps_ = kUnknownSigmaMps;
 
   // Of the matches on upright surfaces, in about the last turn.
   float matched_ = 0;

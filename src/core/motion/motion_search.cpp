@@ -78,7 +78,8 @@ Drift MotionSearch::PickWitnesses(std::span<const SampledReturn> turn, const Kin
   matcher_.Match(turn, Placer(motion, rig), {}, scratch_);
   const auto facing_of = [](const SurfaceMatch& match) {
     const float half_turns = std::atan2(match.normal.y(), match.normal.x()) / std::numbers::pi_v<float> + 2;
-    return match.is_upright() ? static_cast<std::size_t>(half_turns * kFacings + 0.5F) % kFacings : kFacings;
+    return match.is_upright() ? static_cast<std::size_t>(std::lround(half_turns * kFacings)) % kFacings
+                              : kFacings;
   };
   std::array<std::size_t, kFacings + 1> totals{};
   std::ranges::fill(is_taken_, 0);

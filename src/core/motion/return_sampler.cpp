@@ -66,7 +66,8 @@ void ReturnSampler::Sample(const TimedReturns& returns, Duration turn_period, fl
     const Point& point = returns.points[next_slot_];
     const Eigen::Vector3f sight_m(point.x_m, point.y_m, point.z_m);
     const float range_m = sight_m.norm();
-    if (!(range_m > min_range_m_ && range_m < max_range_m_)) continue;
+    const bool is_in_range = range_m > min_range_m_ && range_m < max_range_m_;  // NaN is not.
+    if (!is_in_range) continue;
     const bool is_low = up.dot(sight_m) < floor_from_sensor_m + kLowSlope * range_m;
     const float own_weight = std::min(range_m, kFullWeightM) * (is_low ? kFloorWeight : 1);
     weight += own_weight;

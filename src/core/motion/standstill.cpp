@@ -54,20 +54,11 @@ std::size_t Standstill::CountWitnesses() const {
   return witnesses.size();
 }
 
-Standstill::Verdict Standstill::Update(const Kinematics& motion, std::span<const SampledReturn> samples,
-                                       std::span<const SurfaceMatch> matches, const MotionStep& step,
-                                       Duration turn_period, SurfaceMap& map) {
-  if (!anchor_) {
-    Settle(motion);
-    return Verdict::kNone;
-  }
+// A match votes if it fits either the held pose or the moving one, and clearly not both.
+void Standstill::TakeVotes(const Kinematics& motion, std::span<const SampledReturn> samples,
+                           std::span<const SurfaceMatch> matches, const MotionStep& step,
+                           const SurfaceMap& map) {
   const Vector6d back = motion.StepTo(*anchor_);
-  disturbed_ = back.head<3>().norm() > kCalmM || back.tail<3>().norm() > kCalmRad;
-  if (back.tail<3>().norm() > kTurnedRad || std::abs(back.z()) > 2 * kTellingM) End();
-  if (back.head<3>().norm() < kTellingM) voting_since_.reset();
-  if (!anchor_ || back.head<3>().norm() < kTellingM) return Verdict::kNone;
-
-  if (!voting_since_) voting_since_ = motion.time;
   const Eigen::Matrix<float, 12, 1> as_moving = step.cast<float>();
   Eigen::Matrix<float, 12, 1> as_standing = as_moving;
   as_standing += (MotionStep() << back, -motion.velocity_mps, -motion.rate_radps).finished().cast<float>();
@@ -83,6 +74,23 @@ Standstill::Verdict Standstill::Update(const Kinematics& motion, std::span<const
     if (standing_m > moving_m || may_witness)
       votes_.push_back({motion.time, match.voxel, standing_m < moving_m});
   }
+}
+
+Standstill::Verdict Standstill::Update(const Kinematics& motion, std::span<const SampledReturn> samples,
+                                       std::span<const SurfaceMatch> matches, const MotionStep& step,
+                                       Duration turn_period, SurfaceMap& map) {
+  if (!anchor_) {
+    Settle(motion);
+    return Verdict::kNone;
+  }
+  const Vector6d back = motion.StepTo(*anchor_);
+  disturbed_ = back.head<3>().norm() > kCalmM || back.tail<3>().norm() > kCalmRad;
+  if (back.tail<3>().norm() > kTurnedRad || std::abs(back.z()) > 2 * kTellingM) End();
+  if (back.head<3>().norm() < kTellingM) voting_since_.reset();
+  if (!anchor_ || back.head<3>().norm() < kTellingM) return Verdict::kNone;
+
+  if (!voting_since_) voting_since_ = motion.time;
+  TakeVotes(motion, samples, matches, step, map);
   while (!votes_.empty() && votes_.front().time <= motion.time - turn_period) votes_.pop_front();
   // Strays fall away as the two poses part, and true witnesses do not.
   if (motion.time - *voting_since_ < turn_period * 9 / 10 || back.head<3>().norm() < 3 * kTellingM)

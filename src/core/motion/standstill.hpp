@@ -44,6 +44,8 @@ class Standstill {
   };
 
   void Settle(const Kinematics& motion);
+  void TakeVotes(const Kinematics& motion, std::span<const SampledReturn> samples,
+                 std::span<const SurfaceMatch> matches, const MotionStep& step, const SurfaceMap& map);
   [[nodiscard]] std::size_t CountWitnesses() const;
 
   std::optional<Kinematics> anchor_;
