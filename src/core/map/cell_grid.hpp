@@ -22,7 +22,14 @@ struct Stamp {
 // What kept the lowest ray from passing over a place at the last look.
 enum class Cover : std::uint8_t { kUnswept, kOpen, kShadow, kVeil };
 
-enum class FloorFault : std::uint8_t { kNone, kSilent, kUnclear, kStepUp, kStepDown };
+enum class FloorFault : std::uint8_t {
+  kNone,
+  kOtherLevel,  // It was never seen, and the floor beyond the blind cone is not at the wheels' level.
+  kSilent,
+  kUnclear,  // A step, or a ramp between two rings.
+  kStepUp,
+  kStepDown,
+};
 
 // What is known of one upright column of the world.
 struct MapCell {
@@ -38,6 +45,7 @@ struct MapCell {
   std::int8_t floor_doubt = 0;               // Below zero the floor was seen to carry, and above it not to.
   FloorFault fault : 3 = FloorFault::kNone;  // The last that was laid to it.
   bool is_listed : 1 = false;                // Among the faults.
+  std::uint8_t blamed_turn : 4 = 0;
 };
 
 // A square of cells that rolls along with the vehicle, and keeps to the axes of the map's frame.

@@ -92,7 +92,8 @@ void FloorWalk::TakeAsFloor(const ViewRay& ray) {
                  -kSteepestFloor, kSteepestFloor);
 }
 
-void FloorWalk::TakeSilence(std::size_t row, const ViewRay& ray) {
+void FloorWalk::TakeSilence(std::size_t row, std::span<const ViewRay> onward) {
+  const ViewRay& ray = onward.front();
   const FloorProfile::Sample& last = profile_.samples.back();
   const float closing = profile_.last_slope - ray.slope;
   profile_.fates[row] = Fate::kOpen;
@@ -105,6 +106,9 @@ void FloorWalk::TakeSilence(std::size_t row, const ViewRay& ray) {
   const int run = ++silent_runs_[row];
   if (!answers_[angle] || run < kDarkSlices) return;
   profile_.fates[row] = Fate::kDark;
+  // What stands before that place may be black down there, or too near for an echo.
+  const ViewRay* const above = NextEcho(onward);
+  if (above != nullptr && above->range_m < end_m) return;
   if (profile_.void_m == 0 && run >= kVoidSlices &&
       static_cast<float>(run) * kSliceRad * end_m >= kNarrowestVoidM)
     profile_.void_m = end_m;
@@ -131,7 +135,7 @@ const FloorProfile& FloorWalk::Follow(int index, const RaySlice& slice, float li
     profile_.ends_m[row] = ray.range_m;
     if (row < first_row || ray.range_m == ViewRay::kAbsent) continue;
     if (ray.is_silent()) {
-      TakeSilence(row, ray);
+      TakeSilence(row, rays.subspan(row));
       continue;
     }
     silent_runs_[row] = 0;

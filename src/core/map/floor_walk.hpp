@@ -55,7 +55,7 @@ class FloorWalk {
 
   [[nodiscard]] FloorProfile::Fate FateOfEcho(std::span<const ViewRay> onward) const;
   void TakeAsFloor(const ViewRay& ray);
-  void TakeSilence(std::size_t row, const ViewRay& ray);
+  void TakeSilence(std::size_t row, std::span<const ViewRay> onward);
   [[nodiscard]] std::size_t AngleOf(const ViewRay& ray) const;
   [[nodiscard]] float RiseOf(const ViewRay& ray) const;
 

@@ -26,11 +26,14 @@ struct Mark {
   bool is_used : 1 = false;
   bool is_lone : 1 = false;     // A single return, which may be a flake.
   bool is_faint : 1 = false;    // No brighter than the haze around it.
+  bool is_flake : 1 = false;    // Faint and single among others like it, and it has not recurred.
   bool moves : 1 = false;       // It came where rays had lately passed, and has not stayed yet.
+  bool has_come : 1 = false;    // It was seen to come, so what was there before is no part of it.
   bool floats : 1 = false;      // A ray passes under it.
   bool is_at_rim : 1 = false;   // Only the highest or the lowest beam meets it.
   bool sticks_out : 1 = false;  // It moved in there with nothing else of it near, so it may reach on unseen.
-  bool has_heir : 1 = false;    // What made it has moved on.
+  bool is_gathered : 1 = false;
+  bool has_heir : 1 = false;  // What made it has moved on.
 
   [[nodiscard]] bool is_doubtful() const { return is_lone || is_faint; }
   [[nodiscard]] float thickness_m() const { return top_m - bottom_m; }

@@ -13,6 +13,8 @@ namespace {
 constexpr float kLeastRowRad = Radians(0.65F);
 constexpr float kLeastWanderingRowRad = Radians(1.9F);
 
+constexpr float kSameSurfaceM = 0.08F;
+
 const Eigen::Vector2f& MiddleOfSlice(int index) {
   static const auto kMiddles = [] {
     std::array<Eigen::Vector2f, kSliceCount> middles;
@@ -91,7 +93,9 @@ void RayView::Gather(const Wedge& wedge, const Eigen::Matrix3f& tilt) {
         (out * range_m + axis.z() * point.z_m) / std::sqrt(range_m * range_m + point.z_m * point.z_m);
     const std::size_t row =
         row_by_sine_[std::clamp(static_cast<int>(sine + kSineSteps / 2.0F), 0, kSineSteps)];
-    if (range_m >= ranges_m_[row]) continue;
+    const float beyond_m = range_m - ranges_m_[row];
+    if (beyond_m < kSameSurfaceM) is_single_[row] = beyond_m < -kSameSurfaceM;
+    if (beyond_m >= 0) continue;
     ranges_m_[row] = range_m;
     returns_[row] = point;
   }
@@ -118,6 +122,7 @@ RaySlice& RayView::Close(int index, const Eigen::Matrix3f& tilt, const Eigen::Ve
   if (axis.z() < 0) {
     std::ranges::reverse(slice.rays);
     std::ranges::reverse(std::span(returns_).first(count));
+    std::ranges::reverse(std::span(is_single_).first(count));
   }
   DropGathered();
   return slice;

@@ -72,6 +72,8 @@ class RayView {
 
   // The returns of the slice just closed, by row and in the levelled frame, until more are gathered.
   [[nodiscard]] std::span<const Point> returns() const { return {returns_.data(), sines_.size()}; }
+  // Likewise: whether no other ray ended with it.
+  [[nodiscard]] bool is_single(std::size_t row) const { return is_single_[row]; }
 
   // The slice that went over a place so many passes ago, if one did, and its index.
   [[nodiscard]] std::optional<int> IndexOver(const Eigen::Vector2f& place_m, int passes_ago) const;
@@ -99,6 +101,7 @@ class RayView {
   bool has_gathered_ = false;
   std::array<float, kMaxRows> ranges_m_{};
   std::array<Point, kMaxRows> returns_{};
+  std::array<bool, kMaxRows> is_single_{};
 
   std::vector<ViewRay> rays_;
   std::vector<RaySlice> slices_;

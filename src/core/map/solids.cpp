@@ -47,6 +47,7 @@ bool HasNeighbour(const RaySlice& slice, std::size_t row, float range_m) {
 
 Solids::Solids(CellGrid& cells, HiddenThings& hidden) : cells_(cells), hidden_(hidden), marks_(cells) {
   gone_.reserve(65535);
+  unheld_.reserve(65535);
 }
 
 void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
@@ -81,8 +82,10 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
               .born = Stamp(slice.time),
               .hit = Stamp(slice.time)};
     mark.bulk_m = mark.thickness_m();
-    mark.is_faint = sighting.is_hazy && intensity <= kBrightestHaze;
-    mark.is_lone = first == row && !HasNeighbour(sighting.view.At(sighting.index - 1, 0), row, range_m) &&
+    const bool is_single = first == row && sighting.view.is_single(row);
+    mark.is_faint = intensity <= kBrightestHaze && (sighting.is_hazy || (sighting.has_flakes && is_single));
+    mark.is_flake = mark.is_faint && is_single;
+    mark.is_lone = is_single && !HasNeighbour(sighting.view.At(sighting.index - 1, 0), row, range_m) &&
                    !HasNeighbour(sighting.view.At(sighting.index + 1, 0), row, range_m);
     mark.floats = !is_absent(first - 1) && rays[first - 1].range_m > range_m + kLimbM;
     mark.is_at_rim = first == row && (is_absent(row - 1) || is_absent(row + 1));
@@ -118,6 +121,7 @@ void Solids::Put(Mark mark, const Sighting& sighting, const MapMoment& moment) {
     const Instant since = moment.time - RayView::kKeptTurns * moment.turn_period;
     mark.moves = ProbeMark(mark, sighting.view, kPassesAgo, since, moment.still_since < since).finding ==
                  Finding::kPassedThrough;
+    mark.has_come = mark.moves;
     if (same == nullptr || mark.moves) {
       if (!marks_.Add(mark)) overflowed_ = moment.time;
       return;
@@ -127,6 +131,7 @@ void Solids::Put(Mark mark, const Sighting& sighting, const MapMoment& moment) {
   if (is_new_turn && same->turns < UINT8_MAX) ++same->turns;
   same->is_lone = same->is_lone && mark.is_lone && same->turns < 3;
   same->is_faint = same->is_faint && mark.is_faint && same->turns < kSolidAfterTurns;
+  same->is_flake = same->is_flake && mark.is_flake && !is_new_turn;
   same->is_at_rim = mark.is_at_rim && (is_new_turn || same->is_at_rim);
   same->floats = mark.floats && (is_new_turn || same->floats);
   same->place_m = mark.place_m;
@@ -149,7 +154,9 @@ bool Solids::FindHeirs(const Mark& mark, const MapMoment& moment) {
     if (!IsLive(other, moment) || other.is_lone) return;
     const bool is_young = IsYoung(other, moment);
     has_heir |= is_young || (other.place_m - mark.place_m).squaredNorm() < kTouchingM * kTouchingM;
-    if (is_young) other.bulk_m = std::max(other.bulk_m, mark.bulk_m);
+    if (!is_young) return;
+    other.bulk_m = std::max(other.bulk_m, mark.bulk_m);
+    other.has_come = true;
   });
   return has_heir;
 }
@@ -177,6 +184,7 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   if (mark.is_doubtful()) return marks_.Remove(mark);
   if (probe.finding == Finding::kUnswept) return;
   if (mark.misses < UINT8_MAX) ++mark.misses;
+  if (mark.misses == 1 && mark.has_come) mark.has_heir = FindHeirs(mark, moment);
   if (probe.finding == Finding::kMet) {
     mark.disproofs = mark.crossed = 0;
     if (!mark.moves) return;
@@ -205,10 +213,34 @@ void Solids::Dismiss(Mark& mark, const MapMoment& moment) {
     if (was.has_heir && !was.floats) cells_[index].hidden_cm = 0;
   });
   marks_.ForEachNear(was.place_m, kLimbM, [&](Mark& other) {
-    if (!IsLive(other, moment) && other.disproofs == 0 && other.born - was.born > -2 * kSettledMs &&
-        other.hit - was.hit < moment.live_ms())
-      marks_.Remove(other);
+    if (IsLive(other, moment) || (was.has_come && was.born - other.born > 2 * kSettledMs)) return;
+    if (other.floats) unheld_.push_back(other.place_m);
+    marks_.Remove(other);
   });
+}
+
+// What floats is held by something, such as forks by their mast, and goes when nothing is left to hold it.
+void Solids::DropIfUnheld(const Eigen::Vector2f& place_m, const MapMoment& moment) {
+  constexpr std::size_t kMostParts = 400;
+  bool is_held = false;
+  gone_.clear();
+  const auto gather = [&](const Eigen::Vector2f& from_m) {
+    marks_.ForEachNear(from_m, kLimbM, [&](Mark& other) {
+      if (other.is_doubtful() || other.is_gathered || other.has_come) return;
+      is_held |= !other.floats || IsLive(other, moment);
+      other.is_gathered = true;
+      gone_.push_back(&other);
+    });
+  };
+  gather(place_m);
+  for (std::size_t i = 0; i < gone_.size() && !is_held; ++i) {
+    gather(gone_[i]->place_m);
+    is_held |= gone_.size() > kMostParts;
+  }
+  for (Mark* const mark : gone_) {
+    mark->is_gathered = false;
+    if (!is_held) marks_.Remove(*mark);
+  }
 }
 
 void Solids::ReviewMover(Mark& mark, const MapMoment& moment) {
@@ -223,8 +255,8 @@ void Solids::ReviewMover(Mark& mark, const MapMoment& moment) {
     if (other.is_doubtful()) return;
     has_forebear |= other.born - reviewed_ <= 0 && Stamp(moment.time) - other.hit < kSettledMs;
     if (!IsLive(other, moment) || (other.place_m - mark.place_m).squaredNorm() > kLimbM * kLimbM) return;
-    is_backed |= !other.is_at_rim;
-    if (other.born - reviewed_ > 0) other.moves = true;
+    is_backed |= other.thickness_m() >= kLeastBulkM;
+    if (other.born - reviewed_ > 0) other.moves = other.has_come = true;
   });
   mark.sticks_out = mark.is_at_rim && !is_backed && mark.turns >= 3;
   if (is_new && !has_forebear && !IsBesideShadow(mark, moment)) hidden_.BringOut(mark.place_m, mark.born);
@@ -247,6 +279,8 @@ void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMo
   for (Mark* const mark : gone_) {
     if (mark->is_used) Dismiss(*mark, moment);
   }
+  for (const Eigen::Vector2f& place_m : unheld_) DropIfUnheld(place_m, moment);
+  unheld_.clear();
   reviewed_ = Stamp(moment.time);
 }
 

@@ -40,6 +40,7 @@ class Solids {
     float headroom_m;
     float step_m;
     bool is_hazy;
+    bool has_flakes;
   };
 
   void Add(const Sighting& sighting, const MapMoment& moment);
@@ -61,6 +62,7 @@ class Solids {
   bool FindHeirs(const Mark& mark, const MapMoment& moment);
   [[nodiscard]] bool IsBesideShadow(const Mark& mark, const MapMoment& moment) const;
   void Dismiss(Mark& mark, const MapMoment& moment);
+  void DropIfUnheld(const Eigen::Vector2f& place_m, const MapMoment& moment);
 
   CellGrid& cells_;
   HiddenThings& hidden_;
@@ -68,6 +70,7 @@ class Solids {
   Instant overflowed_ = Instant::min();
   Stamp reviewed_;
   std::vector<Mark*> gone_;
+  std::vector<Eigen::Vector2f> unheld_;  // Where something that floated has gone.
 };
 
 }  // namespace lookout

@@ -27,7 +27,7 @@ class Terrain {
 
   static void TakeAsSound(MapCell& cell) { cell.floor_doubt = kSurelySound; }
 
-  // Drops from the list what is disproved or left behind.
+  // Once a turn: drops from the list what is disproved or left behind.
   void Tidy(const Eigen::Vector2f& vehicle_m, float reach_m);
 
   // Those whose `floor_doubt` is above zero hold.
@@ -46,11 +46,17 @@ class Terrain {
   };
 
   void Clear(const Stretch& stretch);
-  void BlameLikeliest(const Stretch& stretch, float jump_m, bool spares_sound, float pose_doubt_m);
+  void JudgeBlindCone(const Stretch& cone, const FloorProfile& floor, float pose_doubt_m);
+  void ForEachIn(const Stretch& stretch, auto visit);
+  FloorFault KindOf(const Stretch& gap, float jump_m, float reach_m);
+  [[nodiscard]] bool IsAtFoot(const RaySlice& slice, float range_m) const;
+  void BlameLikeliest(const Stretch& stretch, FloorFault fault, float pose_doubt_m);
 
   float step_m_;
   CellGrid& cells_;
   std::vector<Fault> faults_;
+  bool doubts_cone_ = false;
+  std::uint8_t turn_ = 1;  // From 1 to 15.
 };
 
 }  // namespace lookout

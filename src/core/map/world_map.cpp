@@ -115,7 +115,7 @@ void WorldMap::AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, c
   const bool is_covered = !own.sees && std::ranges::count(fates, FloorProfile::Fate::kSolid) == 0;
   NoteClearance(slice, floor, from_m, moment_.reach_m, is_covered ? 0 : facts.veil_m, vouched, cells_);
   if (!facts.is_hazy || floor.void_m == 0) terrain_.Add(slice, floor, moment_.reach_m, moment_.pose_doubt_m);
-  solids_.Add({view, index, floor, heading, facts.headroom_m, step_m_, facts.is_hazy}, moment_);
+  solids_.Add({view, index, floor, heading, facts.headroom_m, step_m_, facts.is_hazy, facts.has_flakes}, moment_);
 
   float far_m = ViewRay::kSilent;
   for (std::size_t row = 0; row < fates.size(); ++row) {

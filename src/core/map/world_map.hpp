@@ -35,7 +35,8 @@ struct WedgeFacts {
   float lag_turns = 0;  // Since then.
   bool sees = false;    // Its returns show that the window is free.
   bool is_hazy = false;
-  float veil_m = 0;  // What lies beyond is hidden by the air.
+  bool has_flakes = false;  // Something airborne was met in the last turn, in any direction.
+  float veil_m = 0;         // What lies beyond is hidden by the air.
   float lidar_height_m = 0;
   float floor_slope = 0;
   float headroom_m = 0;

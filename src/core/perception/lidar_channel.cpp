@@ -112,6 +112,7 @@ void LidarChannel::OnWedge(WedgeNumber number, const Wedge& wedge, const Facts& 
             .lag_turns = segmenter_->SweepSense() == 0 && cloud_count_ == 0 ? 0.5F : 0,
             .sees = facts.sees,
             .is_hazy = number < hazy_until_ || !visibility.is_clear() || visibility.density > 0,
+            .has_flakes = hazy_until_ > 0 && number < hazy_until_ + kWedgeCount,
             .veil_m = visibility.is_clear() ? options_.segmenter.max_range_m : visibility.range_m,
             .lidar_height_m = floor.sensor_height_m,
             .floor_slope = floor.gradient.dot(wedge.along),

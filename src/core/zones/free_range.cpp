@@ -53,7 +53,8 @@ FreeRanges FreeRangesOf(const WorldMap& map, const Moment& moment) {
   free.to_drop_m.fill(INFINITY);
   const Eigen::Isometry2f into_vehicle = moment.IntoVehicle();
   for (const Mark& mark : map.marks()) {
-    if (mark.is_used && !mark.is_lone) ShortenTo(into_vehicle * mark.place_m, free.to_hazard_m);
+    if (mark.is_used && !mark.is_lone && !mark.is_flake)
+      ShortenTo(into_vehicle * mark.place_m, free.to_hazard_m);
   }
   for (const WorldMap::FarSolid& far : map.far_solids()) {
     if (far.time > moment.time - 2 * map.moment().turn_period)

@@ -100,7 +100,8 @@ class Inquiry {
     const Eigen::AlignedBox2f area = bounds_.transformed(moment_.IntoMap());
     const float near_m = kOverhangM + Blur(0);
     for (const Mark& mark : map_.marks()) {
-      if (!mark.is_used || area.squaredExteriorDistance(mark.place_m) > near_m * near_m) continue;
+      if (!mark.is_used || mark.is_flake || area.squaredExteriorDistance(mark.place_m) > near_m * near_m)
+        continue;
       // The lowest that was seen of something may be well above its foot.
       const float bottom_m = mark.floats ? mark.bottom_m - mark.floor_m : 0;
       if (bottom_m > zone_.top_m || mark.top_m - mark.floor_m < zone_.bottom_m) continue;
