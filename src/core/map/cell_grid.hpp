@@ -24,9 +24,10 @@ enum class Cover : std::uint8_t { kUnswept, kOpen, kShadow, kVeil };
 
 enum class FloorFault : std::uint8_t {
   kNone,
-  kOtherLevel,  // It was never seen, and the floor beyond the blind cone is not at the wheels' level.
+  // The levels on its two sides differ, by a step or a ramp. It holds only while they are seen to.
+  kUnclear,
+  kOutOfSight,  // It fell away under the lowest rings.
   kSilent,
-  kUnclear,  // A step, or a ramp between two rings.
   kStepUp,
   kStepDown,
 };

@@ -15,7 +15,7 @@ struct Mark {
   float floor_m = 0;
   float bulk_m = 0;        // The most height that it has shown, here or on its way here.
   float pose_doubt_m = 0;  // As it stood at the last return.
-  Eigen::Vector2f way = Eigen::Vector2f::Zero();  // In which it moves. Zero if that is not known.
+  float risen_to_m = 0;    // Above its bottom, if only its top was last hit, and by the highest beam.
   Stamp born;
   Stamp hit;
   std::uint16_t next = 0;      // In its cell.
@@ -24,14 +24,15 @@ struct Mark {
   std::uint8_t disproofs = 0;  // Those of them in which rays passed through it.
   std::uint8_t crossed = 0;    // The bands of its heights through which they did, as bits.
   bool is_used : 1 = false;
-  bool is_lone : 1 = false;     // A single return, which may be a flake.
-  bool is_faint : 1 = false;    // No brighter than the haze around it.
-  bool is_flake : 1 = false;    // Faint and single among others like it, and it has not recurred.
-  bool moves : 1 = false;       // It came where rays had lately passed, and has not stayed yet.
-  bool has_come : 1 = false;    // It was seen to come, so what was there before is no part of it.
-  bool floats : 1 = false;      // A ray passes under it.
-  bool is_at_rim : 1 = false;   // Only the highest or the lowest beam meets it.
-  bool sticks_out : 1 = false;  // It moved in there with nothing else of it near, so it may reach on unseen.
+  bool is_lone : 1 = false;      // A single return, which may be a flake.
+  bool is_faint : 1 = false;     // No brighter than the haze around it.
+  bool is_flake : 1 = false;     // Faint and single among others like it, and it has not recurred.
+  bool moves : 1 = false;        // It came where rays had lately passed, and has not stayed yet.
+  bool has_come : 1 = false;     // It was seen to come, so what was there before is no part of it.
+  bool floats : 1 = false;       // A ray passes under it.
+  bool is_at_rim : 1 = false;    // Only the highest or the lowest beam meets it.
+  bool sticks_out : 1 = false;   // It moved in there with nothing else of it near, so it may reach on unseen.
+  bool is_overhead : 1 = false;  // It rose out of the beams, and is somewhere between its heights.
   bool is_gathered : 1 = false;
   bool has_heir : 1 = false;  // What made it has moved on.
 

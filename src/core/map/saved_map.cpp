@@ -106,7 +106,7 @@ void WorldMap::TakeSaved() {
     cell.hidden_cm = saved.hidden_cm;
     if (saved.floor_doubt < 0) Terrain::TakeAsSound(cell);
     const auto fault = std::min(static_cast<FloorFault>(saved.fault), FloorFault::kStepDown);
-    if (saved.floor_doubt > 0) terrain_.Blame(index, fault, 0);
+    if (saved.floor_doubt > 0) terrain_.Blame(index, fault);
   });
   for (ModelReader reader{std::span(saved_).subspan(kCellsEnd)}; reader.left() > 0;) {
     const auto saved = reader.Read<SavedMark>();

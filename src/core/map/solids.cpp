@@ -30,6 +30,7 @@ constexpr float kStrideM = 0.55F;
 
 // Less than two rings of something is too little to be missed.
 constexpr float kLeastBulkM = 0.1F;
+constexpr float kLeastRiseM = 0.15F;
 constexpr std::uint8_t kDisproofsNeeded = 2;
 
 bool IsLive(const Mark& mark, const MapMoment& moment) {
@@ -81,6 +82,7 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
               .pose_doubt_m = moment.pose_doubt_m,
               .born = Stamp(slice.time),
               .hit = Stamp(slice.time)};
+    headroom_m_ = sighting.headroom_m;
     mark.bulk_m = mark.thickness_m();
     const bool is_single = first == row && sighting.view.is_single(row);
     mark.is_faint = intensity <= kBrightestHaze && (sighting.is_hazy || (sighting.has_flakes && is_single));
@@ -89,7 +91,7 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
                    !HasNeighbour(sighting.view.At(sighting.index + 1, 0), row, range_m);
     mark.floats = !is_absent(first - 1) && rays[first - 1].range_m > range_m + kLimbM;
     mark.is_at_rim = first == row && (is_absent(row - 1) || is_absent(row + 1));
-    Put(mark, sighting, moment);
+    Put(mark, mark.floats && is_absent(row + 1), sighting, moment);
   }
 
   // Floor that goes on smoothly on both sides of a ring was mistaken, if it was ever marked.
@@ -108,7 +110,7 @@ void Solids::TakeOutFloor(const Eigen::Vector2f& place_m, float z_m, float step_
   });
 }
 
-void Solids::Put(Mark mark, const Sighting& sighting, const MapMoment& moment) {
+void Solids::Put(Mark mark, bool hangs, const Sighting& sighting, const MapMoment& moment) {
   Mark* same = nullptr;
   marks_.ForEachIn(cells_.At(mark.place_m), [&](Mark& other) {
     if (mark.bottom_m < other.top_m + kSameHeightM && mark.top_m > other.bottom_m - kSameHeightM &&
@@ -134,6 +136,8 @@ void Solids::Put(Mark mark, const Sighting& sighting, const MapMoment& moment) {
   same->is_flake = same->is_flake && mark.is_flake && !is_new_turn;
   same->is_at_rim = mark.is_at_rim && (is_new_turn || same->is_at_rim);
   same->floats = mark.floats && (is_new_turn || same->floats);
+  if (is_new_turn) same->risen_to_m = 0;
+  if (hangs && mark.bottom_m > same->bottom_m + kLeastRiseM) same->risen_to_m = mark.top_m - same->bottom_m;
   same->place_m = mark.place_m;
   same->bottom_m = std::min(same->bottom_m, mark.bottom_m);
   same->top_m = std::max(same->top_m, mark.top_m);
@@ -142,7 +146,7 @@ void Solids::Put(Mark mark, const Sighting& sighting, const MapMoment& moment) {
   same->pose_doubt_m = mark.pose_doubt_m;
   same->hit = mark.hit;
   same->misses = same->disproofs = same->crossed = 0;
-  same->has_heir = false;
+  same->has_heir = same->is_overhead = false;
 }
 
 // Hands what is known of it on to what is new nearby.
@@ -191,7 +195,7 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   }
   mark.crossed |= probe.crossed;
   const bool is_swept_through = probe.crossed != 0 && std::popcount(mark.crossed) == Probe::kBandCount;
-  const bool is_disproved = probe.finding == Finding::kPassedThrough || is_swept_through;
+  const bool is_disproved = (probe.finding == Finding::kPassedThrough && !mark.is_overhead) || is_swept_through;
   if (is_disproved) ++mark.disproofs;
   // Only what was there a moment ago was seen to leave.
   if (mark.misses > kDisproofsNeeded + 1) {
@@ -203,18 +207,35 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   if (has_moved_on || mark.disproofs >= kDisproofsNeeded) gone_.push_back(&mark);
 }
 
+// Nothing vanishes. Returns true if the mark stays, to stand for what has risen out of the beams.
+bool Solids::AccountFor(Mark& mark, const MapMoment& moment) {
+  if (!mark.has_heir && !mark.floats && mark.bulk_m >= kLeastBulkM) hidden_.Hide(mark.place_m, mark.hit);
+  const float rim_m = mark.bottom_m + mark.risen_to_m;
+  if (std::exchange(mark.risen_to_m, 0) == 0 || rim_m > mark.floor_m + headroom_m_) return false;
+  bool is_carried_off = false;
+  marks_.ForEachNear(mark.place_m, kStrideM, [&](const Mark& other) {
+    is_carried_off |= IsLive(other, moment) && other.has_come && !other.floats;
+  });
+  if (is_carried_off) return false;
+  mark.bottom_m = rim_m;
+  mark.top_m = std::max(mark.floor_m + headroom_m_, rim_m + kLimbM);
+  mark.is_overhead = mark.has_heir = true;
+  mark.moves = false;
+  mark.disproofs = mark.crossed = 0;
+  return true;
+}
+
 void Solids::Dismiss(Mark& mark, const MapMoment& moment) {
   const Mark was = mark;
   marks_.Remove(mark);
-  if (!was.has_heir && !was.floats && was.bulk_m >= kLeastBulkM) hidden_.Hide(was.place_m, was.hit);
-  if (was.moves || was.thickness_m() < kLeastBulkM) return;
+  if (was.moves || was.thickness_m() < kLeastRiseM || was.is_overhead) return;
   // Nothing else could be where it stood. Its other parts go with it, but not what was there before it came.
   cells_.ForEachIn(SquareAround(was.place_m, kTouchingM), [&](const Eigen::Vector2i& index) {
     if (was.has_heir && !was.floats) cells_[index].hidden_cm = 0;
   });
   marks_.ForEachNear(was.place_m, kLimbM, [&](Mark& other) {
-    if (IsLive(other, moment) || (was.has_come && was.born - other.born > 2 * kSettledMs)) return;
-    if (other.floats) unheld_.push_back(other.place_m);
+    if (IsLive(other, moment) || other.is_overhead || (was.has_come && was.born - other.born > 2 * kSettledMs)) return;
+    if (other.floats && was.has_heir && was.thickness_m() > kLimbM) unheld_.push_back(other.place_m);
     marks_.Remove(other);
   });
 }
@@ -227,7 +248,7 @@ void Solids::DropIfUnheld(const Eigen::Vector2f& place_m, const MapMoment& momen
   const auto gather = [&](const Eigen::Vector2f& from_m) {
     marks_.ForEachNear(from_m, kLimbM, [&](Mark& other) {
       if (other.is_doubtful() || other.is_gathered || other.has_come) return;
-      is_held |= !other.floats || IsLive(other, moment);
+      is_held |= !other.floats || other.is_overhead || IsLive(other, moment);
       other.is_gathered = true;
       gone_.push_back(&other);
     });
@@ -276,6 +297,7 @@ void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMo
   for (Mark& mark : marks_.all()) {
     if (mark.is_used && !IsLive(mark, moment)) ReviewMissed(mark, views, moment);
   }
+  std::erase_if(gone_, [&](Mark* const mark) { return AccountFor(*mark, moment); });
   for (Mark* const mark : gone_) {
     if (mark->is_used) Dismiss(*mark, moment);
   }

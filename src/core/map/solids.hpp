@@ -55,12 +55,13 @@ class Solids {
   [[nodiscard]] Instant overflowed() const { return overflowed_; }
 
  private:
-  void Put(Mark mark, const Sighting& sighting, const MapMoment& moment);
+  void Put(Mark mark, bool hangs, const Sighting& sighting, const MapMoment& moment);
   void TakeOutFloor(const Eigen::Vector2f& place_m, float z_m, float step_m);
   void ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment);
   void ReviewMover(Mark& mark, const MapMoment& moment);
   bool FindHeirs(const Mark& mark, const MapMoment& moment);
   [[nodiscard]] bool IsBesideShadow(const Mark& mark, const MapMoment& moment) const;
+  bool AccountFor(Mark& mark, const MapMoment& moment);
   void Dismiss(Mark& mark, const MapMoment& moment);
   void DropIfUnheld(const Eigen::Vector2f& place_m, const MapMoment& moment);
 
@@ -69,6 +70,7 @@ class Solids {
   MarkStore marks_;
   Instant overflowed_ = Instant::min();
   Stamp reviewed_;
+  float headroom_m_ = 0;
   std::vector<Mark*> gone_;
   std::vector<Eigen::Vector2f> unheld_;  // Where something that floated has gone.
 };

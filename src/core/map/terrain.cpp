@@ -15,7 +15,7 @@ constexpr float kEdgeMarginM = 0.12F;
 // Of a step. Between this and a whole one, the floor is neither cleared nor blamed.
 constexpr float kSmoothShare = 0.75F;
 
-// Slopes by the interval that begins at each sample. Where there is none, the floor is taken to go on.
+// Slopes by the interval that begins at each sample. Beyond the last, the floor may go on or level out.
 class Slopes {
  public:
   explicit Slopes(const FloorProfile& floor) : floor_(floor) {}
@@ -36,7 +36,7 @@ class Slopes {
   // The rise that no bend from the slope before to the slope after explains.
   [[nodiscard]] float Jump(std::size_t from, std::size_t to) const {
     const float before = Before(from);
-    const float after = After(to, before);
+    const float after = After(to, 0);
     const float gap_m = Gap(from, to);
     const float rise_m = Rise(from, to);
     return rise_m - std::clamp(rise_m, std::min(before, after) * gap_m, std::max(before, after) * gap_m);
@@ -56,7 +56,7 @@ void Terrain::Clear(const Stretch& stretch) {
   }
 }
 
-void Terrain::Blame(const Eigen::Vector2i& index, FloorFault fault, float pose_doubt_m) {
+void Terrain::Blame(const Eigen::Vector2i& index, FloorFault fault) {
   MapCell& cell = cells_[index];
   // Many slices cross a near cell, and a foot that passes must not condemn it.
   if (cell.blamed_turn != turn_) cell.floor_doubt = std::min<std::int8_t>(cell.floor_doubt + 2, kSurelyFaulty);
@@ -64,7 +64,7 @@ void Terrain::Blame(const Eigen::Vector2i& index, FloorFault fault, float pose_d
   cell.fault = std::max(fault, cell.fault);
   if (cell.floor_doubt <= 0 || cell.is_listed || is_full()) return;
   cell.is_listed = true;
-  faults_.push_back({index, pose_doubt_m});
+  faults_.push_back({index, pose_doubt_m_});
 }
 
 void Terrain::ForEachIn(const Stretch& stretch, auto visit) {
@@ -72,16 +72,14 @@ void Terrain::ForEachIn(const Stretch& stretch, auto visit) {
     visit(cells_.IndexOf(stretch.slice.Place(at_m)));
 }
 
-// It is a step only if no ramp has room for it in the cells that were never seen to carry.
-FloorFault Terrain::KindOf(const Stretch& gap, float jump_m, float reach_m) {
+// A ramp would have to fit into the cells that were never seen to carry.
+float Terrain::UnsoundLength(const Stretch& gap) {
   float sound_m = 0;
-  ForEachIn({gap.slice, gap.from_m, std::min(gap.to_m, reach_m)}, [&](const Eigen::Vector2i& index) {
+  ForEachIn({gap.slice, gap.from_m, std::min(gap.to_m, reach_m_)}, [&](const Eigen::Vector2i& index) {
     sound_m += cells_[index].floor_doubt < 0 ? cells_.cell_m() : 0;
   });
   const float whole_m = gap.to_m - gap.from_m;
-  const float room_m = whole_m - sound_m < cells_.cell_m() / 2 ? whole_m : whole_m - sound_m;
-  if (std::abs(jump_m) <= kSteepestRamp * (room_m + cells_.cell_m())) return FloorFault::kUnclear;
-  return jump_m > 0 ? FloorFault::kStepUp : FloorFault::kStepDown;
+  return whole_m - sound_m < cells_.cell_m() / 2 ? whole_m : whole_m - sound_m;
 }
 
 // A return so near something that stands may be its foot.
@@ -92,7 +90,7 @@ bool Terrain::IsAtFoot(const RaySlice& slice, float range_m) const {
   return is_at_foot;
 }
 
-void Terrain::BlameLikeliest(const Stretch& stretch, FloorFault fault, float pose_doubt_m) {
+void Terrain::BlameLikeliest(const Stretch& stretch, FloorFault fault) {
   // All that were never seen to carry are equally likely.
   int likeliest = fault == FloorFault::kSilent ? 0 : kSurelySound;
   ForEachIn(stretch, [&](const Eigen::Vector2i& index) {
@@ -101,7 +99,7 @@ void Terrain::BlameLikeliest(const Stretch& stretch, FloorFault fault, float pos
   ForEachIn(stretch, [&](const Eigen::Vector2i& index) {
     MapCell& cell = cells_[index];
     if (cell.floor_doubt >= likeliest) {
-      Blame(index, fault, pose_doubt_m);
+      Blame(index, fault);
     } else if (fault == FloorFault::kSilent) {
       cell.fault = std::max(fault, cell.fault);
     }
@@ -109,36 +107,53 @@ void Terrain::BlameLikeliest(const Stretch& stretch, FloorFault fault, float pos
 }
 
 // Most of it was judged while it was in sight. The rest is in doubt for as long as the levels differ.
-void Terrain::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor, float pose_doubt_m) {
+void Terrain::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
   constexpr float kWheelSlopeDoubt = 0.02F;
   constexpr float kLeastDescent = 0.1F;
   const Slopes slopes(floor);
   const float gap_m = slopes.Gap(0, 1);
-  if (-floor.samples[1].z_m < kLeastDescent * gap_m) return;
   const float jump_m = slopes.Jump(0, 1);
-  const bool differs = std::abs(jump_m) > step_m_ + kWheelSlopeDoubt * gap_m;
-  // What rises may be the foot of something, until the next rings show that it is as level as a floor.
-  const bool is_floor = floor.samples.size() > 3 && std::abs(slopes.Before(2) - slopes.Before(3)) < kWheelSlopeDoubt;
-  if (differs && jump_m > 0 && !is_floor) return;
-  if (!differs && !doubts_cone_) return;
-  for (float at_m = 0; at_m < cone.to_m; at_m += cells_.cell_m()) {
-    const Eigen::Vector2i index = cells_.IndexOf(cone.slice.Place(at_m));
-    MapCell& cell = cells_[index];
-    if (differs && cell.floor_doubt >= 0) Blame(index, FloorFault::kOtherLevel, pose_doubt_m);
-    if (!differs && cell.floor_doubt > 0 && cell.fault == FloorFault::kOtherLevel) cell.floor_doubt = 0;
-  }
-  doubts_cone_ = true;
+  if (-floor.samples[1].z_m < kLeastDescent * gap_m || std::abs(jump_m) <= step_m_ + kWheelSlopeDoubt * gap_m)
+    return;
+  // What rises may be the foot of something, until the next ring shows a floor.
+  if (jump_m > 0 && floor.samples.size() < 3) return;
+  ForEachIn(cone, [&](const Eigen::Vector2i& index) {
+    if (cells_[index].floor_doubt >= 0) Blame(index, FloorFault::kUnclear);
+  });
 }
 
-void Terrain::Add(const RaySlice& slice, const FloorProfile& floor, float reach_m, float pose_doubt_m) {
+void Terrain::JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::size_t from, std::size_t to) {
+  const Slopes slopes(floor);
+  const float jump_m = slopes.Jump(from, to);
+  const FloorProfile::Sample& start = floor.samples[from];
+  const FloorProfile::Sample& end = floor.samples[to];
+  if (IsAtFoot(slice, (jump_m > 0 ? end : start).range_m)) return;
+
+  const bool is_between_planes =
+      std::abs(slopes.After(to, INFINITY) - slopes.Before(from)) < kSteepestRamp / 3;
+  const Stretch gap{slice, start.range_m, end.range_m};
+  FloorFault fault = jump_m > 0 ? FloorFault::kStepUp : FloorFault::kStepDown;
+  const float room_m = is_between_planes ? UnsoundLength(gap) : slopes.Gap(from, to);
+  if (std::min(std::abs(jump_m), std::abs(slopes.Rise(from, to))) <= kSteepestRamp * (room_m + cells_.cell_m())) {
+    // Rings that land farther out will have a better look before it gets under them.
+    constexpr float kLastLookM = 1;
+    const bool is_last_look = start.range_m < floor.samples[1].range_m + kLastLookM;
+    fault = jump_m < 0 && is_last_look ? FloorFault::kOutOfSight : FloorFault::kUnclear;
+  }
+  // Nothing later passes over the lowest ring's own place to clear it.
+  Stretch where{slice, start.range_m + (from == 1 ? kEdgeMarginM : 0), std::min(end.range_m, reach_m_)};
+  // The floor ends before the place at which the ray fell through its level.
+  if (jump_m < 0 && end.z_m - jump_m < 0)
+    where.to_m = std::min(where.to_m, end.range_m * (end.z_m - jump_m) / end.z_m + 2 * kEdgeMarginM);
+  BlameLikeliest(where, fault);
+}
+
+void Terrain::Add(const RaySlice& slice, const FloorProfile& floor, float reach_m) {
+  reach_m_ = reach_m;
   const auto& samples = floor.samples;
   const Slopes slopes(floor);
   const auto stretch = [&](float from_m, float to_m) {
     return Stretch{slice, from_m, std::min(to_m, reach_m)};
-  };
-  // Nothing later passes over the lowest ring's own place to clear it.
-  const auto between = [&](std::size_t from, std::size_t to) {
-    return stretch(samples[from].range_m + (from == 1 ? kEdgeMarginM : 0), samples[to].range_m);
   };
   const auto is_silent = [&](std::size_t from) {
     return floor.void_m > samples[from].range_m &&
@@ -162,39 +177,37 @@ void Terrain::Add(const RaySlice& slice, const FloorProfile& floor, float reach_
       constexpr float kLongestVoidM = 1;
       BlameLikeliest(
           stretch(std::max(samples[i].range_m, floor.void_m - kLongestVoidM), floor.void_m + kEdgeMarginM),
- FloorFault::kSilent, pose_doubt_m);
+ FloorFault::kSilent);
     }
     if (i + 1 == samples.size()) break;
-    const float jump_m = slopes.Jump(i, i + 1);
     if (i == 0) {
-      JudgeBlindCone(between(0, 1), floor, pose_doubt_m);
-    } else if (std::abs(jump_m) > step_m_) {
-      if (IsAtFoot(slice, samples[jump_m > 0 ? i + 1 : i].range_m)) continue;
-      Stretch where = between(i, i + 1);
-      // The floor ends before the place at which the ray fell through its level.
-      const FloorProfile::Sample& end = samples[i + 1];
-      if (jump_m < 0 && end.z_m - jump_m < 0)
-        where.to_m = std::min(where.to_m, end.range_m * (end.z_m - jump_m) / end.z_m + 2 * kEdgeMarginM);
-      BlameLikeliest(where, KindOf({slice, samples[i].range_m, end.range_m}, jump_m, reach_m), pose_doubt_m);
-    } else if (i + 2 < samples.size() && slopes.Gap(i, i + 2) < kWidestJudgedGapM) {
-      // A ring on a step's face parts it in two.
-      const float whole_m = slopes.Jump(i, i + 2);
-      if (std::abs(whole_m) > step_m_ && std::abs(slopes.Jump(i + 1, i + 2)) <= step_m_ && !IsAtFoot(slice, samples[whole_m > 0 ? i + 2 : i].range_m))
-        BlameLikeliest(between(i, i + 2), FloorFault::kUnclear, pose_doubt_m);
+      JudgeBlindCone(stretch(0, samples[1].range_m), floor);
+    } else if (std::abs(slopes.Jump(i, i + 1)) > step_m_) {
+      JudgeJump(slice, floor, i, i + 1);
+    } else if (i + 3 < samples.size() && slopes.Gap(i, i + 2) < kWidestJudgedGapM &&
+               std::abs(slopes.Jump(i, i + 2)) > step_m_ && std::abs(slopes.Jump(i + 1, i + 2)) <= step_m_) {
+      JudgeJump(slice, floor, i, i + 2);  // A ring on a step's face parts it in two.
     }
   }
 }
 
-void Terrain::Tidy(const Eigen::Vector2f& vehicle_m, float reach_m) {
-  turn_ = turn_ % 15 + 1;
-  doubts_cone_ = false;
-  std::erase_if(faults_, [&](const Fault& fault) {
+void Terrain::Tidy(const Eigen::Vector2f& vehicle_m, float pose_doubt_m) {
+  const float kept_m = reach_m_ + 1;
+  for (Fault& fault : faults_) {
     MapCell& cell = cells_[fault.index];
-    doubts_cone_ |= cell.fault == FloorFault::kOtherLevel;
-    if ((cells_.MiddleOf(fault.index) - vehicle_m).squaredNorm() > reach_m * reach_m) cell.floor_doubt = 0;
+    if (cell.blamed_turn == turn_) {
+      fault.pose_doubt_m = pose_doubt_m_;
+    } else if (cell.fault == FloorFault::kUnclear && cell.floor_doubt > 0) {
+      --cell.floor_doubt;
+    }
+    cell.blamed_turn = 0;
+    if ((cells_.MiddleOf(fault.index) - vehicle_m).squaredNorm() > kept_m * kept_m) cell.floor_doubt = 0;
     cell.is_listed = cell.floor_doubt > 0;
-    return !cell.is_listed;
-  });
+    if (!cell.is_listed) cell.fault = FloorFault::kNone;
+  }
+  std::erase_if(faults_, [&](const Fault& fault) { return !cells_[fault.index].is_listed; });
+  turn_ = turn_ % 15 + 1;
+  pose_doubt_m_ = pose_doubt_m;
 }
 
 }  // namespace lookout

@@ -15,20 +15,20 @@ class Terrain {
  public:
   struct Fault {
     Eigen::Vector2i index;
-    float pose_doubt_m = 0;  // As it stood when the fault was found.
+    float pose_doubt_m = 0;  // As it stood when the fault was last found.
   };
 
   Terrain(float step_m, CellGrid& cells) : step_m_(step_m), cells_(cells) { faults_.reserve(kMostFaults); }
 
-  void Add(const RaySlice& slice, const FloorProfile& floor, float reach_m, float pose_doubt_m);
+  void Add(const RaySlice& slice, const FloorProfile& floor, float reach_m);
 
   // Lays a fault to one cell.
-  void Blame(const Eigen::Vector2i& index, FloorFault fault, float pose_doubt_m);
+  void Blame(const Eigen::Vector2i& index, FloorFault fault);
 
   static void TakeAsSound(MapCell& cell) { cell.floor_doubt = kSurelySound; }
 
   // Once a turn: drops from the list what is disproved or left behind.
-  void Tidy(const Eigen::Vector2f& vehicle_m, float reach_m);
+  void Tidy(const Eigen::Vector2f& vehicle_m, float pose_doubt_m);
 
   // Those whose `floor_doubt` is above zero hold.
   [[nodiscard]] std::span<const Fault> faults() const { return faults_; }
@@ -46,16 +46,18 @@ class Terrain {
   };
 
   void Clear(const Stretch& stretch);
-  void JudgeBlindCone(const Stretch& cone, const FloorProfile& floor, float pose_doubt_m);
+  void JudgeBlindCone(const Stretch& cone, const FloorProfile& floor);
+  void JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::size_t from, std::size_t to);
   void ForEachIn(const Stretch& stretch, auto visit);
-  FloorFault KindOf(const Stretch& gap, float jump_m, float reach_m);
+  float UnsoundLength(const Stretch& gap);
   [[nodiscard]] bool IsAtFoot(const RaySlice& slice, float range_m) const;
-  void BlameLikeliest(const Stretch& stretch, FloorFault fault, float pose_doubt_m);
+  void BlameLikeliest(const Stretch& stretch, FloorFault fault);
 
   float step_m_;
   CellGrid& cells_;
   std::vector<Fault> faults_;
-  bool doubts_cone_ = false;
+  float reach_m_ = 0;
+  float pose_doubt_m_ = 0;
   std::uint8_t turn_ = 1;  // From 1 to 15.
 };
 

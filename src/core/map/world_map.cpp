@@ -114,7 +114,7 @@ void WorldMap::AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, c
   // A cover on the window gives echoes too, but then none comes from farther away.
   const bool is_covered = !own.sees && std::ranges::count(fates, FloorProfile::Fate::kSolid) == 0;
   NoteClearance(slice, floor, from_m, moment_.reach_m, is_covered ? 0 : facts.veil_m, vouched, cells_);
-  if (!facts.is_hazy || floor.void_m == 0) terrain_.Add(slice, floor, moment_.reach_m, moment_.pose_doubt_m);
+  if (!facts.is_hazy || floor.void_m == 0) terrain_.Add(slice, floor, moment_.reach_m);
   solids_.Add({view, index, floor, heading, facts.headroom_m, step_m_, facts.is_hazy, facts.has_flakes}, moment_);
 
   float far_m = ViewRay::kSilent;
@@ -193,7 +193,7 @@ void WorldMap::ReviewIfDue(Instant now) {
   if (moment_.time - reviewed_ < moment_.turn_period * 19 / 20) return;
   reviewed_ = moment_.time;
   solids_.Review(views_, moment_);
-  terrain_.Tidy(moment_.vehicle_m, moment_.reach_m + 1);
+  terrain_.Tidy(moment_.vehicle_m, moment_.pose_doubt_m);
   TakeBody();
 }
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/map/floor_walk.hpp"
+
 namespace lookout {
 namespace {
 
@@ -13,14 +15,18 @@ constexpr Duration kLongestBump = std::chrono::seconds(2);
 
 bool MountCheck::Update(const FloorFinder& floor_finder, const Eigen::Matrix3f& tilt, double driven_m,
                         Instant now) {
-  // On a short ramp the vehicle is tilted against most of the floor, but it got so by driving and not by a
-  // knock.
+  // On a short ramp the vehicle is tilted against most of the floor and above it, but it got so by driving
+  // and not by a knock.
   constexpr double kLeastDriveM = 0.1;
   constexpr double kLongestRampM = 10;
   const auto& floor = floor_finder.floor();
-  if (floor && floor->Untilted(tilt).TiltRad() < kMostTiltErrorRad / 2) agreed_at_m_ = driven_m;
-  const bool is_on_ramp = driven_m > agreed_at_m_ + kLeastDriveM && driven_m < agreed_at_m_ + kLongestRampM &&
-                          !Disagrees(floor_finder, Eigen::Matrix3f::Identity());
+  const float raised_m = floor && height_m_ > 0 ? std::abs(floor->sensor_height_m - height_m_) : 0;
+  if (floor && floor->Untilted(tilt).TiltRad() < kMostTiltErrorRad / 2 && raised_m < kMostHeightErrorM / 2)
+    agreed_at_m_ = driven_m;
+  const double since_m = driven_m - agreed_at_m_;
+  const bool is_on_ramp = since_m > kLeastDriveM && since_m < kLongestRampM && floor_finder.is_in_sight() &&
+                          floor->TiltRad() < kMostTiltErrorRad &&
+                          raised_m < kMostHeightErrorM + kSteepestRamp * since_m;
   if (is_on_ramp || !Disagrees(floor_finder, tilt)) {
     disagrees_since_.reset();
   } else if (!disagrees_since_) {

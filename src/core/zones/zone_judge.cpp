@@ -171,14 +171,13 @@ class Inquiry {
     const bool is_live = TurnsSince(map_, mark.hit, moment_.time) <= kFreshTurns + map_.lag_turns();
     if (IsNear(place_m, kMarkRadiusM)) {
       const CauseKind kind = mark.is_faint                 ? CauseKind::kSmoke
+                             : mark.is_overhead            ? CauseKind::kHidden
                              : mark.moves && !mark.is_lone ? CauseKind::kTrack
                              : is_live || mark.is_lone     ? CauseKind::kReturn
                                                            : CauseKind::kRemembered;
       return Note(kind, place_m, !mark.is_doubtful());
     }
     if (mark.is_doubtful()) return;
-    if (!mark.way.isZero() && IsNear(place_m + into_vehicle_.linear() * mark.way, kMarkRadiusM))
-      Note(CauseKind::kTrack, place_m, false);
     if (mark.sticks_out && IsNear(place_m, kOverhangM) &&
         DistanceToOverlap(corners_, corners_) < place_m.norm())
       Note(CauseKind::kHidden, place_m);

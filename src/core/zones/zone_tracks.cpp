@@ -61,7 +61,7 @@ std::optional<float> TimeToContact(std::span<const TrackReport> tracks, const Wo
   return soonest_s;
 }
 
-// Whether the map holds something there that lies under the beams, and nothing that they find.
+// Whether the map holds something there that lies under or between the beams, and nothing that they find.
 bool IsHiddenAt(const WorldMap& map, const Moment& moment, const TrackReport& track) {
   Eigen::AlignedBox2f area = BoundsOf(CornersOf(track.footprint)).transformed(moment.IntoMap());
   area = {area.min().array() - kSameThingM, area.max().array() + kSameThingM};
@@ -74,7 +74,8 @@ bool IsHiddenAt(const WorldMap& map, const Moment& moment, const TrackReport& tr
       const Mark& mark = map.marks()[id];
       if (mark.is_doubtful()) continue;
       is_found |= Stamp(moment.time) - mark.hit <= map.moment().live_ms();
-      is_hidden |= cell.cover == Cover::kOpen && cell.lowest_cm > 100 * (mark.top_m - mark.floor_m);
+      is_hidden |=
+          cell.cover == Cover::kOpen && (mark.floats || cell.lowest_cm > 100 * (mark.top_m - mark.floor_m));
     }
   });
   return is_hidden && !is_found;
@@ -96,7 +97,7 @@ void RelateTracks(std::span<const TrackReport> tracks, const WorldMap& map, cons
 
 void RememberedTracks::Update(const WorldMap& map, const Moment& moment, std::vector<TrackReport>& tracks) {
   constexpr Duration kLeastAcquaintance = std::chrono::milliseconds(400);
-  constexpr float kLongestKeptM = 3;
+  constexpr float kLongestKeptM = 5;
   const auto as_seen_now = [&](const Kept& kept) {
     const PlanarPose then = moment.pose.Inverse() * kept.pose;
     const Eigen::Isometry2f since = then.Transform().cast<float>();
@@ -109,7 +110,7 @@ void RememberedTracks::Update(const WorldMap& map, const Moment& moment, std::ve
     return track;
   };
   const auto is_near = [&](const TrackReport& track) {
-    return track.box.centre_m.norm() < map.moment().reach_m - kLongestKeptM;
+    return track.box.centre_m.norm() < map.moment().reach_m - kLongestKeptM / 2;
   };
   const auto is_kept = [&](const TrackReport& track) {
     return std::ranges::any_of(kept_, [&](const Kept& kept) { return kept.track.id == track.id; });

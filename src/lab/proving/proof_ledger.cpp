@@ -110,6 +110,13 @@ bool ProofLedger::HidesSomethingNear(const Eigen::AlignedBox2f& area_m, double t
   return false;
 }
 
+bool ProofLedger::MovesUnseen(ObjectId id, double time_s) const {
+  constexpr float kStirM = 0.01F;
+  return id < std::ssize(heard_s_) && heard_s_[id] < time_s - kJustNowS &&
+         (world_.BoundsOf(id, time_s).center() - world_.BoundsOf(id, time_s - kJustNowS).center()).norm() >
+             kStirM;
+}
+
 bool ProofLedger::Proves(Corners zone, double time_s) {
   const Eigen::AlignedBox2f area_m = BoundsOf(zone);
   auto stalest_s = static_cast<float>(time_s);

@@ -21,6 +21,9 @@ class ProofLedger {
   // beside a part that they do not cross now.
   [[nodiscard]] bool Proves(Corners zone, double time_s);
 
+  // Whether it is on the move while no ray meets it, so that no method can know where it goes.
+  [[nodiscard]] bool MovesUnseen(ObjectId id, double time_s) const;
+
   // Somebody has looked.
   void Vouch(const Eigen::Vector2f& place_m, double time_s);
 

@@ -79,6 +79,7 @@ void Referee::Add(const SimulatedPacket& packet) { ledger_.Add(packet, pose_); }
 void Referee::Vouch(double time_s, bool leads) {
   ledger_.Vouch(pose_.position_m.cast<float>(), time_s);
   stop_.forced.lasted_s = 0;
+  has_left_unseen_ = false;
   if (leads) Justify(time_s);
   is_led_ = leads;
 }
@@ -93,6 +94,10 @@ std::string_view Referee::NameOf(ObjectId id) const {
   if (id <= TrueOutline::kTerrain) return course_.terrain_hazards[TrueOutline::kTerrain - id].name;
   const std::string_view name = director_.NameOf(id);
   return name.empty() ? "other" : name;
+}
+
+std::string_view Referee::LatelyMet() const {
+  return last_met_ && last_s_ - last_met_->second < kStuckAfterS + 2 ? NameOf(last_met_->first) : "";
 }
 
 void Referee::Fail(const Verdict& verdict, Failure::Kind kind, std::string_view hazard) {
@@ -142,6 +147,7 @@ void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
   }
 
   is_anything_near_ = is_at_dead_end_ = false;
+  if (verdict.is_clear && speed_mps > kDrivingMps) has_left_unseen_ = false;
   std::erase_if(visits_, [&](const auto& visit) { return visit.second.near_s < last_s_ - kForgottenAfterS; });
   for (auto& [id, visit] : visits_) {
     if (!standings.contains(id) || standings[id].gap_m > 0) visit.outside_s = last_s_;
@@ -156,7 +162,9 @@ void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
     const auto [entry, is_new] = visits_.try_emplace(id, Visit{.outside_s = last_s_});
     Visit& visit = entry->second;
     visit.near_s = last_s_;
+    last_met_ = {id, last_s_};
     is_anything_near_ = true;
+    has_left_unseen_ |= id >= 0 && ledger_.MovesUnseen(id, last_s_);
     is_at_dead_end_ |= id <= TrueOutline::kTerrain;
     if (is_new && (met_.insert(id).second || id < std::ssize(course_.scene.objects)))
       count(&ZoneTally::encounters);
@@ -187,17 +195,17 @@ void Referee::JudgeStop(const Verdict& verdict, double step_s) {
   if (verdict.is_clear) return;
 
   tally_.needlessly_stopped_s += step_s;
-  const bool is_forced = !ledger_.Proves(zone_, last_s_);
+  const bool is_forced = has_left_unseen_ || !ledger_.Proves(zone_, last_s_);
   if (is_forced) excused_s_ = last_s_;
   Stop::Kind& kind = is_forced ? stop_.forced : stop_.provable;
   kind.lasted_s += step_s;
   if ((begins || kind.lasted_s >= kLingeringS) && !std::exchange(kind.is_counted, true)) {
     ++(is_forced ? tally_.forced_stops : tally_.false_stops);
-    Fail(verdict, is_forced ? Failure::Kind::kForcedStop : Failure::Kind::kFalseStop);
+    Fail(verdict, is_forced ? Failure::Kind::kForcedStop : Failure::Kind::kFalseStop, LatelyMet());
   }
   if (last_s_ - excused_s_ >= kStuckAfterS && !std::exchange(is_stuck_, true)) {
     ++tally_.stuck;
-    Fail(verdict, Failure::Kind::kStuck);
+    Fail(verdict, Failure::Kind::kStuck, LatelyMet());
   }
 }
 

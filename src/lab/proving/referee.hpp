@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -98,6 +99,7 @@ class Referee {
   void JudgeThings(const Verdict& verdict, double speed_mps);
   void JudgeStop(const Verdict& verdict, double step_s);
   void Fail(const Verdict& verdict, Failure::Kind kind, std::string_view hazard = {});
+  [[nodiscard]] std::string_view LatelyMet() const;
   [[nodiscard]] std::string_view NameOf(ObjectId id) const;
 
   const Course& course_;
@@ -111,6 +113,8 @@ class Referee {
   Polygon body_;
   std::map<ObjectId, Visit> visits_;
   std::set<ObjectId> met_;
+  std::optional<std::pair<ObjectId, double>> last_met_;  // And when.
+  bool has_left_unseen_ = false;
   bool is_anything_near_ = false;
   bool is_at_dead_end_ = false;
 
