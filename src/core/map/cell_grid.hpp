@@ -35,18 +35,28 @@ enum class FloorFault : std::uint8_t {
 // What is known of one upright column of the world.
 struct MapCell {
   static constexpr std::uint8_t kAnyHeightCm = 255;
+  static constexpr float kLevelM = 0.02F;
 
   Stamp looked;
   Stamp proof_lapses;
   std::uint16_t first_mark = 0;           // 0 for none.
   std::uint8_t hidden_cm = kAnyHeightCm;  // Whatever stands here is lower, unless it is marked.
   std::uint8_t lowest_cm = kAnyHeightCm;  // Of the rays that passed over it at the last look.
-  Cover cover = Cover::kUnswept;
-  std::uint8_t hiders = 0;                   // A bit for each hidden thing that may be here.
-  std::int8_t floor_doubt = 0;               // Below zero the floor was seen to carry, and above it not to.
+  std::uint8_t floor_level = 0;           // At which the floor was seen, in steps that wrap. 0 if it was not.
+  std::uint8_t hiders = 0;                // A bit for each hidden thing that may be here.
+  std::int8_t floor_doubt = 0;            // Below zero the floor was seen to carry, and above it not to.
   FloorFault fault : 3 = FloorFault::kNone;  // The last that was laid to it.
   bool is_listed : 1 = false;                // Among the faults.
-  std::uint8_t blamed_turn : 4 = 0;
+  std::uint8_t blamed_turn : 2 = 0;
+  Cover cover : 2 = Cover::kUnswept;
+
+  static std::uint8_t LevelOf(float z_m) {
+    return std::max<std::uint8_t>(static_cast<std::int64_t>(z_m / kLevelM + 0x1p16F + 0.5F), 1);
+  }
+  // For heights within two metres of the floor.
+  [[nodiscard]] float OverFloor(float z_m) const {
+    return kLevelM * static_cast<float>(static_cast<std::int8_t>(LevelOf(z_m) - floor_level));
+  }
 };
 
 // A square of cells that rolls along with the vehicle, and keeps to the axes of the map's frame.

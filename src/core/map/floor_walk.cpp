@@ -52,8 +52,22 @@ std::size_t FloorWalk::AngleOf(const ViewRay& ray) const {
       std::clamp((profile_.last_slope - ray.slope) / kSlopeStep, 0.0F, kAngleCount - 1.0F));
 }
 
+// Other rings have passed over the gap before it, on the way here.
+std::optional<Fate> FloorWalk::FateBySeenFloor(const ViewRay& ray, const RaySlice& slice, float gap_m) const {
+  constexpr float kFarthestBackM = 1.2F;
+  for (float back_m = 0; back_m < std::min(gap_m, kFarthestBackM); back_m += cells_->cell_m()) {
+    const MapCell& cell = cells_->At(slice.Place(ray.range_m - back_m));
+    if (cell.floor_level == 0) continue;
+    const float rise_m = cell.OverFloor(slice.origin_m.z() + ray.z_m());
+    if (rise_m > step_m_ + kSteepestRamp * back_m) return Fate::kSolid;
+    if (rise_m < step_m_ * 3 / 4) return Fate::kFloor;
+    break;
+  }
+  return std::nullopt;
+}
+
 // Of the first of `onward`.
-Fate FloorWalk::FateOfEcho(std::span<const ViewRay> onward) const {
+Fate FloorWalk::FateOfEcho(const RaySlice& slice, std::span<const ViewRay> onward) const {
   const ViewRay& ray = onward.front();
   const float rise_m = RiseOf(ray);
   if (rise_m < -step_m_) {
@@ -67,6 +81,7 @@ Fate FloorWalk::FateOfEcho(std::span<const ViewRay> onward) const {
   if (rise_m <= step_m_) return Fate::kFloor;
   const float onward_m = ray.range_m - profile_.samples.back().range_m;
   if (rise_m > kRoughFloorM + kSteepestRamp * onward_m) return Fate::kSolid;
+  if (const std::optional<Fate> fate = FateBySeenFloor(ray, slice, onward_m)) return *fate;
 
   // One ring on a ramp looks just like one on somebody who lies there, but the floor beyond a ramp stays up.
   for (const ViewRay& other : onward.subspan(1)) {
@@ -139,7 +154,7 @@ const FloorProfile& FloorWalk::Follow(int index, const RaySlice& slice, float li
       continue;
     }
     silent_runs_[row] = 0;
-    fate = FateOfEcho(rays.subspan(row));
+    fate = FateOfEcho(slice, rays.subspan(row));
     if (fate == Fate::kOpen) profile_.ends_m[row] = lidar_height_m / std::max(slope - ray.slope, 0.01F);
     if (fate == Fate::kFloor) {
       if (const std::size_t angle = AngleOf(ray); ++echo_runs_[angle] >= kSureEchoRun) answers_.set(angle);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 
+#include "core/map/cell_grid.hpp"
 #include "core/map/ray_view.hpp"
 
 namespace lookout {
@@ -42,7 +43,9 @@ struct FloorProfile {
 // Follows one lidar's rays outwards over the floor, and learns at which angles that floor gives an echo.
 class FloorWalk {
  public:
-  explicit FloorWalk(float step_m) : step_m_(step_m) { lowest_rows_.fill(kMaxRows); }
+  FloorWalk(float step_m, const CellGrid& cells) : step_m_(step_m), cells_(&cells) {
+    lowest_rows_.fill(kMaxRows);
+  }
 
   // Slices come in the order of the sweep. The result lasts until the next call.
   const FloorProfile& Follow(int index, const RaySlice& slice, float lidar_height_m, float slope);
@@ -53,13 +56,16 @@ class FloorWalk {
  private:
   static constexpr std::size_t kAngleCount = 16;
 
-  [[nodiscard]] FloorProfile::Fate FateOfEcho(std::span<const ViewRay> onward) const;
+  [[nodiscard]] FloorProfile::Fate FateOfEcho(const RaySlice& slice, std::span<const ViewRay> onward) const;
+  [[nodiscard]] std::optional<FloorProfile::Fate> FateBySeenFloor(const ViewRay& ray, const RaySlice& slice,
+                                                                  float gap_m) const;
   void TakeAsFloor(const ViewRay& ray);
   void TakeSilence(std::size_t row, std::span<const ViewRay> onward);
   [[nodiscard]] std::size_t AngleOf(const ViewRay& ray) const;
   [[nodiscard]] float RiseOf(const ViewRay& ray) const;
 
   float step_m_;
+  const CellGrid* cells_;
   FloorProfile profile_;
   std::bitset<kAngleCount> answers_;                     // By how steeply a ray meets the floor.
   std::array<int, kAngleCount> echo_runs_{};             // Likewise: how many in a row have had an echo.

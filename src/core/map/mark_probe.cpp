@@ -69,7 +69,11 @@ Probe ProbeMark(const Mark& mark, const RayView& view, int passes_ago, Instant s
   const float range_m = (mark.place_m - view.At(*index, passes_ago).origin_m.head<2>()).norm();
   const int aside = std::clamp(static_cast<int>(kAsideM / (kSliceRad * range_m)), 1, 4);
   for (int offset = -aside; offset <= aside; ++offset) {
-    if (offset != 0 && ask(offset).finding == Finding::kMet) return {Finding::kMet};
+    const Finding beside = offset == 0 ? probe.finding : ask(offset).finding;
+    if (beside == Finding::kMet) return {Finding::kMet};
+    // Along a wall, the next slice meets it much nearer.
+    if (beside == Finding::kBehindSomething && !is_same_view && std::abs(offset) == 1)
+      return {Finding::kBetweenRays};
   }
   return probe;
 }

@@ -19,6 +19,8 @@ enum class Finding : std::uint8_t {
 
 struct Probe {
   static constexpr int kBandCount = 6;
+  static constexpr unsigned kAllBands = 0b111111;
+  static constexpr unsigned kMiddleBands = 0b001100;
 
   Finding finding = Finding::kUnswept;
   std::uint8_t crossed = 0;  // The bands of its heights, with their margin, through which rays passed.

@@ -1,7 +1,6 @@
 #include "core/map/solids.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "core/map/clearance.hpp"
@@ -40,6 +39,10 @@ bool IsYoung(const Mark& mark, const MapMoment& moment) {
   return Stamp(moment.time) - mark.born < kSettledMs;
 }
 
+bool IsAloft(const Mark& mark) {
+  return mark.floats || (mark.thickness_m() < kLeastRiseM && mark.bottom_m - mark.floor_m > kFaceGapM);
+}
+
 bool HasNeighbour(const RaySlice& slice, std::size_t row, float range_m) {
   return std::abs(slice.rays[row].range_m - range_m) < kTouchingM;
 }
@@ -68,7 +71,7 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
     const float range_m = rays[first].range_m;
     if (floor.fates[first] != Fate::kSolid || range_m > moment.reach_m) continue;
     const float floor_m = floor.HeightAt(range_m);
-    if (rays[first].z_m() - floor_m > sighting.headroom_m) continue;
+    if (rays[first].z_m() - floor_m > moment.headroom_m) continue;
     float intensity = sighting.view.returns()[first].intensity;
     while (row + 1 < rays.size() && floor.fates[row + 1] == Fate::kSolid &&
            std::abs(rays[row + 1].range_m - range_m) < kFaceDepthM &&
@@ -82,7 +85,6 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
               .pose_doubt_m = moment.pose_doubt_m,
               .born = Stamp(slice.time),
               .hit = Stamp(slice.time)};
-    headroom_m_ = sighting.headroom_m;
     mark.bulk_m = mark.thickness_m();
     const bool is_single = first == row && sighting.view.is_single(row);
     mark.is_faint = intensity <= kBrightestHaze && (sighting.is_hazy || (sighting.has_flakes && is_single));
@@ -93,21 +95,6 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
     mark.is_at_rim = first == row && (is_absent(row - 1) || is_absent(row + 1));
     Put(mark, mark.floats && is_absent(row + 1), sighting, moment);
   }
-
-  // Floor that goes on smoothly on both sides of a ring was mistaken, if it was ever marked.
-  const auto& samples = floor.samples;
-  for (std::size_t i = 1; i + 1 < samples.size() && samples[i].range_m < moment.reach_m; ++i) {
-    const float share =
-        (samples[i].range_m - samples[i - 1].range_m) / (samples[i + 1].range_m - samples[i - 1].range_m);
-    if (samples[i].z_m - std::lerp(samples[i - 1].z_m, samples[i + 1].z_m, share) < sighting.step_m / 3)
-      TakeOutFloor(slice.Place(samples[i].range_m), slice.origin_m.z() + samples[i].z_m, sighting.step_m);
-  }
-}
-
-void Solids::TakeOutFloor(const Eigen::Vector2f& place_m, float z_m, float step_m) {
-  marks_.ForEachIn(cells_.At(place_m), [&](Mark& mark) {
-    if (mark.top_m < z_m + step_m / 2) marks_.Remove(mark);
-  });
 }
 
 void Solids::Put(Mark mark, bool hangs, const Sighting& sighting, const MapMoment& moment) {
@@ -161,6 +148,7 @@ bool Solids::FindHeirs(const Mark& mark, const MapMoment& moment) {
     if (!is_young) return;
     other.bulk_m = std::max(other.bulk_m, mark.bulk_m);
     other.has_come = true;
+    other.moves |= mark.moves && other.turns <= kDisproofsNeeded;
   });
   return has_heir;
 }
@@ -179,7 +167,12 @@ bool Solids::IsBesideShadow(const Mark& mark, const MapMoment& moment) const {
 void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views,
                           const MapMoment& moment) {
   Probe probe;
-  const bool is_same_view = mark.born - Stamp(moment.still_since) > 0;
+  const bool is_same_view = mark.hit - Stamp(moment.still_since) > 0;
+  // One ring on a ramp was taken for a solid, until the floor was seen to be there.
+  const MapCell& cell = cells_.At(mark.place_m);
+  if (cell.floor_level != 0 && mark.top_m - mark.floor_m < 1 &&
+      cell.OverFloor(mark.top_m) < moment.step_m * 3 / 4)
+    return marks_.Remove(mark);
   for (const auto& view : views) {
     if (!view) continue;
     const Probe own = ProbeMark(mark, *view, 0, moment.time - moment.turn_period * 5 / 4, is_same_view);
@@ -194,8 +187,12 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
     if (!mark.moves) return;
   }
   mark.crossed |= probe.crossed;
-  const bool is_swept_through = probe.crossed != 0 && std::popcount(mark.crossed) == Probe::kBandCount;
-  const bool is_disproved = (probe.finding == Finding::kPassedThrough && !mark.is_overhead) || is_swept_through;
+  // Where the vehicle has only rocked since the last hit, the pose needs no margin.
+  const bool is_parked = mark.hit - Stamp(moment.parked_since) > 0 && !mark.is_overhead;
+  const unsigned needed = is_parked ? Probe::kMiddleBands : Probe::kAllBands;
+  const bool is_swept_through = probe.crossed != 0 && (mark.crossed & needed) == needed;
+  const bool is_disproved =
+      (probe.finding == Finding::kPassedThrough && !mark.is_overhead) || is_swept_through;
   if (is_disproved) ++mark.disproofs;
   // Only what was there a moment ago was seen to leave.
   if (mark.misses > kDisproofsNeeded + 1) {
@@ -211,57 +208,94 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
 bool Solids::AccountFor(Mark& mark, const MapMoment& moment) {
   if (!mark.has_heir && !mark.floats && mark.bulk_m >= kLeastBulkM) hidden_.Hide(mark.place_m, mark.hit);
   const float rim_m = mark.bottom_m + mark.risen_to_m;
-  if (std::exchange(mark.risen_to_m, 0) == 0 || rim_m > mark.floor_m + headroom_m_) return false;
+  if (std::exchange(mark.risen_to_m, 0) == 0 || rim_m > mark.floor_m + moment.headroom_m) return false;
   bool is_carried_off = false;
   marks_.ForEachNear(mark.place_m, kStrideM, [&](const Mark& other) {
     is_carried_off |= IsLive(other, moment) && other.has_come && !other.floats;
   });
   if (is_carried_off) return false;
   mark.bottom_m = rim_m;
-  mark.top_m = std::max(mark.floor_m + headroom_m_, rim_m + kLimbM);
+  mark.top_m = std::max(mark.floor_m + moment.headroom_m, rim_m + kLimbM);
   mark.is_overhead = mark.has_heir = true;
   mark.moves = false;
   mark.disproofs = mark.crossed = 0;
   return true;
 }
 
+// Its foot may have been taken for a step.
+void Solids::Erase(Mark& mark) {
+  cells_.ForEachIn(SquareAround(mark.place_m, kTouchingM), [&](const Eigen::Vector2i& index) {
+    if (cells_[index].fault == FloorFault::kStepUp) cells_[index].floor_doubt = 0;
+  });
+  marks_.Remove(mark);
+}
+
 void Solids::Dismiss(Mark& mark, const MapMoment& moment) {
   const Mark was = mark;
   marks_.Remove(mark);
-  if (was.moves || was.thickness_m() < kLeastRiseM || was.is_overhead) return;
+  if (was.moves || was.is_overhead) return;
+  if (was.thickness_m() < kLeastRiseM) {
+    if (IsAloft(was) && was.turns > kDisproofsNeeded && was.hit - Stamp(moment.parked_since) > 0)
+      unheld_.push_back(was.place_m);
+    return;
+  }
   // Nothing else could be where it stood. Its other parts go with it, but not what was there before it came.
   cells_.ForEachIn(SquareAround(was.place_m, kTouchingM), [&](const Eigen::Vector2i& index) {
     if (was.has_heir && !was.floats) cells_[index].hidden_cm = 0;
   });
   marks_.ForEachNear(was.place_m, kLimbM, [&](Mark& other) {
-    if (IsLive(other, moment) || other.is_overhead || (was.has_come && was.born - other.born > 2 * kSettledMs)) return;
-    if (other.floats && was.has_heir && was.thickness_m() > kLimbM) unheld_.push_back(other.place_m);
-    marks_.Remove(other);
+    if (IsLive(other, moment) || other.is_overhead || other.disproofs > 0 ||
+        (was.has_come && was.born - other.born > 2 * kSettledMs))
+      return;
+    Erase(other);
   });
 }
 
-// What floats is held by something, such as forks by their mast, and goes when nothing is left to hold it.
-void Solids::DropIfUnheld(const Eigen::Vector2f& place_m, const MapMoment& moment) {
-  constexpr std::size_t kMostParts = 400;
-  bool is_held = false;
+// Lists in `gone_` the marks that belong, and are joined to a place through such marks.
+void Solids::Gather(const Eigen::Vector2f& place_m, auto belongs) {
+  constexpr float kLongestThingM = 2.5F;
   gone_.clear();
   const auto gather = [&](const Eigen::Vector2f& from_m) {
     marks_.ForEachNear(from_m, kLimbM, [&](Mark& other) {
-      if (other.is_doubtful() || other.is_gathered || other.has_come) return;
-      is_held |= !other.floats || other.is_overhead || IsLive(other, moment);
+      if (other.is_gathered || (other.place_m - place_m).norm() > kLongestThingM || !belongs(other)) return;
       other.is_gathered = true;
       gone_.push_back(&other);
     });
   };
   gather(place_m);
-  for (std::size_t i = 0; i < gone_.size() && !is_held; ++i) {
-    gather(gone_[i]->place_m);
-    is_held |= gone_.size() > kMostParts;
-  }
-  for (Mark* const mark : gone_) {
-    mark->is_gathered = false;
-    if (!is_held) marks_.Remove(*mark);
-  }
+  for (std::size_t i = 0; i < gone_.size(); ++i) gather(gone_[i]->place_m);  // NOLINT(modernize-loop-convert)
+  for (Mark* const mark : gone_) mark->is_gathered = false;
+}
+
+// What is aloft, such as a fork, goes as a whole once no ray meets it and nothing is left to hold it.
+void Solids::DropIfUnheld(const Eigen::Vector2f& place_m, const MapMoment& moment) {
+  bool is_held = false;
+  Gather(place_m, [&](const Mark& other) {
+    is_held |= !other.is_doubtful() && (!IsAloft(other) || other.is_overhead || IsLive(other, moment));
+    return !is_held;
+  });
+  if (is_held) return;
+  for (Mark* const mark : gone_) marks_.Remove(*mark);
+}
+
+void Solids::Forget(const MapCell& cell, const MapMoment& moment) {
+  const auto is_remembered = [&](const Mark& mark) {
+    return Stamp(moment.time) - mark.hit > 2 * moment.live_ms();
+  };
+  std::optional<Eigen::Vector2f> place_m;
+  marks_.ForEachIn(cell, [&](Mark& mark) {
+    if (!is_remembered(mark)) return;
+    place_m = mark.place_m;
+    Erase(mark);
+  });
+  if (!place_m) return;
+  Gather(*place_m, [&](const Mark& mark) {
+    bool is_in_view = false;
+    marks_.ForEachNear(mark.place_m, kTouchingM,
+                       [&](const Mark& other) { is_in_view |= !is_remembered(other); });
+    return !is_in_view;
+  });
+  for (Mark* const mark : gone_) Erase(*mark);
 }
 
 void Solids::ReviewMover(Mark& mark, const MapMoment& moment) {

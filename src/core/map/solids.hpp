@@ -16,9 +16,12 @@ struct MapMoment {
   Instant time;
   Duration turn_period{};  // Of the slowest lidar.
   Instant still_since;     // That the vehicle has not stirred.
+  Instant parked_since;    // That it has at most rocked.
   Eigen::Vector2f vehicle_m = Eigen::Vector2f::Zero();
   float reach_m = 0;
   float pose_doubt_m = 0;
+  float headroom_m = 0;
+  float step_m = 0;
 
   // What the beams still find has been hit within this.
   [[nodiscard]] std::int32_t live_ms() const {
@@ -37,8 +40,6 @@ class Solids {
     int index;  // Of the slice that has just been closed.
     const FloorProfile& floor;
     Eigen::Vector2f heading;  // Turns the view's returns into the map's axes.
-    float headroom_m;
-    float step_m;
     bool is_hazy;
     bool has_flakes;
   };
@@ -48,6 +49,10 @@ class Solids {
   // Once a turn: tests what was not hit against the rays.
   void Review(std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment);
 
+  // Somebody has seen that what is remembered there is gone. So is the rest of it, as far as no beam meets
+  // it.
+  void Forget(const MapCell& cell, const MapMoment& moment);
+
   [[nodiscard]] MarkStore& marks() { return marks_; }
   [[nodiscard]] const MarkStore& marks() const { return marks_; }
 
@@ -56,7 +61,8 @@ class Solids {
 
  private:
   void Put(Mark mark, bool hangs, const Sighting& sighting, const MapMoment& moment);
-  void TakeOutFloor(const Eigen::Vector2f& place_m, float z_m, float step_m);
+  void Gather(const Eigen::Vector2f& place_m, auto belongs);
+  void Erase(Mark& mark);
   void ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment);
   void ReviewMover(Mark& mark, const MapMoment& moment);
   bool FindHeirs(const Mark& mark, const MapMoment& moment);
@@ -70,7 +76,6 @@ class Solids {
   MarkStore marks_;
   Instant overflowed_ = Instant::min();
   Stamp reviewed_;
-  float headroom_m_ = 0;
   std::vector<Mark*> gone_;
   std::vector<Eigen::Vector2f> unheld_;  // Where something that floated has gone.
 };

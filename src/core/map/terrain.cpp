@@ -48,10 +48,11 @@ class Slopes {
 
 }  // namespace
 
-void Terrain::Clear(const Stretch& stretch) {
+void Terrain::Clear(const Stretch& stretch, std::optional<float> z_m, float slope) {
   for (float at_m = stretch.from_m; at_m < stretch.to_m; at_m += cells_.cell_m()) {
     MapCell& cell = cells_.At(stretch.slice.Place(at_m));
     cell.floor_doubt = std::max<std::int8_t>(cell.floor_doubt - 1, kSurelySound);
+    if (z_m) cell.floor_level = MapCell::LevelOf(*z_m + slope * at_m);
     if (cell.floor_doubt < 0) cell.fault = FloorFault::kNone;
   }
 }
@@ -59,7 +60,8 @@ void Terrain::Clear(const Stretch& stretch) {
 void Terrain::Blame(const Eigen::Vector2i& index, FloorFault fault) {
   MapCell& cell = cells_[index];
   // Many slices cross a near cell, and a foot that passes must not condemn it.
-  if (cell.blamed_turn != turn_) cell.floor_doubt = std::min<std::int8_t>(cell.floor_doubt + 2, kSurelyFaulty);
+  if (cell.blamed_turn != turn_)
+    cell.floor_doubt = std::min<std::int8_t>(cell.floor_doubt + 2, kSurelyFaulty);
   cell.blamed_turn = turn_;
   cell.fault = std::max(fault, cell.fault);
   if (cell.floor_doubt <= 0 || cell.is_listed || is_full()) return;
@@ -134,7 +136,8 @@ void Terrain::JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::s
   const Stretch gap{slice, start.range_m, end.range_m};
   FloorFault fault = jump_m > 0 ? FloorFault::kStepUp : FloorFault::kStepDown;
   const float room_m = is_between_planes ? UnsoundLength(gap) : slopes.Gap(from, to);
-  if (std::min(std::abs(jump_m), std::abs(slopes.Rise(from, to))) <= kSteepestRamp * (room_m + cells_.cell_m())) {
+  if (std::min(std::abs(jump_m), std::abs(slopes.Rise(from, to))) <=
+      kSteepestRamp * (room_m + cells_.cell_m())) {
     // Rings that land farther out will have a better look before it gets under them.
     constexpr float kLastLookM = 1;
     const bool is_last_look = start.range_m < floor.samples[1].range_m + kLastLookM;
@@ -168,8 +171,13 @@ void Terrain::Add(const RaySlice& slice, const FloorProfile& floor, float reach_
     const auto margin_m = [&](float other_slope) {
       return std::abs(other_slope - slope) * gap_m > step_m_ / 4 ? kEdgeMarginM : 0;
     };
+    // Through a bend, the line between two rings may miss the floor by more than a step.
+    const float bend =
+        std::max(std::abs(slopes.Before(i) - slope), std::abs(slopes.After(i + 1, slope) - slope));
+    const float z_m = slice.origin_m.z() + samples[i].z_m - slope * samples[i].range_m;
     Clear(stretch(samples[i].range_m + (i == 1 ? kEdgeMarginM : margin_m(slopes.Before(i))),
-                  samples[i + 1].range_m - margin_m(slopes.After(i + 1, slope))));
+                  samples[i + 1].range_m - margin_m(slopes.After(i + 1, slope))),
+          bend * gap_m < step_m_ ? std::optional(z_m) : std::nullopt, slope);
   }
 
   for (std::size_t i = 0; i < samples.size() && samples[i].range_m < reach_m; ++i) {
@@ -177,7 +185,7 @@ void Terrain::Add(const RaySlice& slice, const FloorProfile& floor, float reach_
       constexpr float kLongestVoidM = 1;
       BlameLikeliest(
           stretch(std::max(samples[i].range_m, floor.void_m - kLongestVoidM), floor.void_m + kEdgeMarginM),
- FloorFault::kSilent);
+          FloorFault::kSilent);
     }
     if (i + 1 == samples.size()) break;
     if (i == 0) {
@@ -206,7 +214,7 @@ void Terrain::Tidy(const Eigen::Vector2f& vehicle_m, float pose_doubt_m) {
     if (!cell.is_listed) cell.fault = FloorFault::kNone;
   }
   std::erase_if(faults_, [&](const Fault& fault) { return !cells_[fault.index].is_listed; });
-  turn_ = turn_ % 15 + 1;
+  turn_ = turn_ % 3 + 1;
   pose_doubt_m_ = pose_doubt_m;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -45,7 +46,8 @@ class Terrain {
     float to_m;
   };
 
-  void Clear(const Stretch& stretch);
+  // `z_m` is where the floor would be under the lidar.
+  void Clear(const Stretch& stretch, std::optional<float> z_m, float slope);
   void JudgeBlindCone(const Stretch& cone, const FloorProfile& floor);
   void JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::size_t from, std::size_t to);
   void ForEachIn(const Stretch& stretch, auto visit);
@@ -58,7 +60,7 @@ class Terrain {
   std::vector<Fault> faults_;
   float reach_m_ = 0;
   float pose_doubt_m_ = 0;
-  std::uint8_t turn_ = 1;  // From 1 to 15.
+  std::uint8_t turn_ = 1;  // From 1 to 3.
 };
 
 }  // namespace lookout

@@ -29,10 +29,11 @@ WorldMap::WorldMap(std::size_t lidar_count, const Eigen::AlignedBox2f& watched_m
     : step_m_(step_m),
       cells_(std::max(kFinestCellM, (ReachOf(watched_m) + 1) / kReachInCells)),
       terrain_(step_m, cells_),
-      lidars_(lidar_count, {.walk = FloorWalk(step_m)}),
+      lidars_(lidar_count, {.walk = FloorWalk(step_m, cells_)}),
       views_(lidar_count),
       far_solids_(lidar_count * kSliceCount) {
   body_.reserve(16);
+  moment_.step_m = step_m;
   SetWatched(watched_m);
 }
 
@@ -50,7 +51,7 @@ void WorldMap::SetBody(std::span<const Eigen::AlignedBox3f> body) {
 }
 
 void WorldMap::StartLidar(std::size_t lidar, const BeamLayout& beams, const Mount& mount) {
-  lidars_[lidar] = {.position_m = mount.position_m, .walk = FloorWalk(step_m_)};
+  lidars_[lidar] = {.position_m = mount.position_m, .walk = FloorWalk(step_m_, cells_)};
   views_[lidar] = std::make_unique<RayView>(beams, mount.Rotation());
   views_[lidar]->SetBody(body_, mount.position_m);
 }
@@ -64,6 +65,11 @@ void WorldMap::Follow(Instant time, const MapPose& pose) {
   if (!pose_ || stirs) {
     still_pose_ = pose;
     moment_.still_since = time;
+  }
+  if (!pose_ || (pose.from_above.position_m - parked_.position_m).norm() > 2 * kStirM ||
+      std::abs(pose.from_above.heading_rad - parked_.heading_rad) > 2 * kStirRad) {
+    parked_ = pose.from_above;
+    moment_.parked_since = time;
   }
   moment_.time = pose_ ? std::max(moment_.time, time) : time;
   if (!pose_) reviewed_ = time;
@@ -115,7 +121,8 @@ void WorldMap::AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, c
   const bool is_covered = !own.sees && std::ranges::count(fates, FloorProfile::Fate::kSolid) == 0;
   NoteClearance(slice, floor, from_m, moment_.reach_m, is_covered ? 0 : facts.veil_m, vouched, cells_);
   if (!facts.is_hazy || floor.void_m == 0) terrain_.Add(slice, floor, moment_.reach_m);
-  solids_.Add({view, index, floor, heading, facts.headroom_m, step_m_, facts.is_hazy, facts.has_flakes}, moment_);
+  moment_.headroom_m = facts.headroom_m;
+  solids_.Add({view, index, floor, heading, facts.is_hazy, facts.has_flakes}, moment_);
 
   float far_m = ViewRay::kSilent;
   for (std::size_t row = 0; row < fates.size(); ++row) {
@@ -150,9 +157,14 @@ void WorldMap::TakeBody() {
   const Eigen::Isometry2f into_vehicle = into_map.inverse();
   for (const Eigen::AlignedBox3f& box : body_) {
     const Eigen::AlignedBox2f plan(box.min().head<2>(), box.max().head<2>());
-    if (box.min().z() > 0.01F * kLyingHeightCm) continue;
     cells_.ForEachIn(plan.transformed(into_map), [&](const Eigen::Vector2i& index) {
       if (!plan.contains(into_vehicle * cells_.MiddleOf(index))) return;
+      solids_.marks().ForEachIn(cells_[index], [&](Mark& mark) {
+        if (Stamp(moment_.time) - mark.hit > moment_.live_ms() &&
+            mark.top_m - pose_->height_m > box.min().z() && mark.bottom_m - pose_->height_m < box.max().z())
+          solids_.marks().Remove(mark);
+      });
+      if (box.min().z() > 0.01F * kLyingHeightCm) return;
       TakeAsEmpty(cells_[index], Stamp(moment_.time));
       if (cells_[index].cover == Cover::kUnswept) cells_[index].cover = Cover::kShadow;
     });
@@ -178,10 +190,8 @@ void WorldMap::TakeVouch() {
         watched_m_.isEmpty() ||
         watched_m_.exteriorDistance(into_vehicle * cells_.MiddleOf(index)) < kBesideZonesM;
     if (is_asked_about || cell.floor_doubt <= 0) Terrain::TakeAsSound(cell);
-    solids_.marks().ForEachIn(cell, [&](Mark& mark) {
-      mark.sticks_out = false;
-      if (is_asked_about && now - mark.hit > 2 * moment_.live_ms()) solids_.marks().Remove(mark);
-    });
+    solids_.marks().ForEachIn(cell, [&](Mark& mark) { mark.sticks_out = false; });
+    if (is_asked_about) solids_.Forget(cell, moment_);
   });
   vouched_ = moment_.time;
   vouch_ = Vouched::kNothing;
@@ -203,7 +213,7 @@ void WorldMap::Slip(const Eigen::Matrix2f& covariance_m2) {
   const Eigen::Vector2f sigmas_m = solver.eigenvalues().cwiseMax(1e-12F).cwiseSqrt();
   pose_doubt_ = {pose_doubt_.total_m + sigmas_m[1], solver.eigenvectors().col(1), sigmas_m[0] / sigmas_m[1]};
   moment_.pose_doubt_m = pose_doubt_.total_m;
-  moment_.still_since = moment_.time;
+  moment_.still_since = moment_.parked_since = moment_.time;
 }
 
 void WorldMap::LoseTrack() {

@@ -130,6 +130,7 @@ class WorldMap {
   MapMoment moment_;
   std::optional<MapPose> pose_;
   MapPose still_pose_;
+  PlanarPose parked_;
   PoseDoubt pose_doubt_;
   Instant reviewed_ = Instant::min();
   Vouched vouch_ = Vouched::kNothing;

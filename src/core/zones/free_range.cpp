@@ -39,7 +39,7 @@ void ShortenTo(const Eigen::Vector2f& place_m, RangeByDirection& ranges_m) {
   constexpr float kHalfCellM = 0.05F;
   const float range_m = std::max(place_m.norm(), 0.01F);
   const Eigen::Vector2f aside_m =
-      Eigen::Vector2f(-place_m.y(), place_m.x()) * std::max(kHalfCellM / range_m, kSliceRad / 2);
+      Eigen::Vector2f(-place_m.y(), place_m.x()) * std::max(kHalfCellM / range_m, kSliceRad);
   const std::size_t end = Next(DirectionTo(place_m + aside_m));
   for (std::size_t i = DirectionTo(place_m - aside_m); i != end; i = Next(i))
     ranges_m[i] = std::min(ranges_m[i], range_m);

@@ -11,6 +11,7 @@ constexpr int kLedgerSide = 256;
 constexpr float kTracedM = 10;
 constexpr float kLyingHeightM = 0.2F;
 constexpr double kLedgerTurnS = 0.1;
+constexpr float kBesideZoneM = 0.5F;
 constexpr double kJustNowS = 0.25;
 
 }  // namespace
@@ -59,9 +60,16 @@ void ProofLedger::Add(const SimulatedPacket& packet, const PlanarPose& vehicle) 
       course_.scene.lidar(packet.lidar).mount.Rotation().transpose() *
       Eigen::AngleAxisf(static_cast<float>(-vehicle.heading_rad), Eigen::Vector3f::UnitZ());
   heard_s_.resize(world_.actors().size(), time_s);
+  heard_at_zone_s_.resize(heard_s_.size(), time_s);
+  const Eigen::Isometry2f into_vehicle = vehicle.Inverse().Transform().cast<float>();
+  Eigen::AlignedBox2f zone_m = BoundsOf(CornersOf(course_.vehicle.zone.corners));
+  zone_m = {zone_m.min().array() - kBesideZoneM, zone_m.max().array() + kBesideZoneM};
   for (const TrueRay& ray : packet.rays) {
     const Echo& echo = ray.shot.last;
     if (echo.hit >= 0) heard_s_[echo.hit] = time_s;
+    if (echo.hit >= 0 &&
+        zone_m.contains(into_vehicle * (ray.ray.origin + echo.range_m * ray.ray.direction).head<2>()))
+      heard_at_zone_s_[echo.hit] = time_s;
     const Eigen::Vector3f& direction = ray.ray.direction;
     if (direction.z() > 0.05F ||
         direction.head<2>().dot(ahead) < kCosineOfSector * direction.head<2>().norm())
@@ -112,7 +120,7 @@ bool ProofLedger::HidesSomethingNear(const Eigen::AlignedBox2f& area_m, double t
 
 bool ProofLedger::MovesUnseen(ObjectId id, double time_s) const {
   constexpr float kStirM = 0.01F;
-  return id < std::ssize(heard_s_) && heard_s_[id] < time_s - kJustNowS &&
+  return id < std::ssize(heard_s_) && heard_at_zone_s_[id] < time_s - kJustNowS &&
          (world_.BoundsOf(id, time_s).center() - world_.BoundsOf(id, time_s - kJustNowS).center()).norm() >
              kStirM;
 }

@@ -21,7 +21,7 @@ class ProofLedger {
   // beside a part that they do not cross now.
   [[nodiscard]] bool Proves(Corners zone, double time_s);
 
-  // Whether it is on the move while no ray meets it, so that no method can know where it goes.
+  // Whether it is on the move while no ray meets it at the zone, so that no method can know where it goes.
   [[nodiscard]] bool MovesUnseen(ObjectId id, double time_s) const;
 
   // Somebody has looked.
@@ -43,6 +43,7 @@ class ProofLedger {
   const World& world_;
   std::vector<Cell> cells_;      // They roll with the vehicle.
   std::vector<double> heard_s_;  // By object.
+  std::vector<double> heard_at_zone_s_;
   std::size_t ray_count_ = 0;
   std::size_t stride_ = 1;
 

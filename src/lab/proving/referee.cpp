@@ -164,7 +164,7 @@ void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
     visit.near_s = last_s_;
     last_met_ = {id, last_s_};
     is_anything_near_ = true;
-    has_left_unseen_ |= id >= 0 && ledger_.MovesUnseen(id, last_s_);
+    has_left_unseen_ |= id >= 0 && standing.gap_m == 0 && ledger_.MovesUnseen(id, last_s_);
     is_at_dead_end_ |= id <= TrueOutline::kTerrain;
     if (is_new && (met_.insert(id).second || id < std::ssize(course_.scene.objects)))
       count(&ZoneTally::encounters);
