@@ -59,7 +59,9 @@ TEST(BlindCone, WhoeverFallsThereIsKept) {
                                 {.shape = Shape::kLyingPerson, .motion = {.x_m = 1.7}, .appear_s = 1.5}}},
                    Rectangle(0.9, 2, 0.5));
   robot.StatesFor(1s);
-  EXPECT_THAT(robot.StatesFor(3s), ElementsAre(kOccupied));
+  EXPECT_EQ(robot.zone().state, kOccupied);
+  EXPECT_FALSE(robot.StatesFor(3s).contains(kClear));
+  EXPECT_THAT(robot.zone().causes, testing::Contains(testing::Field(&Cause::kind, CauseKind::kHidden)));
 }
 
 TEST(BlindCone, WalkersLeaveNothingBehindThemAsTheVehicleDrivesBy) {

@@ -45,7 +45,7 @@ TEST(Drops, DockStairsAndKerbOccupyAZoneAllTheWayUpToTheirEdge) {
 }
 
 TEST(Drops, EdgeThatWasNeverSeenLeavesTheWayToItUnknown) {
-  ZonedRobot robot({.ground = {.patches = {Platform(1.5, 1.2)}}}, Rectangle(0.9, 2, 0.5));
+  ZonedRobot robot({.ground = {.patches = {Platform(1.5, 1.2)}}}, Rectangle(0.9, 2, 0.5), FixedSensor());
   EXPECT_FALSE(robot.StatesFor(1s).contains(kClear));
   EXPECT_EQ(robot.latest().free_range_m[0], 0);
 }

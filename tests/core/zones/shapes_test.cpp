@@ -3,10 +3,12 @@
 #include <random>
 
 #include "core/base/input_error.hpp"
+#include "core/geometry/overlap.hpp"
 #include "core/geometry/polygon.hpp"
-#include "core/zones/free_range.hpp"
 #include "io/config/config.hpp"
+#include "lab/simulation/dice.hpp"
 #include "support/property.hpp"
+#include "support/simulated_robot.hpp"
 
 namespace lookout {
 namespace {
@@ -32,20 +34,36 @@ void WalkRound(const Footprint& footprint, Visit visit) {
   }
 }
 
-TEST(Shapes, FreeRangeIsNeverLongerThanToAnyPlaceOnTheOutline) {
-  ExpectProperty([](unsigned seed) {
-    std::mt19937 random(seed);
-    const Footprint footprint = RandomFootprint(random);
-    RangeByDirection ranges_m;
-    ranges_m.fill(20);
-    ShortenTo(CornersOf(footprint), ranges_m);
-    float nearest_m = 20;
-    WalkRound(footprint, [&](const Eigen::Vector2f& place_m) {
-      nearest_m = std::min(nearest_m, place_m.norm());
-      RC_ASSERT(ranges_m[DirectionOf(std::atan2(place_m.y(), place_m.x()))] < place_m.norm() + 0.01F);
+Footprint OutlineOf(const OrientedBox& box) {
+  const Eigen::Rotation2Df heading(box.heading_rad);
+  Footprint outline;
+  for (const auto& [x, y] : {std::pair(1, 1), std::pair(-1, 1), std::pair(-1, -1), std::pair(1, -1)})
+    outline.push_back(box.centre_m + heading * Eigen::Vector2f(x * box.length_m, y * box.width_m) / 2);
+  return outline;
+}
+
+TEST(Shapes, FreeRangeIsNeverLongerThanToAnyPlaceOnABox) {
+  // A cell of the map, for a corner that lies between two shots.
+  constexpr float kSlackM = 0.1F;
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    Dice dice(seed, 0);
+    const Eigen::Vector2f centre_m =
+        Eigen::Rotation2Df(dice.Uniform(-3.1, 3.1)) * Eigen::Vector2f(dice.Uniform(2, 7), 0);
+    SimulatedRobot robot({.objects = {{.motion = {centre_m.x(), centre_m.y(), dice.Uniform(-1.6, 1.6)},
+                                       .length_m = dice.Uniform(0.2, 2.2),
+                                       .width_m = dice.Uniform(0.2, 2.2),
+                                       .height_m = 1.5}}});
+    robot.RunFor(std::chrono::milliseconds(300));
+    const auto& ranges_m = robot.latest().free_range_m;
+    const Footprint outline = OutlineOf(robot.TruthAt(robot.now()).objects.at(0).box);
+    std::vector<Eigen::Vector2f> overrun_m;
+    WalkRound(outline, [&](const Eigen::Vector2f& place_m) {
+      if (ranges_m[DirectionOf(std::atan2(place_m.y(), place_m.x()))] > place_m.norm() + kSlackM)
+        overrun_m.push_back(place_m);
     });
-    if (!Contains(CornersOf(footprint), {0, 0})) RC_ASSERT(std::ranges::min(ranges_m) > nearest_m - 0.01F);
-  });
+    EXPECT_THAT(overrun_m, testing::IsEmpty()) << seed;
+    EXPECT_NEAR(std::ranges::min(ranges_m), DistanceToSides(CornersOf(outline), {0, 0}), kSlackM) << seed;
+  }
 }
 
 TEST(Shapes, DistanceToAnOverlapIsThatOfItsNearestPlace) {

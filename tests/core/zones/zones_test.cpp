@@ -100,23 +100,21 @@ TEST(Zones, ShadowOfAWallIsUnknownButThatOfAPostIsNot) {
   EXPECT_THAT(posted.StatesFor(300ms), ElementsAre(kClear));
 }
 
-TEST(Zones, BlindConeIsNeverClear) {
+TEST(Zones, BlindConeIsNeverClearUnlessVouchedFor) {
   const Scene tall{.sensor = {.mount = {.position_m = {0, 0, 1.8}}}};
-  ZonedRobot robot(tall, Rectangle(0.5, 5, 1));
+  ZonedRobot robot(tall, Rectangle(0.5, 5, 1), FixedSensor());
   EXPECT_THAT(robot.StatesFor(600ms), ElementsAre(kUnknown));
   EXPECT_NEAR(robot.latest().health.visibility[0].nearest_m, 1.8 / std::tan(Radians(15.0)), 0.2);
 
-  ZonedRobot around(tall, Rectangle(-15, 15, 15));
+  ZonedRobot around(tall, Rectangle(-15, 15, 15), FixedSensor());
   EXPECT_THAT(around.StatesFor(400ms), ElementsAre(kUnknown));
 
-  Zone strict = Rectangle(2, 5, 1);
-  strict.object_height_m = 0.2;
-  ZonedRobot low({}, strict);
+  ZonedRobot low({}, Rectangle(2, 5, 1), FixedSensor());
   EXPECT_THAT(low.StatesFor(400ms), ElementsAre(kUnknown));
 }
 
 TEST(Zones, ZoneMayHoldTheVehicleItself) {
-  PerceptionOptions options = FixedSensor();
+  PerceptionOptions options = StartingClear();
   options.lidars[0].segmenter.body.emplace_back(Eigen::Vector3f(-0.4, -0.3, 0),
                                                 Eigen::Vector3f(0.4, 0.3, 0.4));
   ZonedRobot robot({.sensor = {.mount = {.position_m = {0, 0, 0.7}}}}, Rectangle(-1, 2, 1), options);
