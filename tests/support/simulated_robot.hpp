@@ -41,6 +41,11 @@ class SimulatedRobot : private PerceptionObserver {
   [[nodiscard]] const Snapshot& latest() const { return latest_; }
   [[nodiscard]] const std::vector<TeacherLabel>& labels() const { return labels_; }
   [[nodiscard]] Truth TruthAt(Instant time) const { return lidar_.TruthAt(time); }
+  [[nodiscard]] PlannerGrid Grid() const {
+    PlannerGrid grid;
+    perception_.DrawGrid(grid);
+    return grid;
+  }
 
  private:
   void OnSnapshot(const Snapshot& snapshot) override;
