@@ -28,17 +28,27 @@ inline std::string DestinationOf(const BoundPort& port) {
 class LiveSensor {
  public:
   explicit LiveSensor(const std::string& destination, const std::string& from = "127.0.0.1")
+      : LiveSensor({Box(), {.shape = Shape::kPerson, .motion = {.y_m = 3, .vx_mps = -2}}}, destination,
+                   from) {}
+
+  // Without the walker, who vanishes at each repeat, and so may be lying anywhere in the blind cone.
+  static LiveSensor InAStillYard(const std::string& destination) {
+    return {{Box()}, destination, "127.0.0.1"};
+  }
+
+ private:
+  static SceneObject Box() { return {.motion = {.x_m = 4}}; }
+
+  LiveSensor(std::vector<SceneObject> objects, const std::string& destination, const std::string& from)
       : sender_(destination, from) {
     constexpr int kPacketsPerTurn = 75;
     constexpr int kTurns = 8;
-    SimulatedLidar lidar(Scene{
-        .objects = {{.motion = {.x_m = 4}}, {.shape = Shape::kPerson, .motion = {.y_m = 3, .vx_mps = -2}}},
-        .sensor = {.turn_rate_hz = 1e6 / (kPacketsPerTurn * period_us_)}});
+    SimulatedLidar lidar(Scene{.objects = std::move(objects),
+                               .sensor = {.turn_rate_hz = 1e6 / (kPacketsPerTurn * period_us_)}});
     for (int i = 0; i < kTurns * kPacketsPerTurn; ++i) packets_.push_back(lidar.NextPacket().bytes);
     thread_ = std::jthread([this](const std::stop_token& stop) { Play(stop); });
   }
 
- private:
   void Play(const std::stop_token& stop) {
     const Instant start = Now();
     for (std::size_t i = 0; !stop.stop_requested(); ++i) {

@@ -24,6 +24,10 @@ using testing::HasSubstr;
 
 // All but what only a live run has.
 std::string Repeatable(v1::Snapshot snapshot) {
+  // The age of a cause repeats, but not the wall clock that dates it.
+  for (auto& zone : *snapshot.mutable_zones()) {
+    for (auto& cause : *zone.mutable_causes()) cause.set_since_ns(snapshot.time_ns() - cause.since_ns());
+  }
   snapshot.clear_stream_port();
   snapshot.clear_grid_port();
   snapshot.clear_run_id();

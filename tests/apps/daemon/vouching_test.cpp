@@ -145,7 +145,7 @@ class Vouching : public testing::Test {
   // Runs until the recording has rotated and the black box has forgotten the start. Gives a file of each.
   std::vector<std::filesystem::path> FilesFromMidRun() {
     RunningDaemon daemon = Start({kStartsClear, "recording.max_mb=32", "black_box.seconds=3"});
-    const LiveSensor sensor(daemon.lidar_address);
+    const LiveSensor sensor = LiveSensor::InAStillYard(daemon.lidar_address);
     daemon.Await([&](const v1::Snapshot& snapshot) {
       return snapshot.scan_index() > 50 &&
              std::distance(std::filesystem::directory_iterator(recordings), {}) > 2;
@@ -192,15 +192,15 @@ TEST_F(Vouching, FilesFromMidRunBeginWithTheMapInPlaceOfStartsClear) {
   EXPECT_EQ(CountRecorded<SavedMap>(recordings), 0);
 }
 
-TEST_F(Vouching, DISABLED_FilesFromMidRunShowTheZoneThatWasVouchedFor) {
+TEST_F(Vouching, FilesFromMidRunShowTheZoneThatWasVouchedFor) {
   for (const std::filesystem::path& file : FilesFromMidRun())
     EXPECT_THAT(ReplayedJson(file), HasSubstr("ZONE_STATE_CLEAR")) << file;
 }
 
-TEST_F(Vouching, DISABLED_AfterACrashTheBlindConeIsUnknownUntilConfirmedLiveAndInReplay) {
+TEST_F(Vouching, AfterACrashTheBlindConeIsUnknownUntilConfirmedLiveAndInReplay) {
   Start({kStartsClear}).Crash();
   RunningDaemon daemon = Start({kStartsClear});
-  const LiveSensor sensor(daemon.lidar_address);
+  const LiveSensor sensor = LiveSensor::InAStillYard(daemon.lidar_address);
   const v1::Snapshot before = daemon.Await(IsWarm);
   EXPECT_FALSE(HasAClearZone(before));
   ASSERT_TRUE(Client(daemon.endpoint).Confirm().taken());
