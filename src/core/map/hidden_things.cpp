@@ -30,6 +30,8 @@ void HiddenThings::Forget(std::size_t slot, bool is_accounted_for) {
 }
 
 void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time) {
+  // What has just come out may have gone in again, and will then come out again.
+  if (last_out_ && (last_out_->place_m - place_m).norm() < kOneBodyM) last_out_.reset();
   auto* thing = std::ranges::find_if(things_, [&](const auto& other) {
     return other && (other->place_m - place_m).norm() < kOneBodyM && time - other->time < kOneBodyMs;
   });

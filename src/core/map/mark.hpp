@@ -12,6 +12,7 @@ struct Mark {
   Eigen::Vector2f place_m = Eigen::Vector2f::Zero();
   float bottom_m = 0;
   float top_m = 0;
+  float last_top_m = 0;  // In the last turn that hit it.
   float floor_m = 0;
   float bulk_m = 0;        // The most height that it has shown, here or on its way here.
   float pose_doubt_m = 0;  // As it stood at the last return.
@@ -23,6 +24,7 @@ struct Mark {
   std::uint8_t misses = 0;     // The looks since then.
   std::uint8_t disproofs = 0;  // Those of them in which rays passed through it.
   std::uint8_t crossed = 0;    // The bands of its heights through which they did, as bits.
+  std::uint8_t hearsay = 0;    // Through how many other marks it has been handed that it moves.
   bool is_used : 1 = false;
   bool is_lone : 1 = false;      // A single return, which may be a flake.
   bool is_faint : 1 = false;     // No brighter than the haze around it.
@@ -33,6 +35,8 @@ struct Mark {
   bool is_at_rim : 1 = false;    // Only the highest or the lowest beam meets it.
   bool sticks_out : 1 = false;   // It moved in there with nothing else of it near, so it may reach on unseen.
   bool is_overhead : 1 = false;  // It rose out of the beams, and is somewhere between its heights.
+  bool may_have_sunk : 1 = false;  // It was so low when it was last hit that it may be under the beams.
+  bool was_bulky : 1 = false;      // At an earlier review.
   bool is_gathered : 1 = false;
   bool has_heir : 1 = false;  // What made it has moved on.
 

@@ -20,7 +20,11 @@ enum class Finding : std::uint8_t {
 struct Probe {
   static constexpr int kBandCount = 6;
   static constexpr unsigned kAllBands = 0b111111;
-  static constexpr unsigned kMiddleBands = 0b001100;
+
+  // Whether they lie close on both sides of its middle.
+  static bool Straddle(unsigned bands) {
+    return (bands & bands >> 1 & 0b000100) != 0 || (bands & bands >> 2 & 0b000110) != 0;
+  }
 
   Finding finding = Finding::kUnswept;
   std::uint8_t crossed = 0;  // The bands of its heights, with their margin, through which rays passed.

@@ -43,6 +43,14 @@ bool IsAloft(const Mark& mark) {
   return mark.floats || (mark.thickness_m() < kLeastRiseM && mark.bottom_m - mark.floor_m > kFaceGapM);
 }
 
+// Without fresh proof now and then, one error would run along a whole rack.
+void HandOnMotion(const Mark& from, Mark& to) {
+  constexpr std::uint8_t kMostHearsay = 2;
+  if (!from.moves || from.hearsay >= kMostHearsay || (to.moves && to.hearsay <= from.hearsay)) return;
+  to.moves = to.has_come = true;
+  to.hearsay = from.hearsay + 1;
+}
+
 bool HasNeighbour(const RaySlice& slice, std::size_t row, float range_m) {
   return std::abs(slice.rays[row].range_m - range_m) < kTouchingM;
 }
@@ -86,6 +94,7 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
               .born = Stamp(slice.time),
               .hit = Stamp(slice.time)};
     mark.bulk_m = mark.thickness_m();
+    mark.last_top_m = mark.top_m;
     const bool is_single = first == row && sighting.view.is_single(row);
     mark.is_faint = intensity <= kBrightestHaze && (sighting.is_hazy || (sighting.has_flakes && is_single));
     mark.is_flake = mark.is_faint && is_single;
@@ -128,6 +137,7 @@ void Solids::Put(Mark mark, bool hangs, const Sighting& sighting, const MapMomen
   same->place_m = mark.place_m;
   same->bottom_m = std::min(same->bottom_m, mark.bottom_m);
   same->top_m = std::max(same->top_m, mark.top_m);
+  same->last_top_m = is_new_turn ? mark.top_m : std::max(same->last_top_m, mark.top_m);
   same->floor_m = mark.floor_m;
   same->bulk_m = std::max(same->bulk_m, mark.bulk_m);
   same->pose_doubt_m = mark.pose_doubt_m;
@@ -147,8 +157,9 @@ bool Solids::FindHeirs(const Mark& mark, const MapMoment& moment) {
     has_heir |= is_young || (other.place_m - mark.place_m).squaredNorm() < kTouchingM * kTouchingM;
     if (!is_young) return;
     other.bulk_m = std::max(other.bulk_m, mark.bulk_m);
+    other.was_bulky |= mark.was_bulky;
     other.has_come = true;
-    other.moves |= mark.moves && other.turns <= kDisproofsNeeded;
+    if (other.turns <= kDisproofsNeeded) HandOnMotion(mark, other);
   });
   return has_heir;
 }
@@ -162,6 +173,14 @@ bool Solids::IsBesideShadow(const Mark& mark, const MapMoment& moment) const {
     return cell.cover == Cover::kShadow &&
            static_cast<float>(cell.lowest_cm) > 100 * (mark.bottom_m - mark.floor_m);
   });
+}
+
+// Nothing falls under the beams from high above them in one turn.
+bool Solids::MayHaveSunk(const Mark& mark, const MapMoment& moment) const {
+  constexpr float kFallingMps = 4.5F;
+  const std::int32_t unseen_ms = std::max(Stamp(moment.time) - mark.hit - moment.live_ms(), moment.live_ms());
+  return mark.last_top_m - mark.floor_m - kFallingMps * static_cast<float>(unseen_ms) / 1000 <
+         static_cast<float>(cells_.At(mark.place_m).lowest_cm) / 100;
 }
 
 void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views,
@@ -181,7 +200,10 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   if (mark.is_doubtful()) return marks_.Remove(mark);
   if (probe.finding == Finding::kUnswept) return;
   if (mark.misses < UINT8_MAX) ++mark.misses;
-  if (mark.misses == 1 && mark.has_come) mark.has_heir = FindHeirs(mark, moment);
+  if (mark.misses == 1) {
+    mark.has_heir = mark.has_come && FindHeirs(mark, moment);
+    mark.may_have_sunk = !mark.floats && MayHaveSunk(mark, moment);
+  }
   if (probe.finding == Finding::kMet) {
     mark.disproofs = mark.crossed = 0;
     if (!mark.moves) return;
@@ -189,8 +211,8 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   mark.crossed |= probe.crossed;
   // Where the vehicle has only rocked since the last hit, the pose needs no margin.
   const bool is_parked = mark.hit - Stamp(moment.parked_since) > 0 && !mark.is_overhead;
-  const unsigned needed = is_parked ? Probe::kMiddleBands : Probe::kAllBands;
-  const bool is_swept_through = probe.crossed != 0 && (mark.crossed & needed) == needed;
+  const bool is_swept_through =
+      probe.crossed != 0 && (is_parked ? Probe::Straddle(mark.crossed) : mark.crossed == Probe::kAllBands);
   const bool is_disproved =
       (probe.finding == Finding::kPassedThrough && !mark.is_overhead) || is_swept_through;
   if (is_disproved) ++mark.disproofs;
@@ -206,7 +228,14 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
 
 // Nothing vanishes. Returns true if the mark stays, to stand for what has risen out of the beams.
 bool Solids::AccountFor(Mark& mark, const MapMoment& moment) {
-  if (!mark.has_heir && !mark.floats && mark.bulk_m >= kLeastBulkM) hidden_.Hide(mark.place_m, mark.hit);
+  if (!mark.has_heir && mark.may_have_sunk && mark.bulk_m >= kLeastBulkM) {
+    hidden_.Hide(mark.place_m, mark.hit);
+    marks_.ForEachNear(mark.place_m, kStrideM, [&](Mark& other) {
+      if (IsLive(other, moment)) return;
+      other.bulk_m = 0;
+      other.was_bulky = false;
+    });
+  }
   const float rim_m = mark.bottom_m + mark.risen_to_m;
   if (std::exchange(mark.risen_to_m, 0) == 0 || rim_m > mark.floor_m + moment.headroom_m) return false;
   bool is_carried_off = false;
@@ -244,7 +273,8 @@ void Solids::Dismiss(Mark& mark, const MapMoment& moment) {
     if (was.has_heir && !was.floats) cells_[index].hidden_cm = 0;
   });
   marks_.ForEachNear(was.place_m, kLimbM, [&](Mark& other) {
-    if (IsLive(other, moment) || other.is_overhead || other.disproofs > 0 ||
+    if (IsLive(other, moment) || other.is_overhead ||
+        (other.disproofs > 0 && other.thickness_m() >= kLeastRiseM) ||
         (was.has_come && was.born - other.born > 2 * kSettledMs))
       return;
     Erase(other);
@@ -303,18 +333,19 @@ void Solids::ReviewMover(Mark& mark, const MapMoment& moment) {
     mark.moves = false;
     return;
   }
-  const bool is_new = mark.born - reviewed_ > 0;
   bool has_forebear = false;
   bool is_backed = false;
   marks_.ForEachNear(mark.place_m, kStrideM, [&](Mark& other) {
     if (other.is_doubtful()) return;
-    has_forebear |= other.born - reviewed_ <= 0 && Stamp(moment.time) - other.hit < kSettledMs;
+    has_forebear |= other.was_bulky && Stamp(moment.time) - other.hit < kSettledMs;
     if (!IsLive(other, moment) || (other.place_m - mark.place_m).squaredNorm() > kLimbM * kLimbM) return;
     is_backed |= other.thickness_m() >= kLeastBulkM;
-    if (other.born - reviewed_ > 0) other.moves = other.has_come = true;
+    if (other.born - reviewed_ > 0) HandOnMotion(mark, other);
   });
   mark.sticks_out = mark.is_at_rim && !is_backed && mark.turns >= 3;
-  if (is_new && !has_forebear && !IsBesideShadow(mark, moment)) hidden_.BringOut(mark.place_m, mark.born);
+  // It comes out when it first shows as much as would be missed.
+  if (mark.bulk_m >= kLeastBulkM && !has_forebear && !IsBesideShadow(mark, moment))
+    hidden_.BringOut(mark.place_m, mark.hit);
 }
 
 void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment) {
@@ -330,6 +361,7 @@ void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMo
   gone_.clear();
   for (Mark& mark : marks_.all()) {
     if (mark.is_used && !IsLive(mark, moment)) ReviewMissed(mark, views, moment);
+    mark.was_bulky |= mark.bulk_m >= kLeastBulkM;
   }
   std::erase_if(gone_, [&](Mark* const mark) { return AccountFor(*mark, moment); });
   for (Mark* const mark : gone_) {

@@ -67,6 +67,7 @@ class Solids {
   void ReviewMover(Mark& mark, const MapMoment& moment);
   bool FindHeirs(const Mark& mark, const MapMoment& moment);
   [[nodiscard]] bool IsBesideShadow(const Mark& mark, const MapMoment& moment) const;
+  [[nodiscard]] bool MayHaveSunk(const Mark& mark, const MapMoment& moment) const;
   bool AccountFor(Mark& mark, const MapMoment& moment);
   void Dismiss(Mark& mark, const MapMoment& moment);
   void DropIfUnheld(const Eigen::Vector2f& place_m, const MapMoment& moment);

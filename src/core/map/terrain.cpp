@@ -74,14 +74,32 @@ void Terrain::ForEachIn(const Stretch& stretch, auto visit) {
     visit(cells_.IndexOf(stretch.slice.Place(at_m)));
 }
 
-// A ramp would have to fit into the cells that were never seen to carry.
-float Terrain::UnsoundLength(const Stretch& gap) {
-  float sound_m = 0;
+// A ramp would have to fit into the cells that were never seen to carry, and make the rise that the others
+// lack.
+Terrain::Unseen Terrain::UnseenOf(const Stretch& gap, float rise_m) {
+  Unseen unseen{gap.to_m - gap.from_m, rise_m};
+  const MapCell* last = nullptr;
   ForEachIn({gap.slice, gap.from_m, std::min(gap.to_m, reach_m_)}, [&](const Eigen::Vector2i& index) {
-    sound_m += cells_[index].floor_doubt < 0 ? cells_.cell_m() : 0;
+    const MapCell& cell = cells_[index];
+    const bool is_known = cell.floor_doubt < 0 && cell.floor_level != 0;
+    if (is_known) unseen.length_m -= cells_.cell_m();
+    if (is_known && last != nullptr)
+      unseen.rise_m -= MapCell::kLevelM * static_cast<std::int8_t>(cell.floor_level - last->floor_level);
+    last = is_known ? &cell : nullptr;
   });
-  const float whole_m = gap.to_m - gap.from_m;
-  return whole_m - sound_m < cells_.cell_m() / 2 ? whole_m : whole_m - sound_m;
+  if (unseen.length_m < cells_.cell_m() / 2) return {gap.to_m - gap.from_m, rise_m};
+  return unseen;
+}
+
+// Whether the map holds the face of something on which a ring at this height would lie.
+bool Terrain::HasFace(const Stretch& gap, float top_m) {
+  bool has_face = false;
+  ForEachIn(gap, [&](const Eigen::Vector2i& index) {
+    marks_.ForEachIn(cells_[index], [&](const Mark& mark) {
+      has_face |= !mark.is_doubtful() && std::abs(mark.top_m - top_m) < step_m_;
+    });
+  });
+  return has_face;
 }
 
 // A return so near something that stands may be its foot.
@@ -93,8 +111,8 @@ bool Terrain::IsAtFoot(const RaySlice& slice, float range_m) const {
 }
 
 void Terrain::BlameLikeliest(const Stretch& stretch, FloorFault fault) {
-  // All that were never seen to carry are equally likely.
-  int likeliest = fault == FloorFault::kSilent ? 0 : kSurelySound;
+  // All that were never seen to carry are equally likely. Only a sure step overrules what was seen.
+  int likeliest = fault < FloorFault::kStepUp ? 0 : kSurelySound;
   ForEachIn(stretch, [&](const Eigen::Vector2i& index) {
     likeliest = std::clamp<int>(cells_[index].floor_doubt, likeliest, 0);
   });
@@ -119,9 +137,29 @@ void Terrain::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
     return;
   // What rises may be the foot of something, until the next ring shows a floor.
   if (jump_m > 0 && floor.samples.size() < 3) return;
+  if (std::abs(UnseenOf(cone, slopes.Rise(0, 1)).rise_m) <= kSmoothShare * step_m_) return;
   ForEachIn(cone, [&](const Eigen::Vector2i& index) {
     if (cells_[index].floor_doubt >= 0) Blame(index, FloorFault::kUnclear);
   });
+}
+
+// Beyond a crest the rings lie far apart, but the lowest passes over all of the floor on the way there.
+void Terrain::FollowLowestRing(const RaySlice& slice, const FloorProfile::Sample& ring) {
+  constexpr float kLongestStrideM = 0.35F;
+  const MapCell& own = cells_.At(slice.Place(ring.range_m));
+  if (own.floor_doubt < 0 || (own.floor_doubt > 0 && own.fault > FloorFault::kOutOfSight)) return;
+  const float z_m = slice.origin_m.z() + ring.z_m;
+  for (float back_m = cells_.cell_m(); back_m < kLongestStrideM; back_m += cells_.cell_m()) {
+    const MapCell& before = cells_.At(slice.Place(ring.range_m - back_m));
+    if (before.floor_doubt >= 0 || before.floor_level == 0) continue;
+    if (std::abs(before.OverFloor(z_m)) > kSmoothShare * step_m_ * kSmoothShare) return;
+    for (; back_m > cells_.cell_m() / 2; back_m -= cells_.cell_m()) {
+      MapCell& cell = cells_.At(slice.Place(ring.range_m - back_m + cells_.cell_m()));
+      cell.floor_doubt = -1;
+      cell.floor_level = MapCell::LevelOf(z_m);
+    }
+    return;
+  }
 }
 
 void Terrain::JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::size_t from, std::size_t to) {
@@ -135,9 +173,13 @@ void Terrain::JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::s
       std::abs(slopes.After(to, INFINITY) - slopes.Before(from)) < kSteepestRamp / 3;
   const Stretch gap{slice, start.range_m, end.range_m};
   FloorFault fault = jump_m > 0 ? FloorFault::kStepUp : FloorFault::kStepDown;
-  const float room_m = is_between_planes ? UnsoundLength(gap) : slopes.Gap(from, to);
-  if (std::min(std::abs(jump_m), std::abs(slopes.Rise(from, to))) <=
-      kSteepestRamp * (room_m + cells_.cell_m())) {
+  if (jump_m > 0 && HasFace(gap, slice.origin_m.z() + end.z_m)) return;
+  const Unseen whole{slopes.Gap(from, to), slopes.Rise(from, to)};
+  const auto may_be_ramp = [&](const Unseen& part) {
+    return std::min(std::abs(jump_m), std::abs(part.rise_m)) <=
+           std::max(kSteepestRamp * (part.length_m + cells_.cell_m()), kSmoothShare * step_m_);
+  };
+  if (may_be_ramp(whole) && (!is_between_planes || may_be_ramp(UnseenOf(gap, whole.rise_m)))) {
     // Rings that land farther out will have a better look before it gets under them.
     constexpr float kLastLookM = 1;
     const bool is_last_look = start.range_m < floor.samples[1].range_m + kLastLookM;
@@ -179,6 +221,8 @@ void Terrain::Add(const RaySlice& slice, const FloorProfile& floor, float reach_
                   samples[i + 1].range_m - margin_m(slopes.After(i + 1, slope))),
           bend * gap_m < step_m_ ? std::optional(z_m) : std::nullopt, slope);
   }
+
+  if (samples.size() > 1 && samples[1].range_m < reach_m) FollowLowestRing(slice, samples[1]);
 
   for (std::size_t i = 0; i < samples.size() && samples[i].range_m < reach_m; ++i) {
     if (is_silent(i)) {

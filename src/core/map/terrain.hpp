@@ -6,6 +6,7 @@
 
 #include "core/map/cell_grid.hpp"
 #include "core/map/floor_walk.hpp"
+#include "core/map/mark_store.hpp"
 
 namespace lookout {
 
@@ -19,7 +20,9 @@ class Terrain {
     float pose_doubt_m = 0;  // As it stood when the fault was last found.
   };
 
-  Terrain(float step_m, CellGrid& cells) : step_m_(step_m), cells_(cells) { faults_.reserve(kMostFaults); }
+  Terrain(float step_m, CellGrid& cells, MarkStore& marks) : step_m_(step_m), cells_(cells), marks_(marks) {
+    faults_.reserve(kMostFaults);
+  }
 
   void Add(const RaySlice& slice, const FloorProfile& floor, float reach_m);
 
@@ -46,17 +49,25 @@ class Terrain {
     float to_m;
   };
 
+  struct Unseen {
+    float length_m;
+    float rise_m;
+  };
+
   // `z_m` is where the floor would be under the lidar.
   void Clear(const Stretch& stretch, std::optional<float> z_m, float slope);
   void JudgeBlindCone(const Stretch& cone, const FloorProfile& floor);
+  void FollowLowestRing(const RaySlice& slice, const FloorProfile::Sample& ring);
   void JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::size_t from, std::size_t to);
   void ForEachIn(const Stretch& stretch, auto visit);
-  float UnsoundLength(const Stretch& gap);
+  Unseen UnseenOf(const Stretch& gap, float rise_m);
+  bool HasFace(const Stretch& gap, float top_m);
   [[nodiscard]] bool IsAtFoot(const RaySlice& slice, float range_m) const;
   void BlameLikeliest(const Stretch& stretch, FloorFault fault);
 
   float step_m_;
   CellGrid& cells_;
+  MarkStore& marks_;
   std::vector<Fault> faults_;
   float reach_m_ = 0;
   float pose_doubt_m_ = 0;

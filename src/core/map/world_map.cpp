@@ -28,7 +28,7 @@ float ReachOf(const Eigen::AlignedBox2f& area_m) {
 WorldMap::WorldMap(std::size_t lidar_count, const Eigen::AlignedBox2f& watched_m, float step_m)
     : step_m_(step_m),
       cells_(std::max(kFinestCellM, (ReachOf(watched_m) + 1) / kReachInCells)),
-      terrain_(step_m, cells_),
+      terrain_(step_m, cells_, solids_.marks()),
       lidars_(lidar_count, {.walk = FloorWalk(step_m, cells_)}),
       views_(lidar_count),
       far_solids_(lidar_count * kSliceCount) {

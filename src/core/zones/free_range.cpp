@@ -12,6 +12,7 @@ namespace lookout {
 namespace {
 
 std::size_t Next(std::size_t direction) { return direction + 1 < kDirectionCount ? direction + 1 : 0; }
+std::size_t Previous(std::size_t direction) { return (direction > 0 ? direction : kDirectionCount) - 1; }
 
 // Each step of the table is narrower than a direction, so at most one border lies in it.
 std::size_t DirectionTo(const Eigen::Vector2f& place_m) {
@@ -35,14 +36,20 @@ std::size_t DirectionTo(const Eigen::Vector2f& place_m) {
 }
 
 // Whatever is there fills a cell or a slice, which near a border lies in two directions.
-void ShortenTo(const Eigen::Vector2f& place_m, RangeByDirection& ranges_m) {
+void ShortenTo(const Eigen::Vector2f& place_m, RangeByDirection& squares_m2) {
   constexpr float kHalfCellM = 0.05F;
-  const float range_m = std::max(place_m.norm(), 0.01F);
-  const Eigen::Vector2f aside_m =
-      Eigen::Vector2f(-place_m.y(), place_m.x()) * std::max(kHalfCellM / range_m, kSliceRad);
-  const std::size_t end = Next(DirectionTo(place_m + aside_m));
-  for (std::size_t i = DirectionTo(place_m - aside_m); i != end; i = Next(i))
-    ranges_m[i] = std::min(ranges_m[i], range_m);
+  const float square_m2 = place_m.squaredNorm();
+  const float aside_m2 =
+      std::min(std::max(kHalfCellM * kHalfCellM, kSliceRad * kSliceRad * square_m2), square_m2 / 2);
+  const auto shorten = [&](std::size_t i) { squares_m2[i] = std::min(squares_m2[i], square_m2); };
+  const auto is_at_start_of = [&](std::size_t i) {
+    const float off_m = Cross(BorderBefore(i), place_m);
+    return off_m * off_m < aside_m2;
+  };
+  const std::size_t own = DirectionTo(place_m);
+  shorten(own);
+  for (std::size_t i = own; is_at_start_of(i); i = Previous(i)) shorten(Previous(i));
+  for (std::size_t i = Next(own); is_at_start_of(i); i = Next(i)) shorten(i);
 }
 
 }  // namespace
@@ -66,6 +73,9 @@ FreeRanges FreeRangesOf(const WorldMap& map, const Moment& moment) {
     const Eigen::Vector2f place_m = into_vehicle * map.cells().MiddleOf(fault.index);
     ShortenTo(place_m, free.to_hazard_m);
     if (cell.fault == FloorFault::kStepDown) ShortenTo(place_m, free.to_drop_m);
+  }
+  for (RangeByDirection* const squares_m2 : {&free.to_hazard_m, &free.to_drop_m}) {
+    for (float& value : *squares_m2) value = std::sqrt(value);
   }
   return free;
 }

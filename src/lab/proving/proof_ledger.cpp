@@ -11,8 +11,14 @@ constexpr int kLedgerSide = 256;
 constexpr float kTracedM = 10;
 constexpr float kLyingHeightM = 0.2F;
 constexpr double kLedgerTurnS = 0.1;
-constexpr float kBesideZoneM = 0.5F;
 constexpr double kJustNowS = 0.25;
+
+void ForEachAround(const Eigen::AlignedBox2f& area_m, float margin_m, auto visit) {
+  for (float x_m = area_m.min().x() - margin_m; x_m <= area_m.max().x() + margin_m; x_m += kLedgerCellM) {
+    for (float y_m = area_m.min().y() - margin_m; y_m <= area_m.max().y() + margin_m; y_m += kLedgerCellM)
+      visit(Eigen::Vector2f(x_m, y_m));
+  }
+}
 
 }  // namespace
 
@@ -44,6 +50,8 @@ void ProofLedger::Trace(const TrueRay& ray, float time_s) {
     Cell& cell = CellAt(place_m.head<2>());
     const float over_m = place_m.z() - cell.ground_m - course_.vehicle.zone.bottom_m - kLyingHeightM;
     if (over_m <= 0) cell.crossed_s = time_s;
+    const float height_m = place_m.z() - cell.ground_m;
+    if (cell.left && height_m > cell.left->bottom_m && height_m < cell.left->top_m) cell.left.reset();
     // No ground climbs faster than this, so a high ray can stride on.
     constexpr float kSteepestGround = 0.2F;
     at_m += std::max(over_m / (kSteepestGround - std::min(ray.ray.direction.z(), 0.0F)) - kLedgerCellM, 0.0F);
@@ -60,16 +68,9 @@ void ProofLedger::Add(const SimulatedPacket& packet, const PlanarPose& vehicle) 
       course_.scene.lidar(packet.lidar).mount.Rotation().transpose() *
       Eigen::AngleAxisf(static_cast<float>(-vehicle.heading_rad), Eigen::Vector3f::UnitZ());
   heard_s_.resize(world_.actors().size(), time_s);
-  heard_at_zone_s_.resize(heard_s_.size(), time_s);
-  const Eigen::Isometry2f into_vehicle = vehicle.Inverse().Transform().cast<float>();
-  Eigen::AlignedBox2f zone_m = BoundsOf(CornersOf(course_.vehicle.zone.corners));
-  zone_m = {zone_m.min().array() - kBesideZoneM, zone_m.max().array() + kBesideZoneM};
   for (const TrueRay& ray : packet.rays) {
     const Echo& echo = ray.shot.last;
     if (echo.hit >= 0) heard_s_[echo.hit] = time_s;
-    if (echo.hit >= 0 &&
-        zone_m.contains(into_vehicle * (ray.ray.origin + echo.range_m * ray.ray.direction).head<2>()))
-      heard_at_zone_s_[echo.hit] = time_s;
     const Eigen::Vector3f& direction = ray.ray.direction;
     if (direction.z() > 0.05F ||
         direction.head<2>().dot(ahead) < kCosineOfSector * direction.head<2>().norm())
@@ -118,21 +119,32 @@ bool ProofLedger::HidesSomethingNear(const Eigen::AlignedBox2f& area_m, double t
   return false;
 }
 
-bool ProofLedger::MovesUnseen(ObjectId id, double time_s) const {
-  constexpr float kStirM = 0.01F;
-  return id < std::ssize(heard_s_) && heard_at_zone_s_[id] < time_s - kJustNowS &&
-         (world_.BoundsOf(id, time_s).center() - world_.BoundsOf(id, time_s - kJustNowS).center()).norm() >
-             kStirM;
+void ProofLedger::Occupy(const TrueOutline& outline, float time_s) {
+  const Corners corners = CornersOf(outline.corners);
+  ForEachAround(BoundsOf(corners), kLedgerCellM / 2, [&](const Eigen::Vector2f& place_m) {
+    if (!Contains(corners, place_m) && DistanceToSides(corners, place_m) > kLedgerCellM) return;
+    std::optional<Left>& left = CellAt(place_m).left;
+    if (!left || left->time_s < time_s) left = {outline.bottom_m, outline.top_m, time_s};
+    left = {std::min(left->bottom_m, outline.bottom_m), std::max(left->top_m, outline.top_m), time_s};
+  });
+}
+
+void ProofLedger::Vacate(const Eigen::AlignedBox2f& area_m, float margin_m) {
+  ForEachAround(area_m, margin_m, [&](const Eigen::Vector2f& place_m) { CellAt(place_m).left.reset(); });
 }
 
 bool ProofLedger::Proves(Corners zone, double time_s) {
   const Eigen::AlignedBox2f area_m = BoundsOf(zone);
+  bool has_left_unseen = false;
+  ForEachAround(area_m, kLedgerCellM, [&](const Eigen::Vector2f& place_m) {
+    has_left_unseen |=
+        CellAt(place_m).left && (Contains(zone, place_m) || DistanceToSides(zone, place_m) < kLedgerCellM);
+  });
+  if (has_left_unseen) return false;
   auto stalest_s = static_cast<float>(time_s);
-  for (float x_m = area_m.min().x(); x_m <= area_m.max().x(); x_m += kLedgerCellM) {
-    for (float y_m = area_m.min().y(); y_m <= area_m.max().y(); y_m += kLedgerCellM) {
-      if (Contains(zone, {x_m, y_m})) stalest_s = std::min(stalest_s, LastCrossedNear({x_m, y_m}));
-    }
-  }
+  ForEachAround(area_m, 0, [&](const Eigen::Vector2f& place_m) {
+    if (Contains(zone, place_m)) stalest_s = std::min(stalest_s, LastCrossedNear(place_m));
+  });
   return stalest_s > blinded_s_ && (stalest_s > time_s - kJustNowS || !HidesSomethingNear(area_m, time_s));
 }
 

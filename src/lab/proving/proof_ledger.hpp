@@ -4,6 +4,7 @@
 
 #include "core/geometry/overlap.hpp"
 #include "lab/proving/course.hpp"
+#include "lab/proving/outlines.hpp"
 #include "lab/simulation/lidar_head.hpp"
 
 namespace lookout {
@@ -21,17 +22,24 @@ class ProofLedger {
   // beside a part that they do not cross now.
   [[nodiscard]] bool Proves(Corners zone, double time_s);
 
-  // Whether it is on the move while no ray meets it at the zone, so that no method can know where it goes.
-  [[nodiscard]] bool MovesUnseen(ObjectId id, double time_s) const;
+  // Once that has gone, its place is unproven until a ray passes through it.
+  void Occupy(const TrueOutline& outline, float time_s);
+  void Vacate(const Eigen::AlignedBox2f& area_m, float margin_m);
 
   // Somebody has looked.
   void Vouch(const Eigen::Vector2f& place_m, double time_s);
 
  private:
+  struct Left {
+    float bottom_m;
+    float top_m;
+    float time_s;
+  };
   struct Cell {
     Eigen::Vector2i place = Eigen::Vector2i::Constant(std::numeric_limits<int>::max());
     float ground_m = 0;
     float crossed_s = -1;
+    std::optional<Left> left{};
   };
 
   Cell& CellAt(const Eigen::Vector2f& place_m);
@@ -43,7 +51,6 @@ class ProofLedger {
   const World& world_;
   std::vector<Cell> cells_;      // They roll with the vehicle.
   std::vector<double> heard_s_;  // By object.
-  std::vector<double> heard_at_zone_s_;
   std::size_t ray_count_ = 0;
   std::size_t stride_ = 1;
 

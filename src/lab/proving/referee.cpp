@@ -79,7 +79,7 @@ void Referee::Add(const SimulatedPacket& packet) { ledger_.Add(packet, pose_); }
 void Referee::Vouch(double time_s, bool leads) {
   ledger_.Vouch(pose_.position_m.cast<float>(), time_s);
   stop_.forced.lasted_s = 0;
-  has_left_unseen_ = false;
+  if (!zone_.empty()) ledger_.Vacate(BoundsOf(zone_), kNearZoneM);
   if (leads) Justify(time_s);
   is_led_ = leads;
 }
@@ -129,6 +129,21 @@ void Referee::Fail(const Verdict& verdict, Failure::Kind kind, std::string_view 
       LayerOf(Picture::Ink::kResult, "Lookout's tracks", tracks, Eigen::Isometry2f::Identity()));
 }
 
+// Whoever is upright is seen to leave, and so is a door.
+void Referee::NoteHazards() {
+  constexpr float kAheadM = 2;
+  constexpr double kIntervalS = 0.1;
+  if (last_s_ - noted_s_ < kIntervalS) return;
+  noted_s_ = last_s_;
+  const Eigen::AlignedBox2f zone_m = BoundsOf(zone_);
+  for (const TrueOutline& outline : OutlinesIn(
+           {zone_m.min().array() - kAheadM, zone_m.max().array() + kAheadM}, course_, live_.world, last_s_)) {
+    const std::string_view name = director_.NameOf(outline.id);
+    if (!name.empty() && name != "door" && name != "walker" && name != "child")
+      ledger_.Occupy(outline, static_cast<float>(last_s_));
+  }
+}
+
 void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
   constexpr double kForgottenAfterS = 3;
   struct Standing {
@@ -147,7 +162,6 @@ void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
   }
 
   is_anything_near_ = is_at_dead_end_ = false;
-  if (verdict.is_clear && speed_mps > kDrivingMps) has_left_unseen_ = false;
   std::erase_if(visits_, [&](const auto& visit) { return visit.second.near_s < last_s_ - kForgottenAfterS; });
   for (auto& [id, visit] : visits_) {
     if (!standings.contains(id) || standings[id].gap_m > 0) visit.outside_s = last_s_;
@@ -164,7 +178,6 @@ void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
     visit.near_s = last_s_;
     last_met_ = {id, last_s_};
     is_anything_near_ = true;
-    has_left_unseen_ |= id >= 0 && standing.gap_m == 0 && ledger_.MovesUnseen(id, last_s_);
     is_at_dead_end_ |= id <= TrueOutline::kTerrain;
     if (is_new && (met_.insert(id).second || id < std::ssize(course_.scene.objects)))
       count(&ZoneTally::encounters);
@@ -195,7 +208,7 @@ void Referee::JudgeStop(const Verdict& verdict, double step_s) {
   if (verdict.is_clear) return;
 
   tally_.needlessly_stopped_s += step_s;
-  const bool is_forced = has_left_unseen_ || !ledger_.Proves(zone_, last_s_);
+  const bool is_forced = !ledger_.Proves(zone_, last_s_);
   if (is_forced) excused_s_ = last_s_;
   Stop::Kind& kind = is_forced ? stop_.forced : stop_.provable;
   kind.lasted_s += step_s;
@@ -237,6 +250,7 @@ void Referee::Judge(const Verdict& verdict) {
                             Eigen::AlignedBox3f::TopRightFloor, Eigen::AlignedBox3f::TopLeftFloor})
     body_.push_back(into_scene * Eigen::Vector2f(body_m.corner(corner).head<2>()));
 
+  NoteHazards();
   JudgeThings(verdict, ego.velocity_mps.norm());
   JudgeStop(verdict, step_s);
   JudgeStanding(verdict, ego.velocity_mps.norm());

@@ -95,6 +95,7 @@ class Referee {
   };
 
   void Justify(double time_s);
+  void NoteHazards();
   void JudgeStanding(const Verdict& verdict, double speed_mps);
   void JudgeThings(const Verdict& verdict, double speed_mps);
   void JudgeStop(const Verdict& verdict, double step_s);
@@ -108,13 +109,13 @@ class Referee {
   ProofLedger ledger_;
 
   double last_s_ = 0;
+  double noted_s_ = 0;
   PlanarPose pose_;
   Polygon zone_;  // Both in the scene's frame.
   Polygon body_;
   std::map<ObjectId, Visit> visits_;
   std::set<ObjectId> met_;
   std::optional<std::pair<ObjectId, double>> last_met_;  // And when.
-  bool has_left_unseen_ = false;
   bool is_anything_near_ = false;
   bool is_at_dead_end_ = false;
 
