@@ -116,6 +116,8 @@ void FloorWalk::TakeSilence(std::size_t row, std::span<const ViewRay> onward) {
   const float end_m = profile_.ends_m[row] =
       last.range_m + std::max(ray.slope * last.range_m - last.z_m, 0.0F) / closing;
   if (closing < kLeastAnsweringSlope) return;
+  // A pattern that wanders may have had no ray in one row.
+  if (!has_fixed_rows_ && onward.size() > 1 && onward[1].has_echo()) return;
   const std::size_t angle = AngleOf(ray);
   echo_runs_[angle] = 0;
   const int run = ++silent_runs_[row];
@@ -157,11 +159,14 @@ const FloorProfile& FloorWalk::Follow(int index, const RaySlice& slice, float li
     fate = FateOfEcho(slice, rays.subspan(row));
     if (fate == Fate::kOpen) profile_.ends_m[row] = lidar_height_m / std::max(slope - ray.slope, 0.01F);
     if (fate == Fate::kFloor) {
-      if (const std::size_t angle = AngleOf(ray); ++echo_runs_[angle] >= kSureEchoRun) answers_.set(angle);
       // The foot of a face is no floor, unless it is that of a pit's far side.
       const bool is_foot =
           IsUnder(ray, NextEcho(rays.subspan(row + 1))) || (below != nullptr && IsUnder(*below, &ray));
-      if (!is_foot || RiseOf(ray) < -step_m_) TakeAsFloor(ray);
+      // Nor does it show that the floor answers, and neither does a wall's image in it.
+      const bool is_sunk = RiseOf(ray) < -step_m_;
+      if (const std::size_t angle = AngleOf(ray); !is_foot && !is_sunk && ++echo_runs_[angle] >= kSureEchoRun)
+        answers_.set(angle);
+      if (!is_foot || is_sunk) TakeAsFloor(ray);
     }
     below = &ray;
   }

@@ -43,7 +43,8 @@ struct FloorProfile {
 // Follows one lidar's rays outwards over the floor, and learns at which angles that floor gives an echo.
 class FloorWalk {
  public:
-  FloorWalk(float step_m, const CellGrid& cells) : step_m_(step_m), cells_(&cells) {
+  FloorWalk(float step_m, const CellGrid& cells, bool has_fixed_rows = true)
+      : step_m_(step_m), has_fixed_rows_(has_fixed_rows), cells_(&cells) {
     lowest_rows_.fill(kMaxRows);
   }
 
@@ -65,6 +66,7 @@ class FloorWalk {
   [[nodiscard]] float RiseOf(const ViewRay& ray) const;
 
   float step_m_;
+  bool has_fixed_rows_;
   const CellGrid* cells_;
   FloorProfile profile_;
   std::bitset<kAngleCount> answers_;                     // By how steeply a ray meets the floor.

@@ -7,12 +7,15 @@
 
 namespace lookout {
 
+// How far something may reach on beyond the beams: the length of a fork, or of most of a body.
+constexpr float kOverhangM = 1.5F;
+
 // Returns of something solid that lie above one another in one cell, in the map's frame.
 struct Mark {
   Eigen::Vector2f place_m = Eigen::Vector2f::Zero();
   float bottom_m = 0;
   float top_m = 0;
-  float last_top_m = 0;  // In the last turn that hit it.
+  float last_top_m = 0;  // In the last turn that hit it. Infinite if it reached the highest beam.
   float floor_m = 0;
   float bulk_m = 0;        // The most height that it has shown, here or on its way here.
   float pose_doubt_m = 0;  // As it stood at the last return.
@@ -37,6 +40,9 @@ struct Mark {
   bool is_overhead : 1 = false;  // It rose out of the beams, and is somewhere between its heights.
   bool may_have_sunk : 1 = false;  // It was so low when it was last hit that it may be under the beams.
   bool was_bulky : 1 = false;      // At an earlier review.
+  bool was_upright : 1 = false;    // On its way here.
+  bool is_down : 1 =
+      false;  // It was upright and has gone down beside unseen floor, so it may reach on there.
   bool is_gathered : 1 = false;
   bool has_heir : 1 = false;  // What made it has moved on.
 

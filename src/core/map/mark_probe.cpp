@@ -36,6 +36,7 @@ Probe ProbeMark(const Mark& mark, const RaySlice& slice, bool trusts_silence, bo
     if (ray.slope > high + margin) {
       is_flanked_above = true;
       is_behind |= ray.range_m < range_m - kAlongM && probe.crossed == 0;
+      probe.is_spanned = !is_behind && probe.crossed != 0;
       break;
     }
     if (std::abs(ray.range_m - range_m) <= kAlongM) return {Finding::kMet};

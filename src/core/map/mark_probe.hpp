@@ -28,6 +28,7 @@ struct Probe {
 
   Finding finding = Finding::kUnswept;
   std::uint8_t crossed = 0;  // The bands of its heights, with their margin, through which rays passed.
+  bool is_spanned = false;   // Every ray passes, up to one above it.
 };
 
 // Slices from before `since` are not asked. `is_same_view` says that the lidar has stood still since before

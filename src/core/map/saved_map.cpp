@@ -72,7 +72,7 @@ void WorldMap::Save(std::vector<std::byte>& bytes) const {
         continue;
       AppendBytes(bytes, SavedMark{cm(place_m.x()), cm(place_m.y()), cm(mark.bottom_m - pose.height_m),
                                    cm(mark.top_m - pose.height_m), cm(mark.floor_m - pose.height_m),
-                                   static_cast<std::int16_t>(mark.sticks_out)});
+                                   static_cast<std::int16_t>(mark.sticks_out || mark.is_down)});
     }
   }
 }

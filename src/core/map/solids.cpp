@@ -39,10 +39,6 @@ bool IsYoung(const Mark& mark, const MapMoment& moment) {
   return Stamp(moment.time) - mark.born < kSettledMs;
 }
 
-bool IsAloft(const Mark& mark) {
-  return mark.floats || (mark.thickness_m() < kLeastRiseM && mark.bottom_m - mark.floor_m > kFaceGapM);
-}
-
 // Without fresh proof now and then, one error would run along a whole rack.
 void HandOnMotion(const Mark& from, Mark& to) {
   constexpr std::uint8_t kMostHearsay = 2;
@@ -59,7 +55,6 @@ bool HasNeighbour(const RaySlice& slice, std::size_t row, float range_m) {
 
 Solids::Solids(CellGrid& cells, HiddenThings& hidden) : cells_(cells), hidden_(hidden), marks_(cells) {
   gone_.reserve(65535);
-  unheld_.reserve(65535);
 }
 
 void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
@@ -94,7 +89,7 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
               .born = Stamp(slice.time),
               .hit = Stamp(slice.time)};
     mark.bulk_m = mark.thickness_m();
-    mark.last_top_m = mark.top_m;
+    mark.last_top_m = is_absent(row + 1) ? INFINITY : mark.top_m;
     const bool is_single = first == row && sighting.view.is_single(row);
     mark.is_faint = intensity <= kBrightestHaze && (sighting.is_hazy || (sighting.has_flakes && is_single));
     mark.is_flake = mark.is_faint && is_single;
@@ -175,6 +170,29 @@ bool Solids::IsBesideShadow(const Mark& mark, const MapMoment& moment) const {
   });
 }
 
+// Of somebody who lies at the edge of the blind cone, the beams may meet only a shoulder.
+void Solids::NoteFall(const Mark& mark, const MapMoment& moment) {
+  constexpr float kUprightM = 0.75F;
+  constexpr float kDownM = 0.5F;
+  if (!mark.has_come || !(mark.was_upright || mark.last_top_m - mark.floor_m > kUprightM)) return;
+  const auto is_heir = [&](const Mark& other) {
+    return other.has_come && IsLive(other, moment) && IsYoung(other, moment);
+  };
+  float tallest_m = 0;
+  marks_.ForEachNear(mark.place_m, kStrideM, [&](const Mark& other) {
+    if (other.has_come && IsLive(other, moment))
+      tallest_m = std::max(tallest_m, other.last_top_m - other.floor_m);
+  });
+  if (tallest_m == 0) return;
+  const Eigen::Vector2f way_m = moment.vehicle_m - mark.place_m;
+  const Eigen::Vector2f inward_m = mark.place_m + way_m * std::min(kOverhangM / way_m.norm(), 1.0F);
+  const bool is_down = tallest_m < kDownM && cells_.At(inward_m).lowest_cm > kLyingHeightCm;
+  marks_.ForEachNear(mark.place_m, kStrideM, [&](Mark& other) {
+    other.was_upright |= is_heir(other);
+    other.is_down = is_down && IsLive(other, moment) && other.was_upright;
+  });
+}
+
 // Nothing falls under the beams from high above them in one turn.
 bool Solids::MayHaveSunk(const Mark& mark, const MapMoment& moment) const {
   constexpr float kFallingMps = 4.5F;
@@ -195,13 +213,15 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   for (const auto& view : views) {
     if (!view) continue;
     const Probe own = ProbeMark(mark, *view, 0, moment.time - moment.turn_period * 5 / 4, is_same_view);
-    probe = {std::max(probe.finding, own.finding), static_cast<std::uint8_t>(probe.crossed | own.crossed)};
+    probe = {std::max(probe.finding, own.finding), static_cast<std::uint8_t>(probe.crossed | own.crossed),
+             probe.is_spanned || own.is_spanned};
   }
   if (mark.is_doubtful()) return marks_.Remove(mark);
   if (probe.finding == Finding::kUnswept) return;
   if (mark.misses < UINT8_MAX) ++mark.misses;
   if (mark.misses == 1) {
     mark.has_heir = mark.has_come && FindHeirs(mark, moment);
+    NoteFall(mark, moment);
     mark.may_have_sunk = !mark.floats && MayHaveSunk(mark, moment);
   }
   if (probe.finding == Finding::kMet) {
@@ -214,7 +234,7 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   const bool is_swept_through =
       probe.crossed != 0 && (is_parked ? Probe::Straddle(mark.crossed) : mark.crossed == Probe::kAllBands);
   const bool is_disproved =
-      (probe.finding == Finding::kPassedThrough && !mark.is_overhead) || is_swept_through;
+      is_swept_through || (mark.is_overhead ? probe.is_spanned : probe.finding == Finding::kPassedThrough);
   if (is_disproved) ++mark.disproofs;
   // Only what was there a moment ago was seen to leave.
   if (mark.misses > kDisproofsNeeded + 1) {
@@ -223,7 +243,10 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
     mark.has_heir = probe.finding == Finding::kMet || FindHeirs(mark, moment) || IsBesideShadow(mark, moment);
   }
   const bool has_moved_on = mark.moves && (mark.has_heir || probe.finding != Finding::kBehindSomething);
-  if (has_moved_on || mark.disproofs >= kDisproofsNeeded) gone_.push_back(&mark);
+  // What rises must have time to meet the next ring.
+  constexpr std::uint8_t kDisproofsOverhead = 10;
+  if (has_moved_on || mark.disproofs >= (mark.is_overhead ? kDisproofsOverhead : kDisproofsNeeded))
+    gone_.push_back(&mark);
 }
 
 // Nothing vanishes. Returns true if the mark stays, to stand for what has risen out of the beams.
@@ -237,10 +260,18 @@ bool Solids::AccountFor(Mark& mark, const MapMoment& moment) {
     });
   }
   const float rim_m = mark.bottom_m + mark.risen_to_m;
-  if (std::exchange(mark.risen_to_m, 0) == 0 || rim_m > mark.floor_m + moment.headroom_m) return false;
+  // A chain or a boom slips between the rings as it rises.
+  const bool is_barrier = mark.floats && !mark.has_come && mark.turns > 1 && mark.bulk_m < kFaceGapM &&
+                          mark.bottom_m - mark.floor_m > kFaceGapM;
+  const bool was_seen_to_rise = std::exchange(mark.risen_to_m, 0) > 0;
+  if (mark.is_overhead || !(was_seen_to_rise || is_barrier) || rim_m > mark.floor_m + moment.headroom_m)
+    return false;
   bool is_carried_off = false;
   marks_.ForEachNear(mark.place_m, kStrideM, [&](const Mark& other) {
-    is_carried_off |= IsLive(other, moment) && other.has_come && !other.floats;
+    const bool holds = was_seen_to_rise
+                           ? IsLive(other, moment) && other.has_come
+                           : other.bulk_m >= kFaceGapM && Stamp(moment.time) - other.hit < kSettledMs;
+    is_carried_off |= holds && !other.floats;
   });
   if (is_carried_off) return false;
   mark.bottom_m = rim_m;
@@ -262,12 +293,7 @@ void Solids::Erase(Mark& mark) {
 void Solids::Dismiss(Mark& mark, const MapMoment& moment) {
   const Mark was = mark;
   marks_.Remove(mark);
-  if (was.moves || was.is_overhead) return;
-  if (was.thickness_m() < kLeastRiseM) {
-    if (IsAloft(was) && was.turns > kDisproofsNeeded && was.hit - Stamp(moment.parked_since) > 0)
-      unheld_.push_back(was.place_m);
-    return;
-  }
+  if (was.moves || was.is_overhead || was.thickness_m() < kLeastRiseM) return;
   // Nothing else could be where it stood. Its other parts go with it, but not what was there before it came.
   cells_.ForEachIn(SquareAround(was.place_m, kTouchingM), [&](const Eigen::Vector2i& index) {
     if (was.has_heir && !was.floats) cells_[index].hidden_cm = 0;
@@ -295,17 +321,6 @@ void Solids::Gather(const Eigen::Vector2f& place_m, auto belongs) {
   gather(place_m);
   for (std::size_t i = 0; i < gone_.size(); ++i) gather(gone_[i]->place_m);  // NOLINT(modernize-loop-convert)
   for (Mark* const mark : gone_) mark->is_gathered = false;
-}
-
-// What is aloft, such as a fork, goes as a whole once no ray meets it and nothing is left to hold it.
-void Solids::DropIfUnheld(const Eigen::Vector2f& place_m, const MapMoment& moment) {
-  bool is_held = false;
-  Gather(place_m, [&](const Mark& other) {
-    is_held |= !other.is_doubtful() && (!IsAloft(other) || other.is_overhead || IsLive(other, moment));
-    return !is_held;
-  });
-  if (is_held) return;
-  for (Mark* const mark : gone_) marks_.Remove(*mark);
 }
 
 void Solids::Forget(const MapCell& cell, const MapMoment& moment) {
@@ -367,8 +382,6 @@ void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMo
   for (Mark* const mark : gone_) {
     if (mark->is_used) Dismiss(*mark, moment);
   }
-  for (const Eigen::Vector2f& place_m : unheld_) DropIfUnheld(place_m, moment);
-  unheld_.clear();
   reviewed_ = Stamp(moment.time);
 }
 

@@ -68,9 +68,9 @@ class Solids {
   bool FindHeirs(const Mark& mark, const MapMoment& moment);
   [[nodiscard]] bool IsBesideShadow(const Mark& mark, const MapMoment& moment) const;
   [[nodiscard]] bool MayHaveSunk(const Mark& mark, const MapMoment& moment) const;
+  void NoteFall(const Mark& mark, const MapMoment& moment);
   bool AccountFor(Mark& mark, const MapMoment& moment);
   void Dismiss(Mark& mark, const MapMoment& moment);
-  void DropIfUnheld(const Eigen::Vector2f& place_m, const MapMoment& moment);
 
   CellGrid& cells_;
   HiddenThings& hidden_;
@@ -78,7 +78,6 @@ class Solids {
   Instant overflowed_ = Instant::min();
   Stamp reviewed_;
   std::vector<Mark*> gone_;
-  std::vector<Eigen::Vector2f> unheld_;  // Where something that floated has gone.
 };
 
 }  // namespace lookout

@@ -133,8 +133,15 @@ void Terrain::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
   const Slopes slopes(floor);
   const float gap_m = slopes.Gap(0, 1);
   const float jump_m = slopes.Jump(0, 1);
-  if (-floor.samples[1].z_m < kLeastDescent * gap_m || std::abs(jump_m) <= step_m_ + kWheelSlopeDoubt * gap_m)
-    return;
+  if (-floor.samples[1].z_m < kLeastDescent * gap_m) return;
+  if (std::abs(slopes.Rise(0, 1) - floor.first_slope * gap_m) < step_m_ / 2) {
+    // No edge lies here, so none that later shows from another side does. One look in a turn finds the cells.
+    if (cells_.At(cone.slice.Place(cone.to_m * static_cast<float>(turn_) / 4)).floor_doubt != 0) return;
+    return ForEachIn(cone, [&](const Eigen::Vector2i& index) {
+      if (cells_[index].floor_doubt == 0) cells_[index].floor_doubt = -1;
+    });
+  }
+  if (std::abs(jump_m) <= step_m_ + kWheelSlopeDoubt * gap_m) return;
   // What rises may be the foot of something, until the next ring shows a floor.
   if (jump_m > 0 && floor.samples.size() < 3) return;
   if (std::abs(UnseenOf(cone, slopes.Rise(0, 1)).rise_m) <= kSmoothShare * step_m_) return;
@@ -147,7 +154,7 @@ void Terrain::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
 void Terrain::FollowLowestRing(const RaySlice& slice, const FloorProfile::Sample& ring) {
   constexpr float kLongestStrideM = 0.35F;
   const MapCell& own = cells_.At(slice.Place(ring.range_m));
-  if (own.floor_doubt < 0 || (own.floor_doubt > 0 && own.fault > FloorFault::kOutOfSight)) return;
+  if (own.floor_doubt < 0 || (own.floor_doubt > 0 && own.fault >= FloorFault::kStepUp)) return;
   const float z_m = slice.origin_m.z() + ring.z_m;
   for (float back_m = cells_.cell_m(); back_m < kLongestStrideM; back_m += cells_.cell_m()) {
     const MapCell& before = cells_.At(slice.Place(ring.range_m - back_m));
@@ -188,8 +195,11 @@ void Terrain::JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::s
   // Nothing later passes over the lowest ring's own place to clear it.
   Stretch where{slice, start.range_m + (from == 1 ? kEdgeMarginM : 0), std::min(end.range_m, reach_m_)};
   // The floor ends before the place at which the ray fell through its level.
-  if (jump_m < 0 && end.z_m - jump_m < 0)
-    where.to_m = std::min(where.to_m, end.range_m * (end.z_m - jump_m) / end.z_m + 2 * kEdgeMarginM);
+  if (jump_m < 0 && end.z_m - jump_m < 0) {
+    const float through_m = end.range_m * (end.z_m - jump_m) / end.z_m;
+    where.from_m = std::max(where.from_m, through_m - kWidestJudgedGapM);
+    where.to_m = std::min(where.to_m, through_m + 2 * kEdgeMarginM);
+  }
   BlameLikeliest(where, fault);
 }
 

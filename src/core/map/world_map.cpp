@@ -51,7 +51,7 @@ void WorldMap::SetBody(std::span<const Eigen::AlignedBox3f> body) {
 }
 
 void WorldMap::StartLidar(std::size_t lidar, const BeamLayout& beams, const Mount& mount) {
-  lidars_[lidar] = {.position_m = mount.position_m, .walk = FloorWalk(step_m_, cells_)};
+  lidars_[lidar] = {.position_m = mount.position_m, .walk = FloorWalk(step_m_, cells_, beams.spins)};
   views_[lidar] = std::make_unique<RayView>(beams, mount.Rotation());
   views_[lidar]->SetBody(body_, mount.position_m);
 }
@@ -190,7 +190,7 @@ void WorldMap::TakeVouch() {
         watched_m_.isEmpty() ||
         watched_m_.exteriorDistance(into_vehicle * cells_.MiddleOf(index)) < kBesideZonesM;
     if (is_asked_about || cell.floor_doubt <= 0) Terrain::TakeAsSound(cell);
-    solids_.marks().ForEachIn(cell, [&](Mark& mark) { mark.sticks_out = false; });
+    solids_.marks().ForEachIn(cell, [&](Mark& mark) { mark.sticks_out = mark.is_down = false; });
     if (is_asked_about) solids_.Forget(cell, moment_);
   });
   vouched_ = moment_.time;

@@ -12,9 +12,6 @@ namespace {
 // From the returns of something to its edge.
 constexpr float kMarkRadiusM = 0.08F;
 
-// How far something that only the outermost beam meets may reach on beyond the beams: a fork's length.
-constexpr float kOverhangM = 1.5F;
-
 constexpr float kMostBlurM = 5;
 
 // A beam finds whatever is there within a turn, and a little.
@@ -178,7 +175,7 @@ class Inquiry {
       return Note(kind, place_m, !mark.is_doubtful());
     }
     if (mark.is_doubtful()) return;
-    if (mark.sticks_out && IsNear(place_m, kOverhangM) &&
+    if ((mark.sticks_out || mark.is_down) && IsNear(place_m, kOverhangM) &&
         DistanceToOverlap(corners_, corners_) < place_m.norm())
       Note(CauseKind::kHidden, place_m);
     if (!is_live) AskBlurred(place_m, mark.pose_doubt_m);

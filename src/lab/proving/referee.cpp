@@ -18,6 +18,9 @@ constexpr double kShortestGoS = 0.3;
 constexpr double kStartUpS = 1;
 constexpr double kDrivingMps = 0.05;
 
+// An edge in the floor lies somewhere between two rings.
+constexpr float kNearEdgeM = 0.5F;
+
 std::string WordsOf(const Snapshot& snapshot) {
   constexpr std::array kStates{"unknown", "clear", "occupied"};
   const ZoneReport& zone = snapshot.zones.front();
@@ -151,7 +154,7 @@ void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
     bool touches = false;
   };
   Eigen::AlignedBox2f area_m = BoundsOf(zone_).merged(BoundsOf(body_));
-  area_m = {area_m.min().array() - kNearZoneM, area_m.max().array() + kNearZoneM};
+  area_m = {area_m.min().array() - kNearEdgeM, area_m.max().array() + kNearEdgeM};
   std::map<ObjectId, Standing> standings;
   for (const TrueOutline& outline : OutlinesIn(area_m, course_, live_.world, last_s_)) {
     Standing& standing = standings[outline.id];
@@ -167,7 +170,8 @@ void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
     if (!standings.contains(id) || standings[id].gap_m > 0) visit.outside_s = last_s_;
   }
   for (const auto& [id, standing] : standings) {
-    if (standing.gap_m > kNearZoneM && !standing.touches) continue;
+    if (standing.gap_m > (id <= TrueOutline::kTerrain ? kNearEdgeM : kNearZoneM) && !standing.touches)
+      continue;
     const std::string_view name = NameOf(id);
     const auto count = [&](int ZoneTally::* what) {
       ++(tally_.*what);
