@@ -17,6 +17,10 @@ constexpr std::int32_t kOneBodyMs = 2000;
 
 }  // namespace
 
+bool HiddenThings::Thing::MayReach(const Eigen::Vector2f& other_m, Stamp now) const {
+  return (other_m - place_m).norm() <= 2 * kOwnReachM + kWalkingMps * static_cast<float>(now - time) / 1000;
+}
+
 void HiddenThings::Forget(std::size_t slot, bool is_accounted_for) {
   const auto bit = static_cast<std::uint8_t>(1U << slot);
   cells_.ForEachIn(SquareAround(things_[slot]->place_m, kFarthestRoamM + kOneBodyM),
@@ -59,29 +63,30 @@ void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time) {
   }
 }
 
-void HiddenThings::BringOut(const Eigen::Vector2f& place_m, Stamp time) {
+bool HiddenThings::BringOut(const Eigen::Vector2f& place_m, Stamp time) {
   if (last_out_ && (last_out_->place_m - place_m).norm() < kOneBodyM && time - last_out_->time < kOneBodyMs)
-    return;
+    return true;
   unsigned near = 0;
   cells_.ForEachIn(SquareAround(place_m, kOwnReachM),
                    [&](const Eigen::Vector2i& index) { near |= cells_[index].hiders; });
   std::optional<std::size_t> nearest;
   const auto distance_m = [&](std::size_t slot) { return (things_[slot]->place_m - place_m).norm(); };
   for (std::size_t slot = 0; slot < things_.size(); ++slot) {
-    if (things_[slot] && (near >> slot & 1U) != 0 && (!nearest || distance_m(slot) < distance_m(*nearest)))
+    if (things_[slot] && (near >> slot & 1U) != 0 && things_[slot]->MayReach(place_m, time) &&
+        (!nearest || distance_m(slot) < distance_m(*nearest)))
       nearest = slot;
   }
-  if (!nearest) return;
+  if (!nearest) return false;
   Forget(*nearest, true);
   last_out_ = {place_m, time};
+  return true;
 }
 
 std::optional<Eigen::Vector2f> HiddenThings::WhoMayBeAt(const Eigen::Vector2i& index, Stamp now) const {
   for (std::size_t slot = 0; slot < things_.size(); ++slot) {
     const auto& thing = things_[slot];
     if (!thing || (cells_[index].hiders >> slot & 1U) == 0) continue;
-    const float reach_m = 2 * kOwnReachM + kWalkingMps * static_cast<float>(now - thing->time) / 1000;
-    if ((cells_.MiddleOf(index) - thing->place_m).norm() <= reach_m) return thing->place_m;
+    if (thing->MayReach(cells_.MiddleOf(index), now)) return thing->place_m;
   }
   return std::nullopt;
 }

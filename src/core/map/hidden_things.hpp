@@ -19,8 +19,8 @@ class HiddenThings {
   // Something has vanished there. Nothing is kept if it had nowhere to hide.
   void Hide(const Eigen::Vector2f& place_m, Stamp time);
 
-  // Something has come from nowhere there, so it is one of them.
-  void BringOut(const Eigen::Vector2f& place_m, Stamp time);
+  // Something has come from nowhere there, so it is one of them. False if none can be there.
+  bool BringOut(const Eigen::Vector2f& place_m, Stamp time);
 
   // Where one that may have got to this cell was last seen.
   [[nodiscard]] std::optional<Eigen::Vector2f> WhoMayBeAt(const Eigen::Vector2i& index, Stamp now) const;
@@ -31,6 +31,8 @@ class HiddenThings {
   struct Thing {
     Eigen::Vector2f place_m;
     Stamp time;
+
+    [[nodiscard]] bool MayReach(const Eigen::Vector2f& other_m, Stamp now) const;
   };
 
   void Forget(std::size_t slot, bool is_accounted_for);

@@ -61,7 +61,7 @@ Probe ProbeMark(const Mark& mark, const RayView& view, int passes_ago, Instant s
     const RaySlice& slice = view.At(*index + offset, passes_ago);
     return slice.time < since || slice.sight_m == 0
                ? Probe{}
-               : ProbeMark(mark, slice, view.has_fixed_rows() || mark.moves, is_same_view);
+               : ProbeMark(mark, slice, view.has_fixed_rows() || mark.moves(), is_same_view);
   };
   Probe probe = ask(0);
   if (probe.crossed == 0) return probe;

@@ -12,6 +12,8 @@ namespace lookout {
 // A bounded number of marks, which can be found by their cells. None ever changes its cell or its address.
 class MarkStore {
  public:
+  static constexpr std::size_t kMostMarks = 65535;
+
   explicit MarkStore(CellGrid& cells) : cells_(cells) {
     marks_.reserve(kMostMarks);
     marks_.emplace_back();
@@ -55,13 +57,26 @@ class MarkStore {
     });
   }
 
+  template <typename Holds>
+  [[nodiscard]] bool AnyNear(const Eigen::Vector2f& place_m, float within_m, Holds holds) const {
+    const Eigen::Vector2i from = cells_.IndexOf(place_m.array() - within_m);
+    const Eigen::Vector2i to = cells_.IndexOf(place_m.array() + within_m);
+    for (int y = from.y(); y <= to.y(); ++y) {
+      for (int x = from.x(); x <= to.x(); ++x) {
+        for (std::uint16_t id = cells_[{x, y}].first_mark; id != 0; id = marks_[id].next) {
+          if ((marks_[id].place_m - place_m).squaredNorm() <= within_m * within_m && holds(marks_[id]))
+            return true;
+        }
+      }
+    }
+    return false;
+  }
+
   // With some that are not in use.
   [[nodiscard]] std::span<Mark> all() { return marks_; }
   [[nodiscard]] std::span<const Mark> all() const { return marks_; }
 
  private:
-  static constexpr std::size_t kMostMarks = 65535;
-
   CellGrid& cells_;
   std::vector<Mark> marks_;  // The first stands for none.
   std::uint16_t first_free_ = 0;

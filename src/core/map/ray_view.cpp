@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/geometry/overlap.hpp"
 #include "core/geometry/polygon.hpp"
@@ -123,6 +124,13 @@ RaySlice& RayView::Close(int index, const Eigen::Matrix3f& tilt, const Eigen::Ve
     std::ranges::reverse(slice.rays);
     std::ranges::reverse(std::span(returns_).first(count));
     std::ranges::reverse(std::span(is_single_).first(count));
+  }
+  // Where rows lie close, the least error of attitude files a ray under the next.
+  constexpr float kMisfiledSlope = 0.03F;
+  float echo_slope = INFINITY;
+  for (ViewRay& ray : slice.rays | std::views::reverse) {
+    if (ray.has_echo()) echo_slope = ray.slope;
+    if (ray.is_silent() && echo_slope - ray.slope < kMisfiledSlope) ray = {};
   }
   DropGathered();
   return slice;

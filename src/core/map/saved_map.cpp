@@ -30,7 +30,7 @@ struct SavedMark {
   std::int16_t bottom;
   std::int16_t top;
   std::int16_t floor;
-  std::int16_t sticks_out;
+  std::int16_t overhang;
 };
 
 constexpr std::size_t kCellsEnd = sizeof(SavedHead) + sizeof(SavedCell) * kSavedSide * kSavedSide;
@@ -66,13 +66,13 @@ void WorldMap::Save(std::vector<std::byte>& bytes) const {
   for (const bool is_near : {true, false}) {
     for (const Mark& mark : marks()) {
       const Eigen::Vector2f place_m = into_vehicle * mark.place_m;
-      if (!mark.is_used || mark.is_doubtful() || mark.moves ||
+      if (!mark.is_used || mark.is_doubtful() || (mark.moves() && mark.overhang_cm == 0) ||
           (place_m.norm() < moment_.reach_m / 2) != is_near ||
           bytes.size() + sizeof(SavedMark) > kMostSavedBytes)
         continue;
       AppendBytes(bytes, SavedMark{cm(place_m.x()), cm(place_m.y()), cm(mark.bottom_m - pose.height_m),
                                    cm(mark.top_m - pose.height_m), cm(mark.floor_m - pose.height_m),
-                                   static_cast<std::int16_t>(mark.sticks_out || mark.is_down)});
+                                   mark.overhang_cm});
     }
   }
 }
@@ -118,7 +118,7 @@ void WorldMap::TakeSaved() {
               .born = Stamp(moment_.time - std::chrono::minutes(1)),
               .hit = Stamp(moment_.time - std::chrono::seconds(1)),
               .misses = UINT8_MAX};
-    mark.sticks_out = saved.sticks_out != 0;
+    mark.overhang_cm = static_cast<std::uint8_t>(std::clamp<float>(saved.overhang, 0, 100 * kOverhangM));
     if ((mark.place_m - moment_.vehicle_m).norm() < moment_.reach_m) solids_.marks().Add(mark);
   }
   vouched_ = moment_.time;

@@ -189,10 +189,11 @@ void WorldMap::TakeVouch() {
     const bool is_asked_about =
         watched_m_.isEmpty() ||
         watched_m_.exteriorDistance(into_vehicle * cells_.MiddleOf(index)) < kBesideZonesM;
-    if (is_asked_about || cell.floor_doubt <= 0) Terrain::TakeAsSound(cell);
-    solids_.marks().ForEachIn(cell, [&](Mark& mark) { mark.sticks_out = mark.is_down = false; });
-    if (is_asked_about) solids_.Forget(cell, moment_);
+    if (!is_asked_about) return;
+    Terrain::TakeAsSound(cell);
+    solids_.Forget(cell, moment_);
   });
+  if (vouch_ == Vouched::kWithFloor) solids_.TakeAsWhole();
   vouched_ = moment_.time;
   vouch_ = Vouched::kNothing;
 }

@@ -78,6 +78,7 @@ class WorldMap {
 
   [[nodiscard]] const CellGrid& cells() const { return cells_; }
   [[nodiscard]] std::span<const Mark> marks() const { return solids_.marks().all(); }
+  [[nodiscard]] const MarkStore& store() const { return solids_.marks(); }
   [[nodiscard]] std::span<const Terrain::Fault> faults() const { return terrain_.faults(); }
   [[nodiscard]] const HiddenThings& hidden() const { return hidden_; }
   [[nodiscard]] const MapMoment& moment() const { return moment_; }

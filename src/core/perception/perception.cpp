@@ -246,7 +246,9 @@ void Perception::Describe(std::span<const LidarChannel* const> trusted) {
   predictor_.Predict(path_weights_, snapshot_.time, steady_pose, snapshot_.tracks);
   stopwatch_.Lap(Stage::kTrack);
   if (zone_shaper_.Reshape(motion.twist, snapshot_.time)) surroundings_->SetZones(zone_shaper_.zones());
-  surroundings_->Describe({snapshot_.time, steady_pose, motion.twist, !trusted.empty()}, trusted, snapshot_);
+  surroundings_->Describe(
+      {snapshot_.time, steady_pose, motion.twist, !trusted.empty()}, trusted,
+      [this] { return tracker_.TakeId(); }, snapshot_);
   stopwatch_.Lap(Stage::kMap);
 }
 

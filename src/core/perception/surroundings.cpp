@@ -28,10 +28,11 @@ void Surroundings::SetZones(std::span<const Zone> zones) {
 }
 
 void Surroundings::Describe(const Moment& moment, std::span<const LidarChannel* const> lidars,
-                            Snapshot& snapshot) {
+                            const std::function<std::uint64_t()>& new_track_id, Snapshot& snapshot) {
   moment_ = moment;
-  remembered_.Update(map_, moment, snapshot.tracks);
   JudgeZones({zones_.data(), zones_.size()}, map_, moment, snapshot.zones);
+  RemoveFloorTracks(map_, moment, snapshot.tracks);
+  remembered_.Update(map_, moment, snapshot.zones, new_track_id, snapshot.tracks);
   RelateTracks(snapshot.tracks, map_, moment, snapshot.zones);
 
   const FreeRanges free = FreeRangesOf(map_, moment);

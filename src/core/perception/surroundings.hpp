@@ -19,7 +19,8 @@ class Surroundings {
   void SetZones(std::span<const Zone> zones);
 
   // Completes a snapshot that has its health and its tracks. `lidars` are those that can be trusted.
-  void Describe(const Moment& moment, std::span<const LidarChannel* const> lidars, Snapshot& snapshot);
+  void Describe(const Moment& moment, std::span<const LidarChannel* const> lidars,
+                const std::function<std::uint64_t()>& new_track_id, Snapshot& snapshot);
 
   // As of that snapshot, and in the map's frame.
   void Draw(PlannerGrid& grid) const;

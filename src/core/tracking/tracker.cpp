@@ -96,6 +96,7 @@ class Tracker::State {
 
   [[nodiscard]] std::span<const Track> tracks() const { return tracks_; }
   [[nodiscard]] std::span<const CleanMatch> clean_matches() const { return clean_matches_; }
+  std::uint64_t TakeId() { return next_id_++; }
   [[nodiscard]] std::uint64_t overflow_count() const { return overflow_count_; }
 
  private:
@@ -268,6 +269,8 @@ void Tracker::Report(Instant time, const EgoState& ego, std::vector<TrackReport>
       track.Report(time, vehicle, ego.pose.heading_rad, reports.emplace_back());
   }
 }
+
+std::uint64_t Tracker::TakeId() { return state_->TakeId(); }
 
 std::uint64_t Tracker::overflow_count() const { return state_->overflow_count(); }
 

@@ -48,6 +48,9 @@ class Tracker {
   // detector's word is left out while the detector keeps missing it.
   void Report(Instant time, const EgoState& ego, std::vector<TrackReport>& reports) const;
 
+  // For something that is reported beside its tracks.
+  std::uint64_t TakeId();
+
   // Obstacles that were left out for want of room, since the start.
   [[nodiscard]] std::uint64_t overflow_count() const;
 

@@ -11,6 +11,8 @@ namespace {
 
 // From the returns of something to its edge.
 constexpr float kMarkRadiusM = 0.08F;
+// What moves has gone on since, and may lean out above the beams.
+constexpr float kMoverRadiusM = 0.12F;
 
 constexpr float kMostBlurM = 5;
 
@@ -166,16 +168,17 @@ class Inquiry {
   void AskMark(const Mark& mark) {
     const Eigen::Vector2f place_m = into_vehicle_ * mark.place_m;
     const bool is_live = TurnsSince(map_, mark.hit, moment_.time) <= kFreshTurns + map_.lag_turns();
-    if (IsNear(place_m, kMarkRadiusM)) {
-      const CauseKind kind = mark.is_faint                 ? CauseKind::kSmoke
-                             : mark.is_overhead            ? CauseKind::kHidden
-                             : mark.moves && !mark.is_lone ? CauseKind::kTrack
-                             : is_live || mark.is_lone     ? CauseKind::kReturn
-                                                           : CauseKind::kRemembered;
+    const bool moves = mark.moves() && !mark.is_lone && map_.moment().IsYoung(mark);
+    if (IsNear(place_m, moves && is_live ? kMoverRadiusM : kMarkRadiusM)) {
+      const CauseKind kind = mark.is_faint             ? CauseKind::kSmoke
+                             : mark.is_overhead        ? CauseKind::kHidden
+                             : moves                   ? CauseKind::kTrack
+                             : is_live || mark.is_lone ? CauseKind::kReturn
+                                                       : CauseKind::kRemembered;
       return Note(kind, place_m, !mark.is_doubtful());
     }
     if (mark.is_doubtful()) return;
-    if ((mark.sticks_out || mark.is_down) && IsNear(place_m, kOverhangM) &&
+    if (mark.overhang_cm > 0 && IsNear(place_m, static_cast<float>(mark.overhang_cm) / 100) &&
         DistanceToOverlap(corners_, corners_) < place_m.norm())
       Note(CauseKind::kHidden, place_m);
     if (!is_live) AskBlurred(place_m, mark.pose_doubt_m);

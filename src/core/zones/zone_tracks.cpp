@@ -81,7 +81,76 @@ bool IsHiddenAt(const WorldMap& map, const Moment& moment, const TrackReport& tr
   return is_hidden && !is_found;
 }
 
+bool Covers(const TrackReport& track, const Eigen::Vector2f& place_m) {
+  const Corners corners = CornersOf(track.footprint);
+  return BoundsOf(corners).exteriorDistance(place_m) < kSameThingM &&
+         (Contains(corners, place_m) || DistanceToSides(corners, place_m) < kSameThingM);
+}
+
+// Around the remembered marks that are joined to a place, as far as they keep clear of what the beams find.
+std::optional<TrackReport> TrackOfMarksAt(const WorldMap& map, const Moment& moment,
+                                          const Eigen::Vector2f& place_m) {
+  boost::container::static_vector<const Mark*, 256> parts;
+  const auto is_live = [&](const Mark& mark) { return map.moment().IsLive(mark); };
+  const auto gather = [&](const Eigen::Vector2f& from_m) {
+    return map.store().AnyNear(from_m, kLimbM, [&](const Mark& mark) {
+      if (!mark.is_doubtful() && std::ranges::count(parts, &mark) == 0 &&
+          !map.store().AnyNear(mark.place_m, kLimbM, is_live))
+        parts.push_back(&mark);
+      return parts.size() == parts.capacity();
+    });
+  };
+  bool is_full = gather(moment.IntoMap() * place_m);
+  for (std::size_t i = 0; i < parts.size() && !is_full; ++i) is_full = gather(parts[i]->place_m);
+  if (parts.empty()) return std::nullopt;
+
+  const Eigen::Isometry2f into_vehicle = moment.IntoVehicle();
+  const Eigen::Vector2f way_m = into_vehicle * parts.back()->place_m - place_m;
+  TrackReport track;
+  track.bottom_m = INFINITY;
+  track.top_m = -INFINITY;
+  track.remembered = true;
+  track.existence = 1;
+  track.unseen = Duration::max();
+  track.kind_probabilities[static_cast<std::size_t>(Kind::kUnknown)] = 1;
+  track.box.heading_rad = std::atan2(way_m.y(), way_m.x());
+  const Eigen::Rotation2Df turn(track.box.heading_rad);
+  Eigen::AlignedBox2f own_m;
+  for (const Mark* const mark : parts) {
+    own_m.extend(SquareAround(turn.inverse() * (into_vehicle * mark->place_m), kSameThingM / 3));
+    track.bottom_m = std::min(track.bottom_m, mark->bottom_m - mark->floor_m + map.floor_m());
+    track.top_m = std::max(track.top_m, mark->top_m - mark->floor_m + map.floor_m());
+    track.unseen =
+        std::min<Duration>(track.unseen, std::chrono::milliseconds(Stamp(moment.time) - mark->hit));
+  }
+  track.age = track.unseen;
+  track.box.centre_m = turn * own_m.center();
+  track.box.length_m = own_m.sizes().x();
+  track.box.width_m = own_m.sizes().y();
+  track.covariance.diagonal().setConstant(kSameThingM * kSameThingM);
+  using Box = Eigen::AlignedBox2f;
+  for (const auto corner : {Box::BottomLeft, Box::BottomRight, Box::TopRight, Box::TopLeft})
+    track.footprint.push_back(turn * own_m.corner(corner));
+  return track;
+}
+
 }  // namespace
+
+void RemoveFloorTracks(const WorldMap& map, const Moment& moment, std::vector<TrackReport>& tracks) {
+  constexpr float kShortestRingM = 0.6F;
+  constexpr float kLongestRingM = 5;
+  std::erase_if(tracks, [&](const TrackReport& track) {
+    const float half_m = std::hypot(track.box.length_m, track.box.width_m) / 2;
+    if (track.top_m - track.bottom_m >= kLyingPersonHeightM || 2 * half_m < kShortestRingM ||
+        2 * half_m > kLongestRingM || track.box.centre_m.norm() + half_m > map.moment().reach_m - 1)
+      return false;
+    const Eigen::Isometry2f into_vehicle = moment.IntoVehicle();
+    const Eigen::Vector2f centre_m = moment.IntoMap() * track.box.centre_m;
+    return map.cells().At(centre_m).cover == Cover::kOpen &&
+           !map.store().AnyNear(centre_m, half_m + kSameThingM,
+                                [&](const Mark& mark) { return Covers(track, into_vehicle * mark.place_m); });
+  });
+}
 
 void RelateTracks(std::span<const TrackReport> tracks, const WorldMap& map, const Moment& moment,
                   ZoneReports& reports) {
@@ -95,7 +164,9 @@ void RelateTracks(std::span<const TrackReport> tracks, const WorldMap& map, cons
   }
 }
 
-void RememberedTracks::Update(const WorldMap& map, const Moment& moment, std::vector<TrackReport>& tracks) {
+void RememberedTracks::Update(const WorldMap& map, const Moment& moment, const ZoneReports& zones,
+                              const std::function<std::uint64_t()>& new_id,
+                              std::vector<TrackReport>& tracks) {
   constexpr Duration kLeastAcquaintance = std::chrono::milliseconds(400);
   constexpr float kLongestKeptM = 5;
   const auto as_seen_now = [&](const Kept& kept) {
@@ -129,6 +200,17 @@ void RememberedTracks::Update(const WorldMap& map, const Moment& moment, std::ve
     kept.moving = false;
     kept.path.reset();
     kept.velocity_mps.setZero();
+  }
+  for (const ZoneReport& zone : zones) {
+    const auto cause = std::ranges::find(zone.causes, CauseKind::kRemembered, &Cause::kind);
+    const auto covers = [&](const TrackReport& track) { return Covers(track, cause->place_m); };
+    if (cause == zone.causes.end() || kept_.size() == kMostKept || std::ranges::any_of(tracks, covers) ||
+        std::ranges::any_of(kept_, covers, as_seen_now))
+      continue;
+    std::optional<TrackReport> track = TrackOfMarksAt(map, moment, cause->place_m);
+    if (!track || !covers(*track) || !is_near(*track) || !IsHiddenAt(map, moment, *track)) continue;
+    track->id = new_id();
+    kept_.push_back({*track, moment.pose, moment.time});
   }
   if (kept_.empty()) return;
   // Most who walk in walk on, so the tracker's guess stands for as long as it has one.

@@ -89,8 +89,8 @@ TEST(BlindCone, WhatTheVehicleHasPassedIsSeenAgainAndForgotten) {
 
 TEST(BlindCone, WhatWalksInMayBeAnywhereThereUntilItComesOut) {
   ZonedRobot robot({.objects = {Dog({{0.5, 4}, {0.5, 0.8, 3}, {-4, 0.8}})}}, Rectangle(0.9, 2.5, 0.5));
-  robot.StatesFor(2300ms);
-  EXPECT_FALSE(robot.StatesFor(3700ms).contains(kClear));
+  robot.StatesFor(2450ms);  // It is then still 0.2 m from the zone.
+  EXPECT_FALSE(robot.StatesFor(3550ms).contains(kClear));
   EXPECT_EQ(RememberedCount(robot.latest()), 1);
   robot.StatesFor(4s);
   EXPECT_EQ(RememberedCount(robot.latest()), 0);

@@ -144,7 +144,8 @@ TEST(Zones, UpdateKeepsTheTracksAndNeverShowsANewZoneFalselyClear) {
       ZonesUpdate{std::make_shared<ZonesAndBody>(ZonesAndBody{{Rectangle(-4.1, -1, 1)}, {over_the_other}})});
   EXPECT_FALSE(robot.StatesFor(2500ms).contains(kClear));
   EXPECT_THAT(robot.zone().track_ids, ElementsAre(id));
-  EXPECT_FALSE(TrackNear(robot.latest(), {0, 3}));
+  const std::optional<TrackReport> masked = TrackNear(robot.latest(), {0, 3});
+  EXPECT_TRUE(!masked || masked->unseen > 2s);  // No ray crosses the body to show that it has gone.
 }
 
 }  // namespace

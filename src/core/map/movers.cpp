@@ -1,0 +1,348 @@
+#include "core/map/movers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "core/map/clearance.hpp"
+
+namespace lookout {
+namespace {
+
+constexpr std::size_t kMostMovers = 1024;
+constexpr std::size_t kMostTraces = 8192;
+
+// From one mark of a surface to the next.
+constexpr float kNextMarkM = 0.15F;
+
+// Whoever is taller has no part that lies far from the rest.
+constexpr float kUprightM = 0.75F;
+constexpr float kDownM = 0.5F;
+constexpr float kLyingM = 0.9F * kLyingHeightCm / 100;
+
+// What has not stirred for so long is taken to stay where it is.
+constexpr std::int32_t kAtRestMs = 3000;
+
+constexpr int kTurnsOfHabit = 3;
+
+}  // namespace
+
+void Movers::History::Join(const History& other) {
+  if (other.stirring_turns >= stirring_turns) first_area_m = other.first_area_m;
+  if (other.stirred - stirred > 0) stirred = other.stirred;
+  tallest_m = std::max(tallest_m, other.tallest_m);
+  longest_m = std::max(longest_m, other.longest_m);
+  stirring_turns = std::max(stirring_turns, other.stirring_turns);
+  is_proven |= other.is_proven;
+  was_upright |= other.was_upright;
+  has_emerged |= other.has_emerged;
+}
+
+Movers::Movers(CellGrid& cells, MarkStore& marks, HiddenThings& hidden)
+    : cells_(cells), marks_(marks), hidden_(hidden) {
+  now_.reserve(kMostMovers);
+  before_.reserve(kMostMovers);
+  traces_.reserve(kMostTraces);
+  parts_.reserve(MarkStore::kMostMarks);
+}
+
+void Movers::NoteTrace(const Mark& mark, bool is_proof) {
+  if (mark.moves()) {
+    Mover& mover = now_[mark.mover - 1];
+    mover.stirs = true;
+    mover.history.is_proven |= is_proof;
+  } else if (traces_.size() < kMostTraces) {
+    traces_.push_back({mark.place_m, mark.hit, mark.top_m - mark.floor_m, is_proof});
+  }
+}
+
+// Whether it is only more of a surface that was there before.
+bool Movers::IsAnchored(const Mark& mark, Stamp since, bool by_live_only) {
+  return marks_.AnyNear(mark.place_m, kNextMarkM, [&](const Mark& other) {
+    return !other.moves() && since - other.born >= 0 && other.disproofs == 0 && !other.is_doubtful() &&
+           !(other.has_come && moment_.IsYoung(other)) && (!by_live_only || moment_.IsLive(other));
+  });
+}
+
+void Movers::Grow(Mark& seed, Stamp since) {
+  const auto joins = [&](const Mark& mark) {
+    return !mark.is_gathered && !mark.is_faint && moment_.IsLive(mark) &&
+           (mark.moves() || (mark.born - since > 0 && !IsAnchored(mark, since, mark.has_arrived)));
+  };
+  if (now_.size() == kMostMovers || seed.is_lone || !joins(seed)) return;
+  Mover& mover = now_.emplace_back(Mover{.nearest_m = seed.place_m, .seen = seed.hit});
+  const auto take = [&](Mark& mark) {
+    mover.stirs |= mark.has_arrived && !mark.moves() && !mark.is_lone;
+    mark.is_gathered = mark.has_come = true;
+    mark.mover = static_cast<std::uint16_t>(now_.size());
+    parts_.push_back(&mark);
+  };
+  parts_.clear();
+  take(seed);
+  for (std::size_t i = 0; i < parts_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
+    const Mark& mark = *parts_[i];
+    mover.area_m.extend(mark.place_m);
+    if ((mark.place_m - moment_.vehicle_m).squaredNorm() <
+        (mover.nearest_m - moment_.vehicle_m).squaredNorm())
+      mover.nearest_m = mark.place_m;
+    if (mark.hit - mover.seen > 0) mover.seen = mark.hit;
+    mover.top_m = std::max(mover.top_m, std::min(mark.last_top_m, mark.top_m) - mark.floor_m);
+    mover.bulk_m = std::max(mover.bulk_m, mark.thickness_m());
+    mover.is_upright |= mark.last_top_m - mark.floor_m > kUprightM && mark.thickness_m() >= kLeastBulkM;
+    mover.stands |= !mark.floats;
+    marks_.ForEachNear(mark.place_m, kLimbM, [&](Mark& other) {
+      if (joins(other)) take(other);
+    });
+  }
+}
+
+// What walks away from the lidar steps into its own shadow, so new marks beside an old place count too.
+void Movers::GatherMovers(Stamp reviewed) {
+  for (Mark& mark : marks_.all()) {
+    if (mark.is_used && (mark.moves() || (mark.has_arrived && mark.born - reviewed > 0)))
+      Grow(mark, reviewed);
+  }
+  for (const Mover& before : before_) {
+    if (!before.history.is_proven) continue;
+    const Stamp since = before.seen - reviewed < 0 ? before.seen : reviewed;
+    marks_.ForEachNear(before.area_m.center(), before.area_m.diagonal().norm() / 2 + kLimbM, [&](Mark& mark) {
+      if (before.area_m.exteriorDistance(mark.place_m) < kLimbM) Grow(mark, since);
+    });
+  }
+  for (const Trace& trace : traces_)
+    marks_.ForEachNear(trace.place_m, trace.is_proof ? kStrideM : kLimbM,
+                       [&](Mark& mark) { Grow(mark, trace.hit); });
+}
+
+void Movers::TakeTraces() {
+  for (const Trace& trace : traces_) {
+    const Mark* nearest = nullptr;
+    marks_.ForEachNear(trace.place_m, kStrideM, [&](const Mark& mark) {
+      if (mark.is_gathered && (nearest == nullptr || (mark.place_m - trace.place_m).squaredNorm() <
+                                                         (nearest->place_m - trace.place_m).squaredNorm()))
+        nearest = &mark;
+    });
+    if (nearest == nullptr) continue;
+    Mover& mover = now_[nearest->mover - 1];
+    mover.stirs = mover.has_past = true;
+    if (!trace.is_proof) continue;
+    mover.history.is_proven = true;
+    mover.history.was_upright |= trace.top_m > kUprightM;
+    mover.history.tallest_m = std::max(mover.history.tallest_m, trace.top_m);
+  }
+  traces_.clear();
+}
+
+// The nearest of those that stir is its heir. Any other that stirs may be a part that has come away.
+void Movers::HandOn(Mover& before) {
+  const float unwatched_s = static_cast<float>(moment_.MsSince(before.seen) - 2 * moment_.live_ms()) / 1000;
+  const float reach_m = kStrideM + HiddenThings::kWalkingMps * std::clamp(unwatched_s, 0.0F, 1.0F);
+  // Somebody who walks by does not account for what was about to leave the beams.
+  const bool is_leaving = before.history.overhanging_turns >= kTurnsOfHabit;
+  float least_m = INFINITY;
+  for (Mover& mover : now_) {
+    const float gap_m = before.area_m.exteriorDistance(mover.area_m);
+    if (gap_m > reach_m || (is_leaving && mover.is_upright && gap_m > kNextMarkM)) continue;
+    mover.has_past = true;
+    if (mover.stirs) mover.history.Join(before.history);
+    const float off_m = (mover.area_m.center() - before.area_m.center()).norm() + (mover.stirs ? 0 : kLimbM);
+    if (off_m >= least_m) continue;
+    least_m = off_m;
+    before.heir = static_cast<std::uint16_t>(&mover - now_.data() + 1);
+  }
+  if (before.heir == 0) return;
+  Mover& heir = now_[before.heir - 1];
+  heir.history.Join(before.history);
+  heir.history.overhanging_turns = std::max(heir.history.overhanging_turns, before.history.overhanging_turns);
+  if (before.stirs) heir.history.stirred = Stamp(moment_.time);
+}
+
+// Whether something of this height is no more than a turn's fall above the lowest beam.
+bool Movers::IsAtRim(const Eigen::Vector2f& place_m, float top_m) const {
+  constexpr float kFallInATurnM = 0.45F;
+  const MapCell& cell = cells_.At(place_m + kTouchingM * (moment_.vehicle_m - place_m).normalized());
+  return cell.cover == Cover::kOpen && top_m < static_cast<float>(cell.lowest_cm) / 100 + kFallInATurnM;
+}
+
+bool Movers::IsBesideShadow(const Eigen::Vector2f& place_m, float top_m) const {
+  const Eigen::Vector2f along = (place_m - moment_.vehicle_m).normalized();
+  const Eigen::Vector2f aside(-along.y(), along.x());
+  return std::ranges::any_of(std::array{-0.3F, -0.15F, 0.0F, 0.15F, 0.3F}, [&](float aside_m) {
+    const MapCell& cell = cells_.At(place_m + aside_m * aside - kTouchingM * along);
+    return cell.cover == Cover::kShadow && static_cast<float>(cell.lowest_cm) > 100 * std::min(top_m, 1.0F);
+  });
+}
+
+// A door slides into its wall, but what was about to leave the beams must touch the wall to be part of it.
+bool Movers::MayHaveMerged(const Eigen::Vector2f& place_m, float top_m) const {
+  return marks_.AnyNear(place_m, IsAtRim(place_m, top_m) ? kNextMarkM : kStrideM, [&](const Mark& mark) {
+    return moment_.IsLive(mark) && !mark.is_doubtful() && mark.thickness_m() >= kLeastBulkM;
+  });
+}
+
+bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
+  moment_ = moment;
+  const float top_m = mark.last_top_m - mark.floor_m;
+  if (marks_.AnyNear(mark.place_m, kStrideM, std::mem_fn(&Mark::moves)) ||
+      IsBesideShadow(mark.place_m, top_m) || MayHaveMerged(mark.place_m, top_m))
+    return false;
+  hidden_.Hide(mark.place_m, mark.hit);
+  return true;
+}
+
+// It is waited for until the beams have had two more looks.
+void Movers::Lose(Mover& before) {
+  const float top_m = before.is_upright ? std::max(before.top_m, kUprightM) : before.top_m;
+  before.is_explained |= IsBesideShadow(before.nearest_m, top_m) || MayHaveMerged(before.nearest_m, top_m);
+  const MapCell& cell = cells_.At(before.area_m.center());
+  const bool was_looked_for =
+      cell.cover != Cover::kVeil && cell.looked - before.seen > 3 * moment_.live_ms() / 2;
+  if (!was_looked_for && moment_.MsSince(before.seen) < kAtRestMs && now_.size() < kMostMovers) {
+    if (std::exchange(before.stirs, false)) before.history.stirred = before.seen;
+    now_.push_back(before);
+    before.heir = static_cast<std::uint16_t>(now_.size());
+  } else if (before.history.is_proven && before.stands && before.history.tallest_m > kLyingM &&
+             (!before.is_explained || before.history.overhanging_turns >= kTurnsOfHabit)) {
+    hidden_.Hide(before.area_m.center(), before.seen);
+  }
+}
+
+// As opposed to from behind something, or from somebody who was standing there.
+bool Movers::ComesFromBelow(const Mover& mover) const {
+  return IsAtRim(mover.nearest_m, mover.top_m + kLeastBulkM) &&
+         !IsBesideShadow(mover.nearest_m, mover.top_m) &&
+         !marks_.AnyNear(mover.nearest_m, kLimbM, [&](const Mark& mark) {
+           return moment_.IsLive(mark) && mark.last_top_m - mark.floor_m > mover.top_m + kLimbM &&
+                  !mark.is_gathered;
+         });
+}
+
+void Movers::Judge(Mover& mover) {
+  History& history = mover.history;
+  if (mover.stirs) {
+    history.stirred = Stamp(moment_.time);
+    ++history.stirring_turns;
+  }
+  history.tallest_m = std::max(history.tallest_m, mover.top_m);
+  history.longest_m = std::max(history.longest_m, mover.area_m.sizes().maxCoeff());
+  history.was_upright |= mover.top_m > kUprightM;
+  // What comes straight on hides the places that it has left.
+  history.is_proven |= history.stirring_turns > kTurnsOfHabit &&
+                       history.first_area_m.exteriorDistance(mover.area_m) > kTouchingM;
+  history.has_emerged |= !mover.has_past && mover.stirs && mover.stands && ComesFromBelow(mover);
+  if (history.has_emerged && history.stirring_turns >= kTurnsOfHabit &&
+      (history.is_proven || mover.bulk_m >= kLeastBulkM)) {
+    history.has_emerged = false;
+    history.is_proven |= hidden_.BringOut(history.first_area_m.center(), mover.seen);
+  }
+}
+
+bool Movers::IsBacked(const Mark& mark, float within_m, float above_m, bool by_movers_only) const {
+  return marks_.AnyNear(mark.place_m, within_m, [&](const Mark& other) {
+    return moment_.IsLive(other) && other.thickness_m() >= kLeastBulkM &&
+           other.last_top_m - other.floor_m > above_m && (other.moves() || !by_movers_only);
+  });
+}
+
+float Movers::ReachUnderBeams(const Mark& mark, const Mover& mover) const {
+  const History& history = mover.history;
+  const auto is_unseen_within = [&](float reach_m) {
+    const Eigen::Vector2f way_m = moment_.vehicle_m - mark.place_m;
+    return cells_.At(mark.place_m + way_m * std::min(reach_m / way_m.norm(), 1.0F)).lowest_cm >
+           kLyingHeightCm;
+  };
+  // What the vehicle drives up to leaves its marks behind instead.
+  if (history.overhanging_turns == 0 && moment_.MsSince(history.stirred) > MapMoment::kSettledMs) return 0;
+  // Of somebody who has fallen at the edge of the blind cone, the beams may meet only a shoulder.
+  if (history.is_proven && history.was_upright && !mover.is_upright && mover.top_m < kDownM &&
+      is_unseen_within(kOverhangM) && !IsBacked(mark, kStrideM, kUprightM, true))
+    return kOverhangM;
+  if (!mark.is_at_rim || !(history.is_proven || (mark.has_arrived && mark.turns >= kTurnsOfHabit)) ||
+      history.tallest_m < kLyingM || !is_unseen_within(kTouchingM) ||
+      IsBacked(mark, kLimbM, 0, history.is_proven))
+    return 0;
+  // Whoever crawls straight up does not show their length.
+  return std::min(std::max(2 * history.tallest_m, history.longest_m), kOverhangM);
+}
+
+// Forks that have come in over the highest beam are still there when the mast follows them.
+void Movers::NoteOverhang(Mark& mark, Mover& mover) {
+  if (mark.reaches_over || mark.is_lone) return;
+  mark.reaches_over = mark.is_at_rim && std::isinf(mark.last_top_m) && mark.turns >= kTurnsOfHabit &&
+                      (mark.has_arrived || mover.history.is_proven) && !IsBacked(mark, kStrideM, 0, false);
+  const float reach_m = mark.reaches_over ? kOverhangM : ReachUnderBeams(mark, mover);
+  mark.overhang_cm = static_cast<std::uint8_t>(100 * reach_m);
+  mover.overhangs |= !mark.reaches_over && reach_m > 0;
+}
+
+// A mark that the beams no longer find goes if its mover has gone on, and is otherwise remembered.
+void Movers::Settle(Mark& mark) {
+  const Mover& before = before_[mark.mover - 1];
+  const Mover& mover = before.heir == 0 ? before : now_[before.heir - 1];
+  const bool is_lost = before.heir == 0;
+  const bool is_awaited = !is_lost && mover.seen - before.seen == 0;
+  mark.mover = before.heir;
+  if (is_awaited) return;
+  if (mark.reaches_over) return;
+  mark.overhang_cm = 0;
+  if (!mover.history.is_proven || mark.risen_to_m > 0) return;
+  const bool has_gone_on = is_lost ? mover.seen - mover.history.stirred < MapMoment::kSettledMs
+                                   : mover.history.stirred - mark.hit > 0 &&
+                                         mover.area_m.exteriorDistance(mark.place_m) > cells_.cell_m();
+  if (has_gone_on) marks_.Remove(mark);
+}
+
+void Movers::Follow(const MapMoment& moment, Stamp reviewed) {
+  moment_ = moment;
+  std::swap(before_, now_);
+  now_.clear();
+  GatherMovers(reviewed);
+  // One that does not stir has a moment in which to begin.
+  const Stamp long_ago(moment.time - std::chrono::milliseconds(kAtRestMs - MapMoment::kSettledMs));
+  for (Mover& mover : now_) mover.history = {.first_area_m = mover.area_m, .stirred = long_ago};
+  TakeTraces();
+  for (Mover& before : before_) {
+    if (!before.area_m.isEmpty()) HandOn(before);
+  }
+  for (Mover& mover : now_) Judge(mover);
+  const std::size_t seen_count = now_.size();
+  for (Mover& before : before_) {
+    if (before.heir == 0 && !before.area_m.isEmpty()) Lose(before);
+  }
+  for (Mark& mark : marks_.all()) {
+    if (!mark.is_used || !mark.moves()) continue;
+    if (!mark.is_gathered) {
+      Settle(mark);
+      continue;
+    }
+    mark.is_gathered = false;
+    NoteOverhang(mark, now_[mark.mover - 1]);
+  }
+  for (Mover& mover : std::span(now_).first(seen_count)) {
+    mover.history.overhanging_turns = mover.overhangs ? mover.history.overhanging_turns + 1 : 0;
+    mover.stirs = false;  // From now on it gathers the traces of the coming turn.
+  }
+  const auto rests = [&](const Mover& mover) {
+    return !mover.overhangs && moment.MsSince(mover.history.stirred) > kAtRestMs;
+  };
+  if (std::ranges::none_of(now_, rests)) return;
+  for (Mark& mark : marks_.all()) {
+    if (mark.is_used && mark.moves() && rests(now_[mark.mover - 1])) mark.mover = 0;
+  }
+  for (Mover& mover : now_) {
+    if (rests(mover)) mover = {};
+  }
+}
+
+void Movers::TakeAsWhole() {
+  for (Mark& mark : marks_.all()) {
+    mark.overhang_cm = 0;
+    mark.reaches_over = false;
+    if (mark.is_used && mark.moves() && now_[mark.mover - 1].overhangs) mark.mover = 0;
+  }
+  for (Mover& mover : now_) {
+    if (mover.overhangs) mover = {};
+  }
+}
+
+}  // namespace lookout
