@@ -1,1 +1,1 @@
-lookout_library(map USES lookout::base lookout::geometry lookout::rays)
+lookout_library(map USES lookout::base lookout::geometry lookout::rays HIDES PkgConfig::highway)

@@ -24,6 +24,7 @@ struct Mark {
   float bottom_m = 0;
   float top_m = 0;
   float last_top_m = 0;  // In the last turn that hit it. Infinite if it reached the highest beam.
+  float shown_m = 0;     // How much of its height the beams met then.
   float floor_m = 0;
   float pose_doubt_m = 0;  // As it stood when its place was last sure.
   float risen_to_m = 0;    // Above its bottom, if only its top was last hit, and by the highest beam.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/container/static_vector.hpp>
 #include <functional>
 
 #include "core/map/clearance.hpp"
@@ -10,6 +11,7 @@ namespace lookout {
 namespace {
 
 constexpr std::size_t kMostMovers = 1024;
+constexpr std::size_t kMostHeirs = 16;
 constexpr std::size_t kMostTraces = 8192;
 
 // From one mark of a surface to the next.
@@ -139,20 +141,29 @@ void Movers::HandOn(Mover& before) {
   const float reach_m = kStrideM + HiddenThings::kWalkingMps * std::clamp(unwatched_s, 0.0F, 1.0F);
   // Somebody who walks by does not account for what was about to leave the beams.
   const bool is_leaving = before.history.overhanging_turns >= kTurnsOfHabit;
-  float least_m = INFINITY;
-  for (Mover& mover : now_) {
+  const auto follows = [&](const Mover& mover) {
     const float gap_m = before.area_m.exteriorDistance(mover.area_m);
-    if (gap_m > reach_m || (is_leaving && mover.is_upright && gap_m > kNextMarkM)) continue;
-    mover.has_past = true;
-    if (mover.stirs) mover.history.Join(before.history);
-    const float off_m = (mover.area_m.center() - before.area_m.center()).norm() + (mover.stirs ? 0 : kLimbM);
-    if (off_m >= least_m) continue;
-    least_m = off_m;
-    before.heir = static_cast<std::uint16_t>(&mover - now_.data() + 1);
+    return gap_m <= reach_m && !(is_leaving && mover.is_upright && gap_m > kNextMarkM);
+  };
+  boost::container::static_vector<Mover*, kMostHeirs> heirs;
+  for (Mover& mover : now_) {
+    if (heirs.size() < kMostHeirs && follows(mover)) heirs.push_back(&mover);
   }
-  if (before.heir == 0) return;
-  Mover& heir = now_[before.heir - 1];
-  heir.history.Join(before.history);
+  if (heirs.empty()) return;
+  Mover& heir = **std::ranges::min_element(heirs, {}, [&](const Mover* mover) {
+    return (mover->area_m.center() - before.area_m.center()).norm() + (mover->stirs ? 0 : kLimbM);
+  });
+  before.heir = static_cast<std::uint16_t>(&heir - now_.data() + 1);
+  // While somebody is still on their feet, what they leave behind has not fallen.
+  History lesser = before.history;
+  if (before.is_upright && std::ranges::any_of(heirs, &Mover::is_upright)) {
+    lesser.was_upright = false;
+    lesser.tallest_m = lesser.longest_m = 0;
+  }
+  for (Mover* const mover : heirs) {
+    mover->has_past = true;
+    if (mover->stirs || mover == &heir) mover->history.Join(mover->is_upright ? before.history : lesser);
+  }
   heir.history.overhanging_turns = std::max(heir.history.overhanging_turns, before.history.overhanging_turns);
   if (before.stirs) heir.history.stirred = Stamp(moment_.time);
 }
@@ -190,6 +201,11 @@ bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
   return true;
 }
 
+bool Movers::MayHide(const Mover& lost) {
+  return lost.history.is_proven && lost.stands && lost.history.tallest_m > kLyingM &&
+         (!lost.is_explained || lost.history.overhanging_turns >= kTurnsOfHabit);
+}
+
 // It is waited for until the beams have had two more looks.
 void Movers::Lose(Mover& before) {
   const float top_m = before.is_upright ? std::max(before.top_m, kUprightM) : before.top_m;
@@ -201,8 +217,7 @@ void Movers::Lose(Mover& before) {
     if (std::exchange(before.stirs, false)) before.history.stirred = before.seen;
     now_.push_back(before);
     before.heir = static_cast<std::uint16_t>(now_.size());
-  } else if (before.history.is_proven && before.stands && before.history.tallest_m > kLyingM &&
-             (!before.is_explained || before.history.overhanging_turns >= kTurnsOfHabit)) {
+  } else if (MayHide(before)) {
     hidden_.Hide(before.area_m.center(), before.seen);
   }
 }
@@ -239,7 +254,7 @@ void Movers::Judge(Mover& mover) {
 
 bool Movers::IsBacked(const Mark& mark, float within_m, float above_m, bool by_movers_only) const {
   return marks_.AnyNear(mark.place_m, within_m, [&](const Mark& other) {
-    return moment_.IsLive(other) && other.thickness_m() >= kLeastBulkM &&
+    return moment_.IsLive(other) && other.shown_m >= kLeastBulkM &&
            other.last_top_m - other.floor_m > above_m && (other.moves() || !by_movers_only);
   });
 }
@@ -257,8 +272,9 @@ float Movers::ReachUnderBeams(const Mark& mark, const Mover& mover) const {
   if (history.is_proven && history.was_upright && !mover.is_upright && mover.top_m < kDownM &&
       is_unseen_within(kOverhangM) && !IsBacked(mark, kStrideM, kUprightM, true))
     return kOverhangM;
-  if (!mark.is_at_rim || !(history.is_proven || (mark.has_arrived && mark.turns >= kTurnsOfHabit)) ||
-      history.tallest_m < kLyingM || !is_unseen_within(kTouchingM) ||
+  const bool is_sinking =
+      history.is_proven ? !mark.floats : mark.is_at_rim && mark.has_arrived && mark.turns >= kTurnsOfHabit;
+  if (!is_sinking || history.tallest_m < kLyingM || !is_unseen_within(kTouchingM) ||
       IsBacked(mark, kLimbM, 0, history.is_proven))
     return 0;
   // Whoever crawls straight up does not show their length.
@@ -282,7 +298,10 @@ void Movers::Settle(Mark& mark) {
   const bool is_lost = before.heir == 0;
   const bool is_awaited = !is_lost && mover.seen - before.seen == 0;
   mark.mover = before.heir;
-  if (is_awaited) return;
+  if (is_awaited) {
+    if (MayHide(mover)) mark.overhang_cm = std::max<std::uint8_t>(mark.overhang_cm, 100 * kStrideM);
+    return;
+  }
   if (mark.reaches_over) return;
   mark.overhang_cm = 0;
   if (!mover.history.is_proven || mark.risen_to_m > 0) return;

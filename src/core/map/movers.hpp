@@ -71,6 +71,7 @@ class Movers {
   void GatherMovers(Stamp reviewed);
   void TakeTraces();
   void HandOn(Mover& before);
+  static bool MayHide(const Mover& lost);
   void Lose(Mover& before);
   void Judge(Mover& mover);
   void Settle(Mark& mark);

@@ -82,25 +82,40 @@ void RayView::SetBody(std::span<const Eigen::AlignedBox3f> body, const Eigen::Ve
 
 void RayView::DropGathered() {
   ranges_m_.fill(ViewRay::kSilent);
+  next_ranges_m_.fill(ViewRay::kSilent);
   has_gathered_ = false;
 }
 
 void RayView::Gather(const Wedge& wedge, const Eigen::Matrix3f& tilt) {
-  const Eigen::Vector3f axis = tilt * mount_axis_ * (kSineSteps / 2);
-  const float out = axis.head<2>().dot(wedge.along);
-  for (const Point& point : wedge.points) {
-    const float range_m = std::max(wedge.Range(point), 0.01F);
-    const float sine =
-        (out * range_m + axis.z() * point.z_m) / std::sqrt(range_m * range_m + point.z_m * point.z_m);
-    const std::size_t row =
-        row_by_sine_[std::clamp(static_cast<int>(sine + kSineSteps / 2.0F), 0, kSineSteps)];
-    const float beyond_m = range_m - ranges_m_[row];
-    if (beyond_m < kSameSurfaceM) is_single_[row] = beyond_m < -kSameSurfaceM;
-    if (beyond_m >= 0) continue;
-    ranges_m_[row] = range_m;
-    returns_[row] = point;
+  const Eigen::Vector3f axis = tilt * mount_axis_;
+  for (std::span<const Point> left = wedge.points; !left.empty();) {
+    const std::span<const Point> points = left.first(std::min(left.size(), RowKeys::kMostPoints));
+    left = left.subspan(points.size());
+    RowKeys keyed;
+    MakeRowKeys(points, wedge.along, axis, keyed);
+    std::array<std::int32_t, kMaxRows> nearest;
+    std::array<std::int32_t, kMaxRows> next;
+    nearest.fill(INT32_MAX);
+    next.fill(INT32_MAX);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const std::size_t row = row_by_sine_[keyed.sine_steps[i]];
+      next[row] = std::min(next[row], std::max(nearest[row], keyed.keys[i]));
+      nearest[row] = std::min(nearest[row], keyed.keys[i]);
+    }
+    for (std::size_t row = 0; row < sines_.size(); ++row) {
+      if (nearest[row] == INT32_MAX) continue;
+      const auto range_of = [](std::int32_t key) {
+        return static_cast<float>(key >> RowKeys::kIndexBits) / RowKeys::kStepsPerM;
+      };
+      const float range_m = range_of(nearest[row]);
+      next_ranges_m_[row] =
+          std::min({next_ranges_m_[row], range_of(next[row]), std::max(ranges_m_[row], range_m)});
+      if (range_m >= ranges_m_[row]) continue;
+      ranges_m_[row] = range_m;
+      returns_[row] = points[nearest[row] & (RowKeys::kMostPoints - 1)];
+    }
+    has_gathered_ = true;
   }
-  has_gathered_ |= !wedge.points.empty();
 }
 
 RaySlice& RayView::Close(int index, const Eigen::Matrix3f& tilt, const Eigen::Vector2f& heading) {
@@ -116,6 +131,7 @@ RaySlice& RayView::Close(int index, const Eigen::Matrix3f& tilt, const Eigen::Ve
     ViewRay& ray = slice.rays[row] = {ranges_m_[row], slopes[row]};
     if (!ray.is_silent()) {
       ray.slope = returns_[row].z_m / ray.range_m;
+      is_single_[row] = next_ranges_m_[row] - ray.range_m > kSameSurfaceM;
     } else if (blocked_[index][row] || !std::isfinite(ray.slope)) {
       ray = {};
     }

@@ -11,6 +11,7 @@
 
 #include "core/base/time.hpp"
 #include "core/geometry/wedge.hpp"
+#include "core/map/row_kernels.hpp"
 #include "core/rays/beam_layout.hpp"
 
 namespace lookout {
@@ -88,7 +89,7 @@ class RayView {
   static int IndexOf(const Eigen::Vector2f& way);
 
  private:
-  static constexpr int kSineSteps = 1024;
+  static constexpr int kSineSteps = RowKeys::kSineSteps;
 
   void AimRows(const Eigen::Vector3f& axis, const Eigen::Vector2f& along, std::span<float> slopes) const;
 
@@ -100,6 +101,7 @@ class RayView {
 
   bool has_gathered_ = false;
   std::array<float, kMaxRows> ranges_m_{};
+  std::array<float, kMaxRows> next_ranges_m_{};  // Of the second nearest.
   std::array<Point, kMaxRows> returns_{};
   std::array<bool, kMaxRows> is_single_{};
 

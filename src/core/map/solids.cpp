@@ -64,6 +64,7 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
               .pose_doubt_m = moment.pose_doubt_m,
               .born = Stamp(slice.time),
               .hit = Stamp(slice.time)};
+    mark.shown_m = mark.thickness_m();
     mark.last_top_m = is_absent(row + 1) ? INFINITY : mark.top_m;
     const bool is_single = first == row && sighting.view.is_single(row);
     mark.is_faint = intensity <= kBrightestHaze && (sighting.is_hazy || (sighting.has_flakes && is_single));
@@ -111,6 +112,7 @@ void Solids::Put(Mark mark, bool hangs, const Sighting& sighting, const MapMomen
   same->bottom_m = std::min(same->bottom_m, mark.bottom_m);
   same->top_m = std::max(same->top_m, mark.top_m);
   same->last_top_m = is_new_turn ? mark.last_top_m : std::max(same->last_top_m, mark.last_top_m);
+  same->shown_m = is_new_turn ? mark.shown_m : std::max(same->shown_m, mark.shown_m);
   same->floor_m = mark.floor_m;
   same->pose_doubt_m = mark.pose_doubt_m;
   same->hit = mark.hit;

@@ -58,7 +58,7 @@ void Terrain::Clear(const Stretch& stretch, std::optional<float> z_m, float slop
 }
 
 // The slices miss a few cells here and there. No step lies in those between two floors that agree.
-bool Terrain::IsOverlooked(const Eigen::Vector2i& index) const {
+bool Terrain::IsOverlooked(const Eigen::Vector2i& index, bool needs_levels) const {
   constexpr int kWidestCells = 3;
   const auto next_sound = [&](const Eigen::Vector2i& way) -> const MapCell* {
     for (int i = 1; i <= kWidestCells; ++i) {
@@ -66,23 +66,20 @@ bool Terrain::IsOverlooked(const Eigen::Vector2i& index) const {
     }
     return nullptr;
   };
-  bool is_between = false;
-  for (const Eigen::Vector2i& way : {Eigen::Vector2i(1, 0), {0, 1}}) {
-    const MapCell* const one = next_sound(way);
-    const MapCell* const other = next_sound(-way);
-    if (one == nullptr || other == nullptr) continue;
-    const int levels = std::abs(static_cast<std::int8_t>(one->floor_level - other->floor_level));
-    if (one->floor_level != 0 && other->floor_level != 0 &&
-        MapCell::kLevelM * static_cast<float>(levels) > step_m_)
-      return false;
-    is_between = true;
-  }
-  return is_between;
+  return std::ranges::any_of(
+      std::array{Eigen::Vector2i(1, 0), Eigen::Vector2i(0, 1)}, [&](const Eigen::Vector2i& way) {
+        const MapCell* const one = next_sound(way);
+        const MapCell* const other = one == nullptr ? nullptr : next_sound(-way);
+        if (other == nullptr) return false;
+        if (one->floor_level == 0 || other->floor_level == 0) return !needs_levels;
+        const int levels = std::abs(static_cast<std::int8_t>(one->floor_level - other->floor_level));
+        return MapCell::kLevelM * static_cast<float>(levels) < kSmoothShare * step_m_;
+      });
 }
 
 void Terrain::Blame(const Eigen::Vector2i& index, FloorFault fault) {
   MapCell& cell = cells_[index];
-  if (cell.floor_doubt == 0 && fault < FloorFault::kStepUp && IsOverlooked(index)) return;
+  if (cell.floor_doubt == 0 && fault < FloorFault::kStepUp && IsOverlooked(index, false)) return;
   // Many slices cross a near cell, and a foot that passes must not condemn it.
   if (cell.blamed_turn != turn_)
     cell.floor_doubt = std::min<std::int8_t>(cell.floor_doubt + 2, kSurelyFaulty);
@@ -169,7 +166,7 @@ void Terrain::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
   // What rises may be the foot of something, until the next ring shows a floor.
   if (jump_m > 0 && floor.samples.size() < 3) return;
   if (std::abs(UnseenOf(cone, slopes.Rise(0, 1)).rise_m) <= kSmoothShare * step_m_) return;
-  //      With no floor beyond, the ring is on the far side of a hole, and will soon be above it.
+  //       With no floor beyond, the ring is on the far side of a hole, and will soon be above it.
   const FloorFault fault = floor.samples.size() < 3 ? FloorFault::kOutOfSight : FloorFault::kUnclear;
   ForEachIn(cone, [&](const Eigen::Vector2i& index) {
     if (cells_[index].floor_doubt >= 0) Blame(index, fault);
@@ -288,6 +285,7 @@ void Terrain::Tidy(const Eigen::Vector2f& vehicle_m, float pose_doubt_m) {
     } else if (cell.fault == FloorFault::kUnclear && cell.floor_doubt > 0) {
       --cell.floor_doubt;
     }
+    if (cell.fault == FloorFault::kOutOfSight && IsOverlooked(fault.index, true)) cell.floor_doubt = 0;
     cell.blamed_turn = 0;
     if ((cells_.MiddleOf(fault.index) - vehicle_m).squaredNorm() > kept_m * kept_m) cell.floor_doubt = 0;
     cell.is_listed = cell.floor_doubt > 0;

@@ -62,7 +62,7 @@ class Terrain {
   void ForEachIn(const Stretch& stretch, auto visit);
   Unseen UnseenOf(const Stretch& gap, float rise_m);
   bool HasFace(const Stretch& gap, float top_m);
-  [[nodiscard]] bool IsOverlooked(const Eigen::Vector2i& index) const;
+  [[nodiscard]] bool IsOverlooked(const Eigen::Vector2i& index, bool needs_levels) const;
   [[nodiscard]] bool IsAtFoot(const RaySlice& slice, float range_m) const;
   void BlameLikeliest(const Stretch& stretch, FloorFault fault);
 

@@ -169,7 +169,7 @@ class Inquiry {
     const Eigen::Vector2f place_m = into_vehicle_ * mark.place_m;
     const bool is_live = TurnsSince(map_, mark.hit, moment_.time) <= kFreshTurns + map_.lag_turns();
     const bool moves = mark.moves() && !mark.is_lone && map_.moment().IsYoung(mark);
-    if (IsNear(place_m, moves && is_live ? kMoverRadiusM : kMarkRadiusM)) {
+    if (IsNear(place_m, mark.moves() && is_live ? kMoverRadiusM : kMarkRadiusM)) {
       const CauseKind kind = mark.is_faint             ? CauseKind::kSmoke
                              : mark.is_overhead        ? CauseKind::kHidden
                              : moves                   ? CauseKind::kTrack
