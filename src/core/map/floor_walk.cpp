@@ -81,6 +81,10 @@ Fate FloorWalk::FateOfEcho(const RaySlice& slice, std::span<const ViewRay> onwar
   if (rise_m <= step_m_) return Fate::kFloor;
   const float onward_m = ray.range_m - profile_.samples.back().range_m;
   if (rise_m > kRoughFloorM + kSteepestRamp * onward_m) return Fate::kSolid;
+  // Nor can a ramp pass through the place where a lower ray ended, as on the front of a table.
+  if (lowest_solid_ && rise_m > RiseOf(*lowest_solid_) + kRoughFloorM +
+                                    kSteepestRamp * std::max(ray.range_m - lowest_solid_->range_m, 0.0F))
+    return Fate::kSolid;
   if (const std::optional<Fate> fate = FateBySeenFloor(ray, slice, onward_m)) return *fate;
 
   // One ring on a ramp looks just like one on somebody who lies there, but the floor beyond a ramp stays up.
@@ -100,6 +104,7 @@ void FloorWalk::TakeAsFloor(const ViewRay& ray) {
   const float gap_m = ray.range_m - last.range_m;
   if (gap_m < kLeastSampleGapM) return;
   profile_.samples.push_back({ray.range_m, ray.z_m()});
+  lowest_solid_.reset();
   constexpr float kSlopeMemoryM = 0.5F;
   constexpr float kSteepestFloor = 2 * kSteepestRamp;
   profile_.last_slope =
@@ -131,19 +136,34 @@ void FloorWalk::TakeSilence(std::size_t row, std::span<const ViewRay> onward) {
     profile_.void_m = end_m;
 }
 
+// Under a ray that meets the floor, the vehicle itself stops those rows that have never had an echo, and a
+// few that have had none over some way.
+std::size_t FloorWalk::FirstFreeRow(int index, const RaySlice& slice) {
+  constexpr float kProvingWayM = 2;
+  constexpr float kWidestShade = 1.35F;
+  const ViewRay* const lowest = NextEcho(slice.rays);
+  if (lowest == nullptr) return 0;
+  const auto row = static_cast<std::uint8_t>(lowest - slice.rays.data());
+  Shade& shade = shades_[index];
+  const float rise_m = RiseOf(*lowest);
+  const bool is_floor =
+      std::abs(rise_m) < 2 * step_m_ && profile_.first_slope - lowest->slope > kLeastAnsweringSlope;
+  const bool is_narrow = slice.rays.front().slope >= kWidestShade * lowest->slope;
+  const bool has_stayed =
+      is_floor && is_narrow && (slice.origin_m.head<2>() - shade.since_m).norm() > kProvingWayM;
+  if ((row <= shade.first_free_row && rise_m > -2 * step_m_) || has_stayed) shade.first_free_row = row;
+  if (row <= shade.first_free_row || !is_floor) shade.since_m = slice.origin_m.head<2>();
+  return is_floor ? shade.first_free_row : 0;
+}
+
 const FloorProfile& FloorWalk::Follow(int index, const RaySlice& slice, float lidar_height_m, float slope) {
   profile_.samples.assign({{0, -lidar_height_m}});
   profile_.first_slope = profile_.last_slope = slope;
   profile_.void_m = 0;
   const std::span<const ViewRay> rays = slice.rays;
 
-  // Rows that have never had an echo under one that meets the floor are stopped by the vehicle.
-  std::size_t first_row = 0;
-  if (const ViewRay* const lowest = NextEcho(rays)) {
-    lowest_rows_[index] = std::min<std::size_t>(lowest_rows_[index], lowest - rays.data());
-    if (std::abs(RiseOf(*lowest)) < 2 * step_m_ && slope - lowest->slope > kLeastAnsweringSlope)
-      first_row = lowest_rows_[index];
-  }
+  lowest_solid_.reset();
+  const std::size_t first_row = FirstFreeRow(index, slice);
 
   const ViewRay* below = nullptr;
   for (std::size_t row = 0; row < rays.size(); ++row) {
@@ -168,6 +188,7 @@ const FloorProfile& FloorWalk::Follow(int index, const RaySlice& slice, float li
         answers_.set(angle);
       if (!is_foot || is_sunk) TakeAsFloor(ray);
     }
+    if (fate == Fate::kSolid && !lowest_solid_) lowest_solid_ = ray;
     below = &ray;
   }
   return profile_;

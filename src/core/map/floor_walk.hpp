@@ -4,6 +4,7 @@
 #include <bitset>
 #include <boost/container/static_vector.hpp>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "core/map/cell_grid.hpp"
@@ -44,9 +45,7 @@ struct FloorProfile {
 class FloorWalk {
  public:
   FloorWalk(float step_m, const CellGrid& cells, bool has_fixed_rows = true)
-      : step_m_(step_m), has_fixed_rows_(has_fixed_rows), cells_(&cells) {
-    lowest_rows_.fill(kMaxRows);
-  }
+      : step_m_(step_m), has_fixed_rows_(has_fixed_rows), cells_(&cells) {}
 
   // Slices come in the order of the sweep. The result lasts until the next call.
   const FloorProfile& Follow(int index, const RaySlice& slice, float lidar_height_m, float slope);
@@ -57,6 +56,13 @@ class FloorWalk {
  private:
   static constexpr std::size_t kAngleCount = 16;
 
+  // What the vehicle hides of one slice.
+  struct Shade {
+    std::uint8_t first_free_row = kMaxRows;
+    Eigen::Vector2f since_m = Eigen::Vector2f::Zero();  // Where that row last had an echo.
+  };
+
+  std::size_t FirstFreeRow(int index, const RaySlice& slice);
   [[nodiscard]] FloorProfile::Fate FateOfEcho(const RaySlice& slice, std::span<const ViewRay> onward) const;
   [[nodiscard]] std::optional<FloorProfile::Fate> FateBySeenFloor(const ViewRay& ray, const RaySlice& slice,
                                                                   float gap_m) const;
@@ -69,10 +75,11 @@ class FloorWalk {
   bool has_fixed_rows_;
   const CellGrid* cells_;
   FloorProfile profile_;
-  std::bitset<kAngleCount> answers_;                     // By how steeply a ray meets the floor.
-  std::array<int, kAngleCount> echo_runs_{};             // Likewise: how many in a row have had an echo.
-  std::array<int, kMaxRows> silent_runs_{};              // By row: in how many slices in a row it had none.
-  std::array<std::uint8_t, kSliceCount> lowest_rows_{};  // That ever had one.
+  std::bitset<kAngleCount> answers_;          // By how steeply a ray meets the floor.
+  std::array<int, kAngleCount> echo_runs_{};  // Likewise: how many in a row have had an echo.
+  std::array<int, kMaxRows> silent_runs_{};   // By row: in how many slices in a row it had none.
+  std::array<Shade, kSliceCount> shades_{};
+  std::optional<ViewRay> lowest_solid_;  // Of the slice at hand, since its last floor.
 };
 
 }  // namespace lookout

@@ -23,7 +23,7 @@ struct Mark {
   Eigen::Vector2f place_m = Eigen::Vector2f::Zero();
   float bottom_m = 0;
   float top_m = 0;
-  float last_top_m = 0;  // In the last turn that hit it. Infinite if it reached the highest beam.
+  float last_top_m = 0;  // In the last turn that hit it. Infinite if no ray above it got that far.
   float shown_m = 0;     // How much of its height the beams met then.
   float floor_m = 0;
   float pose_doubt_m = 0;  // As it stood when its place was last sure.

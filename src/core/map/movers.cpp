@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/container/static_vector.hpp>
-#include <functional>
+#include <cmath>
 
 #include "core/map/clearance.hpp"
 
@@ -58,6 +58,12 @@ void Movers::NoteTrace(const Mark& mark, bool is_proof) {
   }
 }
 
+// How far something may have walked in a blindness since then, beyond what so many turns take.
+float Movers::WayUnwatched(Stamp then, int turns) const {
+  const float unwatched_s = static_cast<float>(moment_.MsSince(then) - turns * moment_.live_ms()) / 1000;
+  return HiddenThings::kWalkingMps * std::clamp(unwatched_s, 0.0F, 1.0F);
+}
+
 // Whether it is only more of a surface that was there before.
 bool Movers::IsAnchored(const Mark& mark, Stamp since, bool by_live_only) {
   return marks_.AnyNear(mark.place_m, kNextMarkM, [&](const Mark& other) {
@@ -91,6 +97,7 @@ void Movers::Grow(Mark& seed, Stamp since) {
     mover.top_m = std::max(mover.top_m, std::min(mark.last_top_m, mark.top_m) - mark.floor_m);
     mover.bulk_m = std::max(mover.bulk_m, mark.thickness_m());
     mover.is_upright |= mark.last_top_m - mark.floor_m > kUprightM && mark.thickness_m() >= kLeastBulkM;
+    mover.is_cut_off |= std::isinf(mark.last_top_m);
     mover.stands |= !mark.floats;
     marks_.ForEachNear(mark.place_m, kLimbM, [&](Mark& other) {
       if (joins(other)) take(other);
@@ -107,9 +114,11 @@ void Movers::GatherMovers(Stamp reviewed) {
   for (const Mover& before : before_) {
     if (!before.history.is_proven) continue;
     const Stamp since = before.seen - reviewed < 0 ? before.seen : reviewed;
-    marks_.ForEachNear(before.area_m.center(), before.area_m.diagonal().norm() / 2 + kLimbM, [&](Mark& mark) {
-      if (before.area_m.exteriorDistance(mark.place_m) < kLimbM) Grow(mark, since);
-    });
+    const float reach_m = kLimbM + WayUnwatched(before.seen, 2);
+    marks_.ForEachNear(before.area_m.center(), before.area_m.diagonal().norm() / 2 + reach_m,
+                       [&](Mark& mark) {
+                         if (before.area_m.exteriorDistance(mark.place_m) < reach_m) Grow(mark, since);
+                       });
   }
   for (const Trace& trace : traces_)
     marks_.ForEachNear(trace.place_m, trace.is_proof ? kStrideM : kLimbM,
@@ -137,8 +146,7 @@ void Movers::TakeTraces() {
 
 // The nearest of those that stir is its heir. Any other that stirs may be a part that has come away.
 void Movers::HandOn(Mover& before) {
-  const float unwatched_s = static_cast<float>(moment_.MsSince(before.seen) - 2 * moment_.live_ms()) / 1000;
-  const float reach_m = kStrideM + HiddenThings::kWalkingMps * std::clamp(unwatched_s, 0.0F, 1.0F);
+  const float reach_m = kStrideM + WayUnwatched(before.seen, 2);
   // Somebody who walks by does not account for what was about to leave the beams.
   const bool is_leaving = before.history.overhanging_turns >= kTurnsOfHabit;
   const auto follows = [&](const Mover& mover) {
@@ -194,8 +202,12 @@ bool Movers::MayHaveMerged(const Eigen::Vector2f& place_m, float top_m) const {
 bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
   moment_ = moment;
   const float top_m = mark.last_top_m - mark.floor_m;
-  if (marks_.AnyNear(mark.place_m, kStrideM, std::mem_fn(&Mark::moves)) ||
-      IsBesideShadow(mark.place_m, top_m) || MayHaveMerged(mark.place_m, top_m))
+  const float way_m = WayUnwatched(mark.hit, mark.misses + 1);
+  const auto is_heir = [&](const Mark& other) {
+    return other.moves() || (way_m > 0 && other.born - mark.hit > 0 && other.thickness_m() >= kLeastBulkM);
+  };
+  if (marks_.AnyNear(mark.place_m, kStrideM + way_m, is_heir) || IsBesideShadow(mark.place_m, top_m) ||
+      MayHaveMerged(mark.place_m, top_m))
     return false;
   hidden_.Hide(mark.place_m, mark.hit);
   return true;
@@ -255,7 +267,7 @@ void Movers::Judge(Mover& mover) {
 bool Movers::IsBacked(const Mark& mark, float within_m, float above_m, bool by_movers_only) const {
   return marks_.AnyNear(mark.place_m, within_m, [&](const Mark& other) {
     return moment_.IsLive(other) && other.shown_m >= kLeastBulkM &&
-           other.last_top_m - other.floor_m > above_m && (other.moves() || !by_movers_only);
+           other.last_top_m - other.floor_m > above_m && (other.has_come || !by_movers_only);
   });
 }
 
@@ -269,11 +281,12 @@ float Movers::ReachUnderBeams(const Mark& mark, const Mover& mover) const {
   // What the vehicle drives up to leaves its marks behind instead.
   if (history.overhanging_turns == 0 && moment_.MsSince(history.stirred) > MapMoment::kSettledMs) return 0;
   // Of somebody who has fallen at the edge of the blind cone, the beams may meet only a shoulder.
-  if (history.is_proven && history.was_upright && !mover.is_upright && mover.top_m < kDownM &&
+  if (history.is_proven && history.was_upright && mover.top_m < kDownM && !mover.is_cut_off &&
       is_unseen_within(kOverhangM) && !IsBacked(mark, kStrideM, kUprightM, true))
     return kOverhangM;
-  const bool is_sinking =
-      history.is_proven ? !mark.floats : mark.is_at_rim && mark.has_arrived && mark.turns >= kTurnsOfHabit;
+  const bool is_sinking = history.is_proven
+                              ? !mark.floats && IsAtRim(mark.place_m, mark.last_top_m - mark.floor_m)
+                              : mark.is_at_rim && mark.has_arrived && mark.turns >= kTurnsOfHabit;
   if (!is_sinking || history.tallest_m < kLyingM || !is_unseen_within(kTouchingM) ||
       IsBacked(mark, kLimbM, 0, history.is_proven))
     return 0;
@@ -284,7 +297,8 @@ float Movers::ReachUnderBeams(const Mark& mark, const Mover& mover) const {
 // Forks that have come in over the highest beam are still there when the mast follows them.
 void Movers::NoteOverhang(Mark& mark, Mover& mover) {
   if (mark.reaches_over || mark.is_lone) return;
-  mark.reaches_over = mark.is_at_rim && std::isinf(mark.last_top_m) && mark.turns >= kTurnsOfHabit &&
+  mark.reaches_over = mark.is_at_rim && std::isinf(mark.last_top_m) &&
+                      !IsAtRim(mark.place_m, mark.top_m - mark.floor_m) && mark.turns >= kTurnsOfHabit &&
                       (mark.has_arrived || mover.history.is_proven) && !IsBacked(mark, kStrideM, 0, false);
   const float reach_m = mark.reaches_over ? kOverhangM : ReachUnderBeams(mark, mover);
   mark.overhang_cm = static_cast<std::uint8_t>(100 * reach_m);
@@ -299,7 +313,9 @@ void Movers::Settle(Mark& mark) {
   const bool is_awaited = !is_lost && mover.seen - before.seen == 0;
   mark.mover = before.heir;
   if (is_awaited) {
-    if (MayHide(mover)) mark.overhang_cm = std::max<std::uint8_t>(mark.overhang_cm, 100 * kStrideM);
+    if (MayHide(mover) && IsAtRim(mover.nearest_m, mover.top_m) &&
+        cells_.At(mark.place_m).lowest_cm > kLyingHeightCm)
+      mark.overhang_cm = std::max<std::uint8_t>(mark.overhang_cm, 100 * kStrideM);
     return;
   }
   if (mark.reaches_over) return;

@@ -50,6 +50,7 @@ class Movers {
     float bulk_m = 0;
     Stamp seen{};
     bool is_upright = false;
+    bool is_cut_off = false;  // It may be taller than it shows.
     bool stands = false;
     bool stirs = false;
     bool overhangs = false;
@@ -66,6 +67,7 @@ class Movers {
     bool is_proof;
   };
 
+  [[nodiscard]] float WayUnwatched(Stamp then, int turns) const;
   [[nodiscard]] bool IsAnchored(const Mark& mark, Stamp since, bool by_live_only);
   void Grow(Mark& seed, Stamp since);
   void GatherMovers(Stamp reviewed);

@@ -1,6 +1,7 @@
 #include "core/map/solids.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/map/clearance.hpp"
@@ -65,7 +66,8 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
               .born = Stamp(slice.time),
               .hit = Stamp(slice.time)};
     mark.shown_m = mark.thickness_m();
-    mark.last_top_m = is_absent(row + 1) ? INFINITY : mark.top_m;
+    const bool is_cut_off = is_absent(row + 1) || rays[row + 1].range_m < range_m - kLimbM;
+    mark.last_top_m = is_cut_off ? INFINITY : mark.top_m;
     const bool is_single = first == row && sighting.view.is_single(row);
     mark.is_faint = intensity <= kBrightestHaze && (sighting.is_hazy || (sighting.has_flakes && is_single));
     mark.is_flake = mark.is_faint && is_single;
@@ -170,8 +172,9 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   mark.crossed |= probe.crossed;
   // Where the vehicle has only rocked since the last hit, the pose needs no margin.
   const bool is_parked = mark.hit - Stamp(moment.parked_since) > 0 && !mark.is_overhead;
-  const bool is_swept_through =
-      probe.crossed != 0 && (is_parked ? Probe::Straddle(mark.crossed) : mark.crossed == Probe::kAllBands);
+  constexpr int kBandsToSweep = 5;
+  const bool is_swept_through = probe.crossed != 0 && Probe::Straddle(mark.crossed) &&
+                                (is_parked || std::popcount(mark.crossed) >= kBandsToSweep);
   const bool is_disproved =
       is_swept_through || (mark.is_overhead ? probe.is_spanned : probe.finding == Finding::kPassedThrough);
   if (is_disproved) ++mark.disproofs;

@@ -137,7 +137,7 @@ std::optional<TrackReport> TrackOfMarksAt(const WorldMap& map, const Moment& mom
 }  // namespace
 
 void RemoveFloorTracks(const WorldMap& map, const Moment& moment, std::vector<TrackReport>& tracks) {
-  constexpr float kShortestRingM = 0.6F;
+  constexpr float kShortestRingM = 0.5F;
   constexpr float kLongestRingM = 5;
   std::erase_if(tracks, [&](const TrackReport& track) {
     const float half_m = std::hypot(track.box.length_m, track.box.width_m) / 2;

@@ -42,7 +42,8 @@ v1::RecordingSetup SetupFor(const Config& config, std::uint64_t run_id, Duration
   setup.set_format_version(kRecordingFormatVersion);
   setup.set_release(LOOKOUT_VERSION);
   setup.set_run_id(run_id);
-  setup.set_unix_offset_ns(unix_offset.count());
+  // The map counts whole milliseconds, which a replay must cut at the same places.
+  setup.set_unix_offset_ns(Duration(std::chrono::round<std::chrono::milliseconds>(unix_offset)).count());
   setup.set_configuration(config.stored.text);
   for (const auto& [key, content] : config.stored.files) (*setup.mutable_files())[key] = content;
   *setup.mutable_first_outlines() = ToMessage(ZonesAndBodyOf(config.perception));
