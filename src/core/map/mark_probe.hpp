@@ -19,6 +19,7 @@ enum class Finding : std::uint8_t {
 
 struct Probe {
   static constexpr int kBandCount = 6;
+  static constexpr unsigned kAllBands = 0b111111;
 
   // Whether they lie close on both sides of its middle.
   static bool Straddle(unsigned bands) {

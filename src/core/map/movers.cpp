@@ -20,6 +20,8 @@ constexpr float kNextMarkM = 0.15F;
 // Whoever is taller has no part that lies far from the rest.
 constexpr float kUprightM = 0.75F;
 constexpr float kDownM = 0.5F;
+constexpr float kCrawlingM = 0.9F;
+constexpr float kTallestM = 2;
 constexpr float kLyingM = 0.9F * kLyingHeightCm / 100;
 
 // What has not stirred for so long is taken to stay where it is.
@@ -176,11 +178,10 @@ void Movers::HandOn(Mover& before) {
   if (before.stirs) heir.history.stirred = Stamp(moment_.time);
 }
 
-// Whether something of this height is no more than a turn's fall above the lowest beam.
-bool Movers::IsAtRim(const Eigen::Vector2f& place_m, float top_m) const {
-  constexpr float kFallInATurnM = 0.45F;
+// Whether something of this height rises no more than `by_m` above the lowest beam.
+bool Movers::IsAtRim(const Eigen::Vector2f& place_m, float top_m, float by_m) const {
   const MapCell& cell = cells_.At(place_m + kTouchingM * (moment_.vehicle_m - place_m).normalized());
-  return cell.cover == Cover::kOpen && top_m < static_cast<float>(cell.lowest_cm) / 100 + kFallInATurnM;
+  return cell.cover == Cover::kOpen && top_m < static_cast<float>(cell.lowest_cm) / 100 + by_m;
 }
 
 bool Movers::IsBesideShadow(const Eigen::Vector2f& place_m, float top_m) const {
@@ -193,8 +194,8 @@ bool Movers::IsBesideShadow(const Eigen::Vector2f& place_m, float top_m) const {
 }
 
 // A door slides into its wall, but what was about to leave the beams must touch the wall to be part of it.
-bool Movers::MayHaveMerged(const Eigen::Vector2f& place_m, float top_m) const {
-  return marks_.AnyNear(place_m, IsAtRim(place_m, top_m) ? kNextMarkM : kStrideM, [&](const Mark& mark) {
+bool Movers::MayHaveMerged(const Eigen::Vector2f& place_m, bool was_sinking) const {
+  return marks_.AnyNear(place_m, was_sinking ? kNextMarkM : kStrideM, [&](const Mark& mark) {
     return moment_.IsLive(mark) && !mark.is_doubtful() && mark.thickness_m() >= kLeastBulkM;
   });
 }
@@ -207,7 +208,7 @@ bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
     return other.moves() || (way_m > 0 && other.born - mark.hit > 0 && other.thickness_m() >= kLeastBulkM);
   };
   if (marks_.AnyNear(mark.place_m, kStrideM + way_m, is_heir) || IsBesideShadow(mark.place_m, top_m) ||
-      MayHaveMerged(mark.place_m, top_m))
+      MayHaveMerged(mark.place_m, mark.shown_m < kTouchingM && IsAtRim(mark.place_m, top_m)))
     return false;
   hidden_.Hide(mark.place_m, mark.hit);
   return true;
@@ -221,7 +222,10 @@ bool Movers::MayHide(const Mover& lost) {
 // It is waited for until the beams have had two more looks.
 void Movers::Lose(Mover& before) {
   const float top_m = before.is_upright ? std::max(before.top_m, kUprightM) : before.top_m;
-  before.is_explained |= IsBesideShadow(before.nearest_m, top_m) || MayHaveMerged(before.nearest_m, top_m);
+  const bool was_sinking = before.overhangs || (before.top_m < before.history.tallest_m - kLimbM &&
+                                                IsAtRim(before.nearest_m, top_m));
+  before.is_explained |=
+      IsBesideShadow(before.nearest_m, top_m) || MayHaveMerged(before.nearest_m, was_sinking);
   const MapCell& cell = cells_.At(before.area_m.center());
   const bool was_looked_for =
       cell.cover != Cover::kVeil && cell.looked - before.seen > 3 * moment_.live_ms() / 2;
@@ -236,8 +240,7 @@ void Movers::Lose(Mover& before) {
 
 // As opposed to from behind something, or from somebody who was standing there.
 bool Movers::ComesFromBelow(const Mover& mover) const {
-  return IsAtRim(mover.nearest_m, mover.top_m + kLeastBulkM) &&
-         !IsBesideShadow(mover.nearest_m, mover.top_m) &&
+  return IsAtRim(mover.nearest_m, mover.top_m, kLimbM) && !IsBesideShadow(mover.nearest_m, mover.top_m) &&
          !marks_.AnyNear(mover.nearest_m, kLimbM, [&](const Mark& mark) {
            return moment_.IsLive(mark) && mark.last_top_m - mark.floor_m > mover.top_m + kLimbM &&
                   !mark.is_gathered;
@@ -283,15 +286,18 @@ float Movers::ReachUnderBeams(const Mark& mark, const Mover& mover) const {
   // Of somebody who has fallen at the edge of the blind cone, the beams may meet only a shoulder.
   if (history.is_proven && history.was_upright && mover.top_m < kDownM && !mover.is_cut_off &&
       is_unseen_within(kOverhangM) && !IsBacked(mark, kStrideM, kUprightM, true))
-    return kOverhangM;
-  const bool is_sinking = history.is_proven
-                              ? !mark.floats && IsAtRim(mark.place_m, mark.last_top_m - mark.floor_m)
-                              : mark.is_at_rim && mark.has_arrived && mark.turns >= kTurnsOfHabit;
-  if (!is_sinking || history.tallest_m < kLyingM || !is_unseen_within(kTouchingM) ||
-      IsBacked(mark, kLimbM, 0, history.is_proven))
-    return 0;
+    return std::clamp(kTallestM - mover.area_m.diagonal().norm(), kTouchingM, kOverhangM);
+  const bool is_sinking =
+      history.is_proven ? !mark.floats && IsAtRim(mark.place_m, mark.last_top_m - mark.floor_m, kLeastBulkM)
+                        : mark.is_at_rim && mark.has_arrived && mark.turns >= kTurnsOfHabit;
+  if (history.tallest_m < kLyingM) return 0;
   // Whoever crawls straight up does not show their length.
-  return std::min(std::max(2 * history.tallest_m, history.longest_m), kOverhangM);
+  if (is_sinking && is_unseen_within(kTouchingM) && !IsBacked(mark, kLimbM, 0, history.is_proven))
+    return std::min(std::max(2 * history.tallest_m, history.longest_m), kOverhangM);
+  // Nor do their shins show, at any time.
+  const bool may_crawl = history.is_proven && mover.top_m > kLimbM && mover.top_m < kCrawlingM &&
+                         !mover.is_cut_off && history.longest_m > mover.top_m;
+  return may_crawl && is_unseen_within(kStrideM) ? kStrideM : 0;
 }
 
 // Forks that have come in over the highest beam are still there when the mast follows them.

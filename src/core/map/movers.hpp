@@ -28,6 +28,8 @@ class Movers {
   void TakeAsWhole();
 
  private:
+  static constexpr float kFallInATurnM = 0.45F;
+
   // What a mover hands on to the next turn's.
   struct History {
     Eigen::AlignedBox2f first_area_m;
@@ -80,10 +82,10 @@ class Movers {
   void NoteOverhang(Mark& mark, Mover& mover);
   [[nodiscard]] float ReachUnderBeams(const Mark& mark, const Mover& mover) const;
   [[nodiscard]] bool IsBacked(const Mark& mark, float within_m, float above_m, bool by_movers_only) const;
-  [[nodiscard]] bool IsAtRim(const Eigen::Vector2f& place_m, float top_m) const;
+  [[nodiscard]] bool IsAtRim(const Eigen::Vector2f& place_m, float top_m, float by_m = kFallInATurnM) const;
   [[nodiscard]] bool ComesFromBelow(const Mover& mover) const;
   [[nodiscard]] bool IsBesideShadow(const Eigen::Vector2f& place_m, float top_m) const;
-  [[nodiscard]] bool MayHaveMerged(const Eigen::Vector2f& place_m, float top_m) const;
+  [[nodiscard]] bool MayHaveMerged(const Eigen::Vector2f& place_m, bool was_sinking) const;
 
   CellGrid& cells_;
   MarkStore& marks_;

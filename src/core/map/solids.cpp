@@ -1,7 +1,6 @@
 #include "core/map/solids.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "core/map/clearance.hpp"
@@ -172,9 +171,8 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   mark.crossed |= probe.crossed;
   // Where the vehicle has only rocked since the last hit, the pose needs no margin.
   const bool is_parked = mark.hit - Stamp(moment.parked_since) > 0 && !mark.is_overhead;
-  constexpr int kBandsToSweep = 5;
-  const bool is_swept_through = probe.crossed != 0 && Probe::Straddle(mark.crossed) &&
-                                (is_parked || std::popcount(mark.crossed) >= kBandsToSweep);
+  const bool is_swept_through =
+      probe.crossed != 0 && (is_parked ? Probe::Straddle(mark.crossed) : mark.crossed == Probe::kAllBands);
   const bool is_disproved =
       is_swept_through || (mark.is_overhead ? probe.is_spanned : probe.finding == Finding::kPassedThrough);
   if (is_disproved) ++mark.disproofs;

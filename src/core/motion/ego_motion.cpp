@@ -101,7 +101,13 @@ bool EgoMotion::Update(Instant now, Duration turn_period) {
   const double seconds = has_started_ ? Seconds(now - lidar_->motion().time) : 0;
   const Eigen::Vector3d before_m = lidar_->motion().position_m;
   const bool jumped = lidar_->Update(now, turn_period, external);
-  if (!jumped) height_m_ += level_up_.dot(lidar_->motion().position_m - before_m);
+  if (!jumped) {
+    // A vehicle climbs only by driving. With no floor in sight, the fitted height may wander while it stands.
+    constexpr double kSteepestWay = 0.5;
+    const Eigen::Vector3d way_m = lidar_->motion().position_m - before_m;
+    const double most_m = kSteepestWay * steady_.twist.head<2>().norm() * seconds;
+    height_m_ += std::clamp(level_up_.dot(way_m), -most_m, most_m);
+  }
   KeepLevel(steady_.twist, seconds);
   if (wanted_ != MotionSource::kExternal) external = nullptr;
   if (!std::exchange(has_started_, true)) {

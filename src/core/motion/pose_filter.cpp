@@ -120,6 +120,25 @@ void PoseFilter::Predict(Instant now, const std::optional<Eigen::Vector3d>& felt
   State shrink = State::Ones();
   shrink.head<12>() = kWidestSigmas.cwiseQuotient(covariance_.diagonal().head<12>().cwiseSqrt()).cwiseMin(1);
   if (shrink.minCoeff() < 1) covariance_ = shrink.asDiagonal() * covariance_ * shrink.asDiagonal();
+  KeepOnGround(seconds);
+}
+
+// Where no floor is in sight, as in a lift, one stray match would otherwise send the vehicle climbing for
+// good.
+void PoseFilter::KeepOnGround(double seconds) {
+  constexpr double kUnheldM = 0.03;
+  constexpr double kFastestHopMps = 0.4;
+  constexpr double kSteepestHop = 0.2;
+  constexpr double kHopDensityM2ps = 2e-5;
+  constexpr int kClimb = kVelocity + 2;
+  const Eigen::Vector3d& velocity_mps = motion_.velocity_mps;
+  if (std::abs(velocity_mps.z()) > kFastestHopMps + kSteepestHop * velocity_mps.head<2>().norm())
+    motion_.velocity_mps.z() = 0;
+  if (seconds <= 0 || covariance_(kPosition + 2, kPosition + 2) < kUnheldM * kUnheldM) return;
+  const State column = covariance_.col(kClimb);
+  const State gain = column / (column[kClimb] + kHopDensityM2ps / seconds);
+  covariance_ -= gain * column.transpose();
+  Apply(-gain * velocity_mps.z());
 }
 
 void PoseFilter::Apply(const State& step) {

@@ -65,6 +65,7 @@ class PoseFilter {
   };
   using State = Eigen::Matrix<double, kSize, 1>;
 
+  void KeepOnGround(double seconds);
   void Apply(const State& step);
   void Isolate(int first, const auto& sigmas);
   bool Observe(const Eigen::Matrix<double, 3, kSize>& slopes, const Eigen::Vector3d& surprise,
