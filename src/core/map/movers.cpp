@@ -203,6 +203,13 @@ bool Movers::MayHaveMerged(const Eigen::Vector2f& place_m, bool was_sinking) con
 bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
   moment_ = moment;
   const float top_m = mark.last_top_m - mark.floor_m;
+  // A body fills more than one or two cells.
+  constexpr int kFewestOthers = 2;
+  int others = 0;
+  if (!marks_.AnyNear(mark.place_m, kLimbM, [&](const Mark& other) {
+        return other.disproofs > 0 && other.misses <= mark.misses + 1 && ++others == kFewestOthers;
+      }))
+    return false;
   const float way_m = WayUnwatched(mark.hit, mark.misses + 1);
   const auto is_heir = [&](const Mark& other) {
     return other.moves() || (way_m > 0 && other.born - mark.hit > 0 && other.thickness_m() >= kLeastBulkM);
@@ -293,7 +300,9 @@ float Movers::ReachUnderBeams(const Mark& mark, const Mover& mover) const {
   if (history.tallest_m < kLyingM) return 0;
   // Whoever crawls straight up does not show their length.
   if (is_sinking && is_unseen_within(kTouchingM) && !IsBacked(mark, kLimbM, 0, history.is_proven))
-    return std::min(std::max(2 * history.tallest_m, history.longest_m), kOverhangM);
+    return std::clamp(
+        std::max(2 * history.tallest_m, history.longest_m) + kLimbM - mover.area_m.diagonal().norm(),
+        kStrideM, kOverhangM);
   // Nor do their shins show, at any time.
   const bool may_crawl = history.is_proven && mover.top_m > kLimbM && mover.top_m < kCrawlingM &&
                          !mover.is_cut_off && history.longest_m > mover.top_m;
@@ -303,6 +312,13 @@ float Movers::ReachUnderBeams(const Mark& mark, const Mover& mover) const {
 // Forks that have come in over the highest beam are still there when the mast follows them.
 void Movers::NoteOverhang(Mark& mark, Mover& mover) {
   if (mark.reaches_over || mark.is_lone) return;
+  // A chain or a boom that stirs without going anywhere is rising.
+  const History& history = mover.history;
+  if (mark.floats && history.longest_m > kUprightM &&
+      history.first_area_m.exteriorDistance(mover.area_m) < kLeastBulkM &&
+      (history.first_area_m.center() - mover.area_m.center()).norm() < history.longest_m / 2 &&
+      !IsBacked(mark, kStrideM, 0, false))
+    mark.risen_to_m = std::max(mark.risen_to_m, mark.thickness_m() + kLeastBulkM / 10);
   mark.reaches_over = mark.is_at_rim && std::isinf(mark.last_top_m) &&
                       !IsAtRim(mark.place_m, mark.top_m - mark.floor_m) && mark.turns >= kTurnsOfHabit &&
                       (mark.has_arrived || mover.history.is_proven) && !IsBacked(mark, kStrideM, 0, false);

@@ -41,8 +41,12 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
     const Point& point = sighting.view.returns()[row];
     return slice.origin_m.head<2>() + Turned(sighting.heading, {point.x_m, point.y_m});
   };
-  const auto is_absent = [&](std::size_t row) {
-    return row >= rays.size() || floor.fates[row] == Fate::kAbsent;
+  // Null beyond the highest or the lowest beam.
+  const auto next_ray = [&](std::size_t row, int step) -> const ViewRay* {
+    for (row += step; row < rays.size(); row += step) {
+      if (floor.fates[row] != Fate::kAbsent) return &rays[row];
+    }
+    return nullptr;
   };
 
   for (std::size_t row = 0; row < rays.size(); ++row) {
@@ -65,16 +69,18 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
               .born = Stamp(slice.time),
               .hit = Stamp(slice.time)};
     mark.shown_m = mark.thickness_m();
-    const bool is_cut_off = is_absent(row + 1) || rays[row + 1].range_m < range_m - kLimbM;
+    const ViewRay* const below = next_ray(first, -1);
+    const ViewRay* const above = next_ray(row, 1);
+    const bool is_cut_off = above == nullptr || above->range_m < range_m - kLimbM;
     mark.last_top_m = is_cut_off ? INFINITY : mark.top_m;
     const bool is_single = first == row && sighting.view.is_single(row);
     mark.is_faint = intensity <= kBrightestHaze && (sighting.is_hazy || (sighting.has_flakes && is_single));
     mark.is_flake = mark.is_faint && is_single;
     mark.is_lone = is_single && !HasNeighbour(sighting.view.At(sighting.index - 1, 0), row, range_m) &&
                    !HasNeighbour(sighting.view.At(sighting.index + 1, 0), row, range_m);
-    mark.floats = !is_absent(first - 1) && rays[first - 1].range_m > range_m + kLimbM;
-    mark.is_at_rim = first == row && (is_absent(row - 1) || is_absent(row + 1));
-    Put(mark, mark.floats && is_absent(row + 1), sighting, moment);
+    mark.floats = below != nullptr && below->range_m > range_m + kLimbM;
+    mark.is_at_rim = first == row && (below == nullptr || above == nullptr);
+    Put(mark, mark.floats && above == nullptr, sighting, moment);
   }
 }
 

@@ -168,7 +168,7 @@ void Terrain::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
       std::ranges::find_if(floor.fates, [](auto fate) { return fate != FloorProfile::Fate::kAbsent; });
   if (jump_m > 0 && (floor.samples.size() < 3 || *lowest == FloorProfile::Fate::kSolid)) return;
   if (std::abs(UnseenOf(cone, slopes.Rise(0, 1)).rise_m) <= kSmoothShare * step_m_) return;
-  //               With no floor beyond, the ring is on the far side of a hole, and will soon be above it.
+  //                   With no floor beyond, the ring is on the far side of a hole, and will soon be above it.
   const FloorFault fault = floor.samples.size() < 3 ? FloorFault::kOutOfSight : FloorFault::kUnclear;
   ForEachIn(cone, [&](const Eigen::Vector2i& index) {
     if (cells_[index].floor_doubt >= 0) Blame(index, fault);

@@ -140,15 +140,21 @@ void RemoveFloorTracks(const WorldMap& map, const Moment& moment, std::vector<Tr
   constexpr float kShortestRingM = 0.5F;
   constexpr float kLongestRingM = 5;
   std::erase_if(tracks, [&](const TrackReport& track) {
-    const float half_m = std::hypot(track.box.length_m, track.box.width_m) / 2;
+    if (track.top_m - track.bottom_m >= kSteepestRamp * kLongestRingM) return false;
+    const Eigen::AlignedBox2f bounds_m = BoundsOf(CornersOf(track.footprint));
+    const float half_m = bounds_m.diagonal().norm() / 2;
     if (track.top_m - track.bottom_m >= kSteepestRamp * 2 * half_m || 2 * half_m < kShortestRingM ||
-        2 * half_m > kLongestRingM || track.box.centre_m.norm() + half_m > map.moment().reach_m - 1)
+        2 * half_m > kLongestRingM || bounds_m.center().norm() + half_m > map.moment().reach_m - 1)
       return false;
     const Eigen::Isometry2f into_vehicle = moment.IntoVehicle();
-    const Eigen::Vector2f centre_m = moment.IntoMap() * track.box.centre_m;
+    const Eigen::Vector2f centre_m = moment.IntoMap() * bounds_m.center();
+    // One that runs over the ramp's side has a few marks there.
+    float marked_m = 0;
     return map.cells().At(centre_m).cover != Cover::kUnswept &&
-           !map.store().AnyNear(centre_m, half_m + kSameThingM,
-                                [&](const Mark& mark) { return Covers(track, into_vehicle * mark.place_m); });
+           !map.store().AnyNear(centre_m, half_m + kSameThingM, [&](const Mark& mark) {
+             if (Covers(track, into_vehicle * mark.place_m)) marked_m += kShortestRingM;
+             return marked_m >= 2 * half_m;
+           });
   });
 }
 

@@ -104,6 +104,19 @@ TEST(HiddenThings, ToddlerWhoCreepsUnderTheBeamsShutsTheZone) {
   EXPECT_TRUE(IsMostlyClear(trial.RunTwin()));
 }
 
+TEST(HiddenThings, ChildWhoStepsInUnderAHighLidarOnTheMoveShutsTheZone) {
+  const ZoneTrial trial{.scene = {.objects = OpenYard(),
+                                  .sensor = LidarAt(1.17),
+                                  .vehicle = {.motion = {.path = {{0, 0}, {2.6, 0}}, .speed_mps = 0.6}}},
+                        .hazard = {{.shape = Shape::kPerson,
+                                    .motion = {.path = {{3.5, -1.3, 2.7}, {3.5, 0}}, .speed_mps = 1.3},
+                                    .height_m = 0.8}},
+                        .zone = Rectangle(0.6, 1.3, 0.45),
+                        .seconds = 6};
+  EXPECT_TRUE(IsNeverClear(trial.Run().After(3.7)));
+  EXPECT_TRUE(IsMostlyClear(trial.RunTwin()));
+}
+
 TEST(HiddenThings, DirtOverTheLowestLasersLetsNoChildInUnnoticed) {
   ZoneTrial trial{.scene = {.objects = OpenYard()}, .zone = Rectangle(1, 3.6, 0.55), .seconds = 10};
   EXPECT_TRUE(IsMostlyClear(trial.RunTwin()));

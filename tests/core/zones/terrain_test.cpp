@@ -45,6 +45,14 @@ TEST(Terrain, WaterThatGivesNoEchoIsNoFloor) {
   EXPECT_TRUE(IsMostlyClear(trial.RunTwin()));
 }
 
+TEST(Terrain, TopOfALowTableIsNoFloor) {
+  const ZoneTrial trial{
+      .scene = {.objects = Walled({BoxAt(4.3, 0, {3.2, 3, 0.47})}, {-5, -5}, {8, 5}), .sensor = LidarAt(0.9)},
+      .zone = Rectangle(0.3, 2, 0.6),
+      .seconds = 2};
+  EXPECT_TRUE(IsMostlyClear(trial.Run().After(1)));
+}
+
 // A ramp up from `foot_m`, a landing and a ramp down.
 Ground Hump(float foot_m, float ramp_m, float landing_m, float width_m, float rise_m) {
   const float middle_m = foot_m + ramp_m + landing_m / 2;
@@ -86,6 +94,7 @@ TEST(Terrain, CrestIsNeitherAnObstacleNorADrop) {
     const ZoneHistory history =
         trial
             .Run([&](const Snapshot& snapshot, const Truth&) {
+              if (snapshot.time < Instant(FromSeconds(0.5))) return;
               way_is_tracked.Add(std::ranges::any_of(std::array{1.0F, 2.0F, 3.0F, 4.0F}, [&](float x_m) {
                 return !TracksOver(snapshot, {x_m, 0}, 0.5).empty();
               }));

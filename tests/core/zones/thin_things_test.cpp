@@ -17,6 +17,22 @@ TEST(ThinThings, TapeOrChainIsStillThereBetweenTwoRings) {
   EXPECT_TRUE(IsMostlyClear(trial.RunTwin()));
 }
 
+TEST(ThinThings, ChainThatRisesOverTheBeamsMayHaveStoppedJustAboveThem) {
+  for (const char* model : {"vlp-16", "hdl-32e"}) {
+    SceneObject chain{.shape = Shape::kChain,
+                      .motion = {.x_m = 1.2, .heading_rad = Radians(90.0)},
+                      .length_m = 3,
+                      .height_m = 0.7};
+    chain.lift_changes = {{1.5, 1.1, 1.5}};
+    ZoneTrial trial{.scene = {.objects = OpenYard(), .sensor = LidarAt(0.8)},
+                    .hazard = {chain},
+                    .zone = Rectangle(0.5, 1.5, 0.5),
+                    .seconds = 5};
+    trial.scene.sensor.model = model;
+    EXPECT_TRUE(IsNeverClear(trial.Run().After(0.5))) << model;
+  }
+}
+
 // The vehicle drives past a trunk, under whatever reaches out from it.
 ZoneTrial PastATrunk(const SceneObject& overhead, float lidar_height_m, double speed_mps, double way_m) {
   return {.scene = {.objects = OpenYard(),

@@ -150,6 +150,17 @@ TEST(Director, EachHazardIsMetAndNeitherPeopleNorDoorsCloseInOnTheVehicle) {
   EXPECT_LT(least_gaps_m.at("crawling"), 0.2F);
 }
 
+TEST(Course, LookoutMeetsHazardsAtEachKindOfSiteWithoutAFalseClearOrAContact) {
+  const CourseOptions options{.sensor = "vlp-16", .seconds = 25};
+  ZoneTally tally;
+  for (std::uint32_t seed = 1; seed <= 4; ++seed)
+    tally += RunCourse(DrawCourse(seed, options, OwnConfig("")), options, GuardMethod::kLookout).zones;
+  EXPECT_GE(tally.encounters, 4);
+  EXPECT_GT(tally.driven_m - tally.led_m, 40);
+  EXPECT_EQ(tally.false_clears, 0);
+  EXPECT_EQ(tally.contacts, 0);
+}
+
 TEST(Course, PointsInAPolygonDriveOffAStepAndTheRunRepeats) {
   CourseOptions options{.site = SiteKind::kWarehouse, .sensor = "vlp-16", .seconds = 40};
   const auto run = [&] {
