@@ -38,7 +38,7 @@ CauseWords WordsFor(v1::CauseKind kind) {
     case v1::CAUSE_KIND_LOST_PACKETS:
       return {"no fresh rays", "check the lidar's health, its cable and the network"};
     case v1::CAUSE_KIND_DOUBTFUL_POSE:
-      return {"a doubtful pose", "stand still or creep until the motion is known again"};
+      return {"a doubtful pose", kLookThere};
     default:
       return {"a cause of a newer release", "update this program to read it"};
   }

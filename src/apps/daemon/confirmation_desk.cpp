@@ -39,6 +39,7 @@ void ConfirmationDesk::Serve(ConfirmationInlet& inlet, const char* sender, Log& 
     const v1::ConfirmAnswer answer = Judge(*request);
     inlet.Answer(answer);
     if (answer.taken()) {
+      has_taken_any_ = true;
       log.Info(fmt::format("confirmed from {}: what the lidars cannot see counts as empty", sender));
     } else {
       log.WarnRarely(fmt::format("a confirmation from {} was refused: {}", sender, answer.why_not()), Now());

@@ -26,6 +26,8 @@ class ConfirmationDesk {
   // For the main thread. It waits for the perceiving one, but only while a confirmation is fresh.
   void Tend(Log& log);
 
+  [[nodiscard]] bool has_taken_any() const { return has_taken_any_; }
+
   // For the perceiving thread. It neither allocates nor locks.
   std::optional<Confirmation> Take();
 
@@ -40,6 +42,7 @@ class ConfirmationDesk {
   const Instant started_ = Now();
   ConfirmationInlet local_;
   std::optional<ConfirmationInlet> configured_;
+  bool has_taken_any_ = false;
 
   // The thread that resets it decides: the perceiving one takes the offer, and the main one withdraws it.
   std::atomic<Instant> offer_expiry_ = kNoOffer;

@@ -134,7 +134,7 @@ class Service {
   // Once the pipeline has ended.
   void EndCleanly() {
     try {
-      if (run_marker_) run_marker_->EndCleanly();
+      if (run_marker_) run_marker_->EndCleanly(confirmations_ && confirmations_->has_taken_any());
     } catch (const std::system_error& error) {
       log_.Warn(fmt::format("the next start will take this end for a crash: {}", error.what()));
     }

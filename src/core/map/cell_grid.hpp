@@ -11,6 +11,9 @@ namespace lookout {
 
 // Milliseconds that wrap, so that only their differences count.
 struct Stamp {
+  // Older ones are moved up to this age now and then, so that none wraps.
+  static constexpr Duration kOldest = std::chrono::hours(24);
+
   std::uint32_t ms = 0;
 
   Stamp() = default;

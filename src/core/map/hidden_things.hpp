@@ -25,6 +25,13 @@ class HiddenThings {
   // Where one that may have got to this cell was last seen.
   [[nodiscard]] std::optional<Eigen::Vector2f> WhoMayBeAt(const Eigen::Vector2i& index, Stamp now) const;
 
+ void ForEachStamp(auto visit) {
+    for (auto& thing : things_) {
+      if (thing) visit(thing->time);
+    }
+    if (last_out_) visit(last_out_->time);
+  }
+
  private:
   static constexpr std::size_t kMostCells = 1 << 16;
 

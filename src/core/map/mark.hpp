@@ -48,6 +48,7 @@ struct Mark {
   bool reaches_over : 1 = false;  // Its overhang is above the highest beam, and lasts as long as it does.
   bool floated : 1 = false;       // In the turn before the last that hit it.
   bool is_overhead : 1 = false;   // It rose out of the beams, and is somewhere between its heights.
+  bool is_topless : 1 = false;  // The highest beam has met it, and none has been above it.
   bool is_gathered : 1 = false;
 
   [[nodiscard]] bool is_doubtful() const { return is_lone || is_faint; }

@@ -391,14 +391,17 @@ void Movers::Follow(const MapMoment& moment, Stamp reviewed) {
   }
 }
 
-void Movers::TakeAsWhole() {
+void Movers::TakeAsWhole(const MarkFilter& was_looked_at) {
   for (Mark& mark : marks_.all()) {
+    if (!mark.is_used || mark.overhang_cm == 0 || !was_looked_at(mark)) continue;
     mark.overhang_cm = 0;
     mark.reaches_over = false;
-    if (mark.is_used && mark.moves() && now_[mark.mover - 1].overhangs) mark.mover = 0;
+    if (mark.moves() && now_[mark.mover - 1].overhangs) now_[mark.mover - 1] = {};
   }
-  for (Mover& mover : now_) {
-    if (mover.overhangs) mover = {};
+  for (Mark& mark : marks_.all()) {
+    if (!mark.is_used || !mark.moves() || !now_[mark.mover - 1].area_m.isEmpty()) continue;
+    mark.mover = 0;
+    if (!mark.reaches_over) mark.overhang_cm = 0;
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Geometry>
+#include <functional>
 #include <vector>
 
 #include "core/map/hidden_things.hpp"
@@ -8,6 +9,8 @@
 #include "core/map/mark_store.hpp"
 
 namespace lookout {
+
+using MarkFilter = std::function<bool(const Mark&)>;
 
 // Follows what moves from turn to turn, as groups of touching marks and by geometry alone. A mover takes its
 // marks along, may reach on beyond the beams, and is hidden when it leaves them.
@@ -25,7 +28,7 @@ class Movers {
   bool HideIfUnexplained(const Mark& mark, const MapMoment& moment);
 
   // Somebody has looked: what the beams find is all that there is.
-  void TakeAsWhole();
+  void TakeAsWhole(const MarkFilter& was_looked_at);
 
  private:
   static constexpr float kFallInATurnM = 0.45F;

@@ -1,6 +1,7 @@
 // The part of WorldMap that hands the near map from one run to another, in the vehicle's frame.
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/model_bytes.hpp"
 #include "core/map/clearance.hpp"
@@ -15,6 +16,8 @@ constexpr int kSavedSide = 200;
 struct SavedHead {
   std::uint32_t version = kSavedVersion;
   float cell_m = 0;
+  float doubt_rad = 0;  // The way in which the pose is in doubt.
+  float doubt_aside_share = 1;
 };
 
 struct SavedCell {
@@ -30,7 +33,9 @@ struct SavedMark {
   std::int16_t bottom;
   std::int16_t top;
   std::int16_t floor;
-  std::int16_t overhang;
+  std::int16_t blur;
+  std::uint8_t overhang;
+  std::uint8_t lies;  // 0 on the floor, 1 above it, 2 somewhere overhead.
 };
 
 constexpr std::size_t kCellsEnd = sizeof(SavedHead) + sizeof(SavedCell) * kSavedSide * kSavedSide;
@@ -49,7 +54,8 @@ void WorldMap::Save(std::vector<std::byte>& bytes) const {
   const Eigen::Isometry2f into_vehicle = into_map.inverse();
   const Stamp now(moment_.time);
   bytes.clear();
-  AppendBytes(bytes, SavedHead{.cell_m = cells_.cell_m()});
+  const Eigen::Vector2f doubt = into_vehicle.linear() * pose_doubt_.along;
+  AppendBytes(bytes, SavedHead{.cell_m = cells_.cell_m(), .doubt_rad = std::atan2(doubt.y(), doubt.x()), .doubt_aside_share = pose_doubt_.aside_share});
   bytes.resize(kCellsEnd);
   for (int item = 0; item < kSavedSide * kSavedSide; ++item) {
     const MapCell& cell = cells_.At(into_map * SavedPlace(item, cells_.cell_m()));
@@ -72,7 +78,7 @@ void WorldMap::Save(std::vector<std::byte>& bytes) const {
         continue;
       AppendBytes(bytes, SavedMark{cm(place_m.x()), cm(place_m.y()), cm(mark.bottom_m - pose.height_m),
                                    cm(mark.top_m - pose.height_m), cm(mark.floor_m - pose.height_m),
-                                   mark.overhang_cm});
+                                   cm(pose_doubt_.total_m - mark.pose_doubt_m), mark.overhang_cm, static_cast<std::uint8_t>(mark.is_overhead ? 2 : mark.floats ? 1 : 0)});
     }
   }
 }
@@ -82,17 +88,19 @@ void WorldMap::Restore(std::span<const std::byte> bytes) {
                     (bytes.size() - kCellsEnd) % sizeof(SavedMark) == 0,
                 "its saved map has the wrong size");
   const auto head = ModelReader(bytes).Read<SavedHead>();
-  RequireIntact(head.version == kSavedVersion && head.cell_m > 0.01F && head.cell_m < 10,
+  RequireIntact(head.version == kSavedVersion && head.cell_m > 0.01F && head.cell_m < 10 && std::isfinite(head.doubt_rad) && head.doubt_aside_share >= 0 && head.doubt_aside_share <= 1,
                 "its saved map is of an unknown form");
   saved_.assign(bytes.begin(), bytes.end());
-  vouch_ = Vouched::kNothing;
 }
 
 void WorldMap::TakeSaved() {
   const Eigen::Isometry2f into_map = pose_->from_above.Transform().cast<float>();
   const Eigen::Isometry2f into_vehicle = into_map.inverse();
   const Stamp now(moment_.time);
-  const float cell_m = ModelReader(saved_).Read<SavedHead>().cell_m;
+  const auto head = ModelReader(saved_).Read<SavedHead>();
+  const float cell_m = head.cell_m;
+  pose_doubt_.along = into_map.linear() * Eigen::Vector2f(std::cos(head.doubt_rad), std::sin(head.doubt_rad));
+  pose_doubt_.aside_share = head.doubt_aside_share;
   cells_.ForEachIn(SquareAround(moment_.vehicle_m, moment_.reach_m), [&](const Eigen::Vector2i& index) {
     const Eigen::Array2i at =
         ((into_vehicle * cells_.MiddleOf(index) / cell_m).array() + kSavedSide / 2.0F).floor().cast<int>();
@@ -104,9 +112,9 @@ void WorldMap::TakeSaved() {
     MapCell& cell = cells_[index];
     TakeAsEmpty(cell, now);
     cell.hidden_cm = saved.hidden_cm;
-    if (saved.floor_doubt < 0) Terrain::TakeAsSound(cell);
+    if (saved.floor_doubt < 0) FloorMap::TakeAsSound(cell);
     const auto fault = std::min(static_cast<FloorFault>(saved.fault), FloorFault::kStepDown);
-    if (saved.floor_doubt > 0) terrain_.Blame(index, fault);
+    if (saved.floor_doubt > 0) floor_map_.Blame(index, fault);
   });
   for (ModelReader reader{std::span(saved_).subspan(kCellsEnd)}; reader.left() > 0;) {
     const auto saved = reader.Read<SavedMark>();
@@ -115,9 +123,12 @@ void WorldMap::TakeSaved() {
               .bottom_m = height_m(saved.bottom),
               .top_m = height_m(std::max(saved.top, saved.bottom)),
               .floor_m = height_m(saved.floor),
-              .born = Stamp(moment_.time - std::chrono::minutes(1)),
+              .pose_doubt_m = pose_doubt_.total_m - 0.01F * saved.blur,
+.born = Stamp(moment_.time - std::chrono::minutes(1)),
               .hit = Stamp(moment_.time - std::chrono::seconds(1)),
               .misses = UINT8_MAX};
+    mark.floats = saved.lies > 0;
+    mark.is_overhead = saved.lies > 1;
     mark.overhang_cm = static_cast<std::uint8_t>(std::clamp<float>(saved.overhang, 0, 100 * kOverhangM));
     if ((mark.place_m - moment_.vehicle_m).norm() < moment_.reach_m) solids_.marks().Add(mark);
   }

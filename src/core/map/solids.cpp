@@ -73,6 +73,7 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
     const ViewRay* const above = next_ray(row, 1);
     const bool is_cut_off = above == nullptr || above->range_m < range_m - kLimbM;
     mark.last_top_m = is_cut_off ? INFINITY : mark.top_m;
+    mark.is_topless = above == nullptr;
     const bool is_single = first == row && sighting.view.is_single(row);
     mark.is_faint = intensity <= kBrightestHaze && (sighting.is_hazy || (sighting.has_flakes && is_single));
     mark.is_flake = mark.is_faint && is_single;
@@ -115,6 +116,8 @@ void Solids::Put(Mark mark, bool hangs, const Sighting& sighting, const MapMomen
   if (is_new_turn) same->risen_to_m = 0;
   if (hangs && same->floated && mark.bottom_m > same->bottom_m + kLeastRiseM)
     same->risen_to_m = mark.top_m - same->bottom_m;
+  // From farther off, the beams may have found its top.
+  if (mark.top_m > same->top_m - kSameHeightM) same->is_topless = mark.is_topless;
   same->place_m = mark.place_m;
   same->bottom_m = std::min(same->bottom_m, mark.bottom_m);
   same->top_m = std::max(same->top_m, mark.top_m);
@@ -157,8 +160,10 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
     probe = {std::max(probe.finding, own.finding), static_cast<std::uint8_t>(probe.crossed | own.crossed),
              probe.is_spanned || own.is_spanned};
   }
-  if (mark.is_doubtful()) return marks_.Remove(mark);
   if (probe.finding == Finding::kUnswept) return;
+  // It has not recurred, though the beams came by again.
+  if (mark.is_faint || (mark.is_lone && probe.finding != Finding::kBehindSomething)) return marks_.Remove(mark);
+  if (mark.is_lone) return;
   mark.misses = mark.misses < UINT8_MAX ? mark.misses + 1 : UINT8_MAX / 2 + 1;
   constexpr int kLooksBetweenChecks = 4;
   if (mark.misses % kLooksBetweenChecks == 1) {
@@ -291,7 +296,7 @@ void Solids::Forget(const MapCell& cell, const MapMoment& moment) {
   for (Mark* const mark : gone_) Erase(*mark);
 }
 
-void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment) {
+void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment, Stamp reviewed) {
   const float kept_m = moment.reach_m + 1;
   gone_.clear();
   for (Mark& mark : marks_.all()) {
@@ -302,12 +307,11 @@ void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMo
       ReviewMissed(mark, views, moment);
     }
   }
-  movers_.Follow(moment, reviewed_);
+  movers_.Follow(moment, reviewed);
   std::erase_if(gone_, [&](Mark* const mark) { return !mark->is_used || StaysOverhead(*mark, moment); });
   for (Mark* const mark : gone_) {
     if (mark->is_used) Dismiss(*mark, moment);
   }
-  reviewed_ = Stamp(moment.time);
 }
 
 }  // namespace lookout

@@ -26,14 +26,14 @@ class Solids {
 
   void Add(const Sighting& sighting, const MapMoment& moment);
 
-  // Once a turn: tests what was not hit against the rays.
-  void Review(std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment);
+  // Once a turn: tests what was not hit against the rays. It last did at `reviewed`.
+  void Review(std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment, Stamp reviewed);
 
   // Somebody has seen that what is remembered there is gone. So is the rest of it, as far as no beam meets
   // it.
   void Forget(const MapCell& cell, const MapMoment& moment);
 
-  void TakeAsWhole() { movers_.TakeAsWhole(); }
+  void TakeAsWhole(const MarkFilter& was_looked_at) { movers_.TakeAsWhole(was_looked_at); }
 
   [[nodiscard]] MarkStore& marks() { return marks_; }
   [[nodiscard]] const MarkStore& marks() const { return marks_; }
@@ -55,7 +55,6 @@ class Solids {
   MarkStore marks_;
   Movers movers_;
   Instant overflowed_ = Instant::min();
-  Stamp reviewed_;
   std::vector<Mark*> gone_;
 };
 

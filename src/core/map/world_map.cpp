@@ -28,7 +28,7 @@ float ReachOf(const Eigen::AlignedBox2f& area_m) {
 WorldMap::WorldMap(std::size_t lidar_count, const Eigen::AlignedBox2f& watched_m, float step_m)
     : step_m_(step_m),
       cells_(std::max(kFinestCellM, (ReachOf(watched_m) + 1) / kReachInCells)),
-      terrain_(step_m, cells_, solids_.marks()),
+      floor_map_(step_m, cells_, solids_.marks()),
       lidars_(lidar_count, {.walk = FloorWalk(step_m, cells_)}),
       views_(lidar_count),
       far_solids_(lidar_count * kSliceCount) {
@@ -71,9 +71,14 @@ void WorldMap::Follow(Instant time, const MapPose& pose) {
     parked_ = pose.from_above;
     moment_.parked_since = time;
   }
+  const bool was_long_silent = pose_ && time - moment_.time > Stamp::kOldest;
   moment_.time = pose_ ? std::max(moment_.time, time) : time;
-  if (!pose_) reviewed_ = time;
+  if (was_long_silent) AgeStamps(true);
   moment_.vehicle_m = pose.from_above.position_m.cast<float>();
+  if (!pose_) {
+    reviewed_ = time;
+    start_m_ = moment_.vehicle_m;
+  }
   cells_.CentreOn(moment_.vehicle_m);
   pose_ = pose;
   if (!saved_.empty()) TakeSaved();
@@ -120,7 +125,7 @@ void WorldMap::AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, c
   // A cover on the window gives echoes too, but then none comes from farther away.
   const bool is_covered = !own.sees && std::ranges::count(fates, FloorProfile::Fate::kSolid) == 0;
   NoteClearance(slice, floor, from_m, moment_.reach_m, is_covered ? 0 : facts.veil_m, vouched, cells_);
-  if (!facts.is_hazy || floor.void_m == 0) terrain_.Add(slice, floor, moment_.reach_m);
+  if (!facts.is_hazy || floor.void_m == 0) floor_map_.Add(slice, floor, moment_.reach_m);
   moment_.headroom_m = facts.headroom_m;
   solids_.Add({view, index, floor, heading, facts.is_hazy, facts.has_flakes}, moment_);
 
@@ -138,7 +143,7 @@ void WorldMap::AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, c
         std::max(blind_reach_m_, std::min(facts.lidar_height_m / -slice.rays.front().slope, moment_.reach_m));
 }
 
-bool WorldMap::IsOverBody(const Eigen::Vector2f& vehicle_place_m) const {
+bool WorldMap::IsFilledByBody(const Eigen::Vector2f& vehicle_place_m, float height_m) const {
   // Nobody fits this near a lidar's axis.
   constexpr float kHousingM = 0.15F;
   return std::ranges::any_of(lidars_,
@@ -146,9 +151,25 @@ bool WorldMap::IsOverBody(const Eigen::Vector2f& vehicle_place_m) const {
                                return (lidar.position_m.head<2>() - vehicle_place_m).norm() < kHousingM;
                              }) ||
          std::ranges::any_of(body_, [&](const Eigen::AlignedBox3f& box) {
-           return Eigen::AlignedBox2f(box.min().head<2>(), box.max().head<2>())
+           return box.min().z() <= height_m && Eigen::AlignedBox2f(box.min().head<2>(), box.max().head<2>())
                       .exteriorDistance(vehicle_place_m) < kHousingM / 2;
          });
+}
+
+// On its way here, the vehicle saw the place from as far off as it was at the start.
+bool WorldMap::HasSeenUpTo(const Eigen::Vector2f& place_m, float height_m) const {
+  if (vouched_) return true;
+  return std::ranges::any_of(views_, [&](const std::unique_ptr<RayView>& view) {
+    const std::optional<int> index = view ? view->IndexOver(place_m, 0) : std::nullopt;
+    if (!index) return false;
+    const RaySlice& slice = view->At(*index, 0);
+    const Eigen::Vector2f way_m = place_m - slice.origin_m.head<2>();
+    const float range_m = std::max(way_m.norm(), (way_m + moment_.vehicle_m - start_m_).norm());
+    const float rise_m = pose_->height_m + floor_m_ + height_m - slice.origin_m.z();
+    return std::ranges::any_of(slice.rays, [&](const ViewRay& ray) {
+      return ray.range_m != ViewRay::kAbsent && ray.slope * range_m >= rise_m;
+    });
+  });
 }
 
 // Where the vehicle stands nothing else does, and the floor carries.
@@ -173,39 +194,72 @@ void WorldMap::TakeBody() {
   for (Lidar& lidar : lidars_) lidar.walk.ForgetEchoes();
 }
 
-void WorldMap::TakeVouch() {
+float WorldMap::VouchedReach() const {
   constexpr float kInSightM = 5;
-  constexpr float kBesideZonesM = 0.3F;
-  const Eigen::Isometry2f into_vehicle = pose_->from_above.Inverse().Transform().cast<float>();
-  const float reach_m =
-      std::min(std::max({kInSightM, ReachOf(watched_m_) + 1, blind_reach_m_ + 1}), moment_.reach_m);
-  const Stamp now(moment_.time);
-  cells_.ForEachIn(SquareAround(moment_.vehicle_m, reach_m), [&](const Eigen::Vector2i& index) {
-    if ((cells_.MiddleOf(index) - moment_.vehicle_m).norm() > reach_m) return;
-    MapCell& cell = cells_[index];
-    TakeAsEmpty(cell, now);
-    if (vouch_ != Vouched::kWithFloor) return;
-    // What does not hold the vehicle up was not asked about, and may well be a dock's edge beside it.
-    const bool is_asked_about =
-        watched_m_.isEmpty() ||
-        watched_m_.exteriorDistance(into_vehicle * cells_.MiddleOf(index)) < kBesideZonesM;
-    if (!is_asked_about) return;
-    Terrain::TakeAsSound(cell);
-    solids_.Forget(cell, moment_);
-  });
-  if (vouch_ == Vouched::kWithFloor) solids_.TakeAsWhole();
-  vouched_ = moment_.time;
-  vouch_ = Vouched::kNothing;
+  return std::min(std::max({kInSightM, ReachOf(watched_m_) + 1, blind_reach_m_ + 1}), moment_.reach_m);
 }
 
-void WorldMap::ReviewIfDue(Instant now) {
-  if (!pose_) return;
-  if (vouch_ != Vouched::kNothing && now - moment_.time < moment_.turn_period) TakeVouch();
-  if (moment_.time - reviewed_ < moment_.turn_period * 19 / 20) return;
+void WorldMap::Vouch() {
+  const float reach_m = VouchedReach();
+  cells_.ForEachIn(SquareAround(moment_.vehicle_m, reach_m), [&](const Eigen::Vector2i& index) {
+    if ((cells_.MiddleOf(index) - moment_.vehicle_m).norm() <= reach_m)
+      TakeAsEmpty(cells_[index], Stamp(moment_.time));
+  });
+  vouched_ = moment_.time;
+}
+
+void WorldMap::Confirm(const std::function<float(const Eigen::Vector2f&)>& outside_m) {
+  Vouch();
+  const float reach_m = VouchedReach();
+  const Eigen::Isometry2f into_vehicle = pose_->from_above.Inverse().Transform().cast<float>();
+  const auto beyond_m = [&](const Eigen::Vector2f& place_m) {
+    return std::max({outside_m(into_vehicle * place_m), (place_m - moment_.vehicle_m).norm() - reach_m, 0.0F});
+  };
+  cells_.ForEachIn(SquareAround(moment_.vehicle_m, reach_m), [&](const Eigen::Vector2i& index) {
+    if (beyond_m(cells_.MiddleOf(index)) > 0) return;
+    floor_map_.Vouch(index);
+    solids_.Forget(cells_[index], moment_);
+  });
+  solids_.TakeAsWhole([&](const Mark& mark) { return 100 * beyond_m(mark.place_m) <= mark.overhang_cm; });
+  // However far the pose has slipped, what is remembered outside has not got in.
+  const auto sharpen = [&](const Eigen::Vector2f& place_m, float& then_m) {
+    if (then_m < pose_doubt_.total_m) then_m = std::max(then_m, pose_doubt_.total_m - beyond_m(place_m));
+  };
+  for (Mark& mark : solids_.marks().all()) sharpen(mark.place_m, mark.pose_doubt_m);
+  for (FloorMap::Fault& fault : floor_map_.faults()) sharpen(cells_.MiddleOf(fault.index), fault.pose_doubt_m);
+}
+
+// A row of cells at a time is often enough, except after a long silence.
+void WorldMap::AgeStamps(bool are_all_old) {
+  const Instant oldest = moment_.time - Stamp::kOldest;
+  const auto age = [&](Stamp& stamp) {
+    if (are_all_old || stamp - Stamp(oldest) < 0) stamp = Stamp(oldest);
+  };
+  for (int rows = are_all_old ? CellGrid::kSide : 1; rows > 0; --rows) {
+    aged_row_ = (aged_row_ + 1) % CellGrid::kSide;
+    for (int x = 0; x < CellGrid::kSide; ++x) {
+      age(cells_[{x, aged_row_}].looked);
+      age(cells_[{x, aged_row_}].proof_lapses);
+    }
+  }
+  if (!are_all_old && aged_row_ != 0) return;
+  for (Mark& mark : solids_.marks().all()) {
+    age(mark.born);
+    age(mark.hit);
+  }
+  hidden_.ForEachStamp(age);
+  for (Instant* const since : {&moment_.still_since, &moment_.parked_since}) *since = std::max(*since, oldest);
+  if (vouched_) vouched_ = std::max(*vouched_, oldest);
+}
+
+bool WorldMap::IsReviewDue() const { return pose_ && moment_.time - reviewed_ >= moment_.turn_period * 19 / 20; }
+
+void WorldMap::Review() {
+  solids_.Review(views_, moment_, Stamp(std::max(reviewed_, moment_.time - Stamp::kOldest)));
   reviewed_ = moment_.time;
-  solids_.Review(views_, moment_);
-  terrain_.Tidy(moment_.vehicle_m, moment_.pose_doubt_m);
+  floor_map_.Tidy(moment_.vehicle_m, moment_.pose_doubt_m);
   TakeBody();
+  AgeStamps(false);
 }
 
 void WorldMap::Slip(const Eigen::Matrix2f& covariance_m2) {
@@ -226,7 +280,7 @@ void WorldMap::LoseTrack() {
 }
 
 bool WorldMap::is_whole() const {
-  return !terrain_.is_full() && solids_.overflowed() < moment_.time - 2 * moment_.turn_period;
+  return !floor_map_.is_full() && solids_.overflowed() < moment_.time - 2 * moment_.turn_period;
 }
 
 }  // namespace lookout

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <Eigen/Geometry>
-#include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,7 +10,7 @@
 #include "core/geometry/pose.hpp"
 #include "core/map/hidden_things.hpp"
 #include "core/map/solids.hpp"
-#include "core/map/terrain.hpp"
+#include "core/map/floor_map.hpp"
 
 namespace lookout {
 
@@ -26,6 +26,12 @@ struct PoseDoubt {
   float total_m = 0;
   Eigen::Vector2f along = Eigen::Vector2f::UnitX();
   float aside_share = 1;  // Of that, across it.
+
+  // How far something may be from its place, if that was sure when the total stood at `then_m`.
+  [[nodiscard]] float Since(float then_m) const {
+    constexpr float kMostBlurM = 5;
+    return std::min(total_m - then_m, kMostBlurM);
+  }
 };
 
 // What a lidar and the stages before the map know of one wedge.
@@ -58,12 +64,19 @@ class WorldMap {
   void Add(std::size_t lidar, WedgeNumber number, const Wedge& wedge, const WedgeFacts& facts,
            const MapPose& pose);
 
-  // Does the work of a turn, if one has passed since it last did.
-  void ReviewIfDue(Instant now);
+  [[nodiscard]] bool IsReviewDue() const;
+  // Does the work of a turn.
+  void Review();
 
-  // What the lidars cannot see near the vehicle is empty. If somebody has looked, so are the places in the
-  // zones where something is remembered.
-  void Vouch(bool is_looked_at) { vouch_ = is_looked_at ? Vouched::kWithFloor : Vouched::kSpace; }
+  // Whether rays have come within a turn. Only then does the map know where the vehicle is.
+  [[nodiscard]] bool IsCurrent(Instant now) const { return pose_ && now - moment_.time < moment_.turn_period; }
+
+  // What the lidars cannot see near the vehicle is empty.
+  void Vouch();
+
+  // That, and somebody has seen that nothing is in the area that they were asked about, and that its floor
+  // carries. The function tells how far outside it a place in the vehicle frame lies.
+  void Confirm(const std::function<float(const Eigen::Vector2f&)>& outside_m);
 
   // The motion since the last call was known only to within this covariance.
   void Slip(const Eigen::Matrix2f& covariance_m2);
@@ -79,7 +92,7 @@ class WorldMap {
   [[nodiscard]] const CellGrid& cells() const { return cells_; }
   [[nodiscard]] std::span<const Mark> marks() const { return solids_.marks().all(); }
   [[nodiscard]] const MarkStore& store() const { return solids_.marks(); }
-  [[nodiscard]] std::span<const Terrain::Fault> faults() const { return terrain_.faults(); }
+  [[nodiscard]] std::span<const FloorMap::Fault> faults() const { return floor_map_.faults(); }
   [[nodiscard]] const HiddenThings& hidden() const { return hidden_; }
   [[nodiscard]] const MapMoment& moment() const { return moment_; }
   [[nodiscard]] const PoseDoubt& pose_doubt() const { return pose_doubt_; }
@@ -100,10 +113,13 @@ class WorldMap {
   // False while something is missing for want of room.
   [[nodiscard]] bool is_whole() const;
 
-  [[nodiscard]] bool IsOverBody(const Eigen::Vector2f& vehicle_place_m) const;
+  // Whether the vehicle leaves no room there for something of this height.
+  [[nodiscard]] bool IsFilledByBody(const Eigen::Vector2f& vehicle_place_m, float height_m) const;
+
+  // Whether any beam can have been this high above the floor there, or somebody has vouched.
+  [[nodiscard]] bool HasSeenUpTo(const Eigen::Vector2f& place_m, float height_m) const;
 
  private:
-  enum class Vouched : std::uint8_t { kNothing, kSpace, kWithFloor };
   struct Lidar {
     Eigen::Vector3f position_m = Eigen::Vector3f::Zero();
     FloorWalk walk;
@@ -112,7 +128,8 @@ class WorldMap {
 
   void AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, const MapPose& pose);
   void Follow(Instant time, const MapPose& pose);
-  void TakeVouch();
+  [[nodiscard]] float VouchedReach() const;
+  void AgeStamps(bool are_all_old);
   void TakeBody();
   void TakeSaved();
 
@@ -123,7 +140,7 @@ class WorldMap {
   CellGrid cells_;
   HiddenThings hidden_{cells_};
   Solids solids_{cells_, hidden_};
-  Terrain terrain_;
+  FloorMap floor_map_;
   std::vector<Lidar> lidars_;
   std::vector<std::unique_ptr<RayView>> views_;  // Null until a lidar's beams are known.
   std::vector<FarSolid> far_solids_;
@@ -134,8 +151,9 @@ class WorldMap {
   PlanarPose parked_;
   PoseDoubt pose_doubt_;
   Instant reviewed_ = Instant::min();
-  Vouched vouch_ = Vouched::kNothing;
   std::optional<Instant> vouched_;
+  Eigen::Vector2f start_m_ = Eigen::Vector2f::Zero();  // Where the first rays came from.
+  int aged_row_ = 0;
   float floor_m_ = 0;
   float lag_turns_ = 0;
   std::vector<std::byte> saved_;

@@ -172,7 +172,7 @@ MotionStep LidarOdometry::Register() {
   Vector6d doubt = filter_.covariance().diagonal().head<6>();
   MotionStep matched_at = MotionStep::Zero();
   MotionStep step = MotionStep::Zero();
-  MotionEvidence evidence;
+  MatchEvidence evidence;
   // Where wheels tell the length of a bare corridor, its few stray matches would only teach them a wrong
   // scale.
   constexpr float kFewestHolding = 6;

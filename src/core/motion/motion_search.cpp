@@ -109,7 +109,7 @@ MotionSearch::Trial MotionSearch::Align(std::span<const SampledReturn> samples, 
     matcher_.Match(samples, Placer(motion, rig), drift, map);
     if (first_round > 0) drift.weakest = DriftOfMatches(samples, false).weakest;
     if (doubt == 0 && first_round == 0) break;
-    const MotionEvidence evidence = matcher_.Weigh(MotionStep::Zero(), (spacing * doubt).cwiseAbs2(), false);
+    const MatchEvidence evidence = matcher_.Weigh(MotionStep::Zero(), (spacing * doubt).cwiseAbs2(), false);
     motion.Move(
         (evidence.information.topLeftCorner<6, 6>() + 10 * prior).ldlt().solve(evidence.pull.head<6>()));
   }

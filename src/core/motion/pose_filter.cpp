@@ -151,14 +151,14 @@ void PoseFilter::Apply(const State& step) {
   covariance_ = ((covariance_ + covariance_.transpose()) / 2).eval();
 }
 
-MotionStep PoseFilter::StepFor(const MotionEvidence& evidence) const {
+MotionStep PoseFilter::StepFor(const MatchEvidence& evidence) const {
   const MotionMatrix own = covariance();
   return own * (MotionMatrix::Identity() + evidence.information.lazyProduct(own))
                    .partialPivLu()
                    .solve(evidence.pull);
 }
 
-void PoseFilter::Correct(const MotionEvidence& evidence) {
+void PoseFilter::Correct(const MatchEvidence& evidence) {
   const Eigen::Matrix<double, kSize, 12> columns = covariance_.leftCols<12>();
   const MotionMatrix inverse =
       (MotionMatrix::Identity() + evidence.information.lazyProduct(covariance())).inverse();

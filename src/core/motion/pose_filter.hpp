@@ -21,8 +21,8 @@ class PoseFilter {
   void Predict(Instant now, const std::optional<Eigen::Vector3d>& felt_mps2);
 
   // The step that the evidence and the prediction agree on; and taking it.
-  [[nodiscard]] MotionStep StepFor(const MotionEvidence& evidence) const;
-  void Correct(const MotionEvidence& evidence);
+  [[nodiscard]] MotionStep StepFor(const MatchEvidence& evidence) const;
+  void Correct(const MatchEvidence& evidence);
 
   // Both return whether the reading agrees with the motion. It is used only then, and only if `is_trusted`.
   bool CorrectByGyro(const Eigen::Vector3d& rate_radps, double sigma_radps, bool is_trusted);

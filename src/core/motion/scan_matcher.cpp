@@ -85,7 +85,7 @@ void ScanMatcher::DoubtWhatMayBeCarried(std::span<const SampledReturn> samples) 
   }
 }
 
-MotionEvidence ScanMatcher::Weigh(const MotionStep& step, const Vector6d& doubt, bool with_twist) const {
+MatchEvidence ScanMatcher::Weigh(const MotionStep& step, const Vector6d& doubt, bool with_twist) const {
   using Row = Eigen::Matrix<float, 8, 1>;  // The slope, the miss and a spare, which makes whole vectors.
   const Eigen::Matrix<float, 12, 1> own_step = step.cast<float>();
   const Eigen::Matrix<float, 6, 1> own_doubt = doubt.cast<float>();
@@ -107,7 +107,7 @@ MotionEvidence ScanMatcher::Weigh(const MotionStep& step, const Vector6d& doubt,
     sums[2] += product * (match.before_s * match.before_s);
   }
 
-  MotionEvidence evidence;
+  MatchEvidence evidence;
   const auto square = [&](std::size_t order) { return sums[order].topRows<6>().cast<double>(); };
   evidence.information << square(0), square(1), square(1), square(2);
   evidence.pull << -sums[0].row(6).transpose().cast<double>(), -sums[1].row(6).transpose().cast<double>();

@@ -91,7 +91,7 @@ using MotionStep = Eigen::Matrix<double, 12, 1>;
 using MotionMatrix = Eigen::Matrix<double, 12, 12>;
 
 // What the matches say of a step from the motion at which they were found.
-struct MotionEvidence {
+struct MatchEvidence {
   MotionMatrix information = MotionMatrix::Zero();
   MotionStep pull = MotionStep::Zero();
 };
@@ -109,7 +109,7 @@ class ScanMatcher {
 
   // A match weighs the less the farther it misses after `step`, measured against its own noise and against
   // `doubt`, the variances of the pose.
-  [[nodiscard]] MotionEvidence Weigh(const MotionStep& step, const Vector6d& doubt, bool with_twist) const;
+  [[nodiscard]] MatchEvidence Weigh(const MotionStep& step, const Vector6d& doubt, bool with_twist) const;
 
   [[nodiscard]] static float MissAfter(const SurfaceMatch& match, const Eigen::Matrix<float, 12, 1>& step) {
     return match.miss_m + match.slope.dot(step.head<6>() - match.before_s * step.tail<6>());

@@ -100,7 +100,10 @@ float LidarChannel::BlindRange(std::size_t direction) const {
 }
 
 void LidarChannel::OnWedge(WedgeNumber number, const Wedge& wedge, const Facts& facts) {
-  if (number % kWedgeCount == 0) TellMotionTheFloor();
+  if (number % kWedgeCount == 0) {
+    TellMotionTheFloor();
+    mount_is_wrong_ = mount_check_.Update(segmenter_->floor_finder(), tilt_, motion_.driven_m(), facts.time);
+  }
   if (mount_is_wrong_ || is_stream_faulty()) return;
   stopwatch_.Lap(Stage::kGround);
   if (facts.has_airborne) hazy_until_ = number + kWedgeCount / 16;
@@ -237,9 +240,7 @@ bool LidarChannel::Assess(Instant now, Health& health) {
   // A cloud stands alone; what the one before it showed is no longer known.
   const Instant since = cloud_count_ > 0 ? newest_time_ : now - LongestWait(turn_period_) - lag;
   if (facts.flowing) facts.view = ViewOf(*segmenter_, since);
-  if (facts.flowing)
-    facts.mount_is_wrong = mount_is_wrong_ =
-        mount_check_.Update(segmenter_->floor_finder(), tilt_, motion_.driven_m(), now);
+  facts.mount_is_wrong = facts.flowing && mount_is_wrong_;
 
   LidarHealth& own = health.lidars.emplace_back(monitor_.Judge(facts, now));
   own.model = model_;

@@ -46,9 +46,8 @@ Perception::Perception(const PerceptionOptions& options, DecoderFactory make_dec
       box_inboxes_(options.camera_count),
       path_weights_(PathWeightsOf(options.model.get())),
       zone_shaper_(options.zones),
-      surroundings_(std::make_unique<Surroundings>(options.zones, options.lidars.size(), options.step_m)) {
+      surroundings_(std::make_unique<Surroundings>(options.zones, options.lidars.size(), options.step_m, options.starts_clear)) {
   surroundings_->map().SetBody(options.lidars.front().segmenter.body);
-  if (options.starts_clear) surroundings_->map().Vouch(false);
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
     lidars_.push_back(std::make_unique<LidarChannel>(index, options, make_decoder, observer, motion_,
                                                      surroundings_->map(), stopwatch_));
@@ -97,9 +96,9 @@ void Perception::Process(const ZonesUpdate& update) {
   for (const auto& lidar : lidars_) lidar->SetBody(update.settings->body);
 }
 
-void Perception::Process(const Confirmation& /*confirmation*/) { surroundings_->map().Vouch(true); }
+void Perception::Process(const Confirmation& confirmation) { surroundings_->Confirm(confirmation.time); }
 
-void Perception::Process(const SavedMap& saved) { surroundings_->map().Restore(saved.bytes); }
+void Perception::Process(const SavedMap& saved) { surroundings_->Restore(saved.bytes); }
 
 void Perception::SaveMap(std::vector<std::byte>& bytes) const {
   static_assert(kMostSavedMapBytes == WorldMap::kMostSavedBytes);
@@ -218,9 +217,15 @@ void Perception::FitMotion(Instant time) {
   stopwatch_.Lap(Stage::kOdometry);
 }
 
+void Perception::ShapeZones(Instant time) {
+  if (zone_shaper_.Reshape(motion_.estimate().twist, time)) surroundings_->SetZones(zone_shaper_.zones());
+}
+
 void Perception::ReviewMap(Instant time) {
+  if (!surroundings_->IsReviewDue(time)) return;
   stopwatch_.Start();
-  surroundings_->map().ReviewIfDue(time);
+  ShapeZones(time);  // As they are now, whenever the last snapshot was.
+  surroundings_->Review(time);
   stopwatch_.Lap(Stage::kMap);
 }
 
@@ -245,7 +250,7 @@ void Perception::Describe(std::span<const LidarChannel* const> trusted) {
   if (snapshot_.learning.progress.trusts_teacher) taught_kinds_.Sharpen(snapshot_);
   predictor_.Predict(path_weights_, snapshot_.time, steady_pose, snapshot_.tracks);
   stopwatch_.Lap(Stage::kTrack);
-  if (zone_shaper_.Reshape(motion.twist, snapshot_.time)) surroundings_->SetZones(zone_shaper_.zones());
+  ShapeZones(snapshot_.time);
   surroundings_->Describe(
       {snapshot_.time, steady_pose, motion.twist, !trusted.empty()}, trusted,
       [this] { return tracker_.TakeId(); }, snapshot_);

@@ -87,6 +87,7 @@ class Perception {
   void TakeTeacherLabels();
   void FitMotion(Instant time);
   void FitMotionIfDue(Instant time);
+  void ShapeZones(Instant time);
   void ReviewMap(Instant time);
   void Describe(std::span<const LidarChannel* const> trusted);
   void Publish(Instant time);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/geometry/overlap.hpp"
+#include "core/map/clearance.hpp"
 #include "core/perception/lidar_channel.hpp"
 #include "core/zones/direction_vectors.hpp"
 #include "core/zones/free_range.hpp"
@@ -19,12 +20,34 @@ Eigen::AlignedBox2f AreaOf(std::span<const Zone> zones) {
 
 }  // namespace
 
-Surroundings::Surroundings(std::span<const Zone> zones, std::size_t lidar_count, float step_m)
-    : zones_(zones.begin(), zones.end()), map_(lidar_count, AreaOf(zones), step_m) {}
+Surroundings::Surroundings(std::span<const Zone> zones, std::size_t lidar_count, float step_m, bool starts_clear)
+    : zones_(zones.begin(), zones.end()), map_(lidar_count, AreaOf(zones), step_m), starts_clear_(starts_clear) {}
 
-void Surroundings::SetZones(std::span<const Zone> zones) {
-  zones_.assign(zones.begin(), zones.end());
-  map_.SetWatched(AreaOf(zones));
+void Surroundings::Restore(std::span<const std::byte> saved_map) {
+  map_.Restore(saved_map);
+  starts_clear_ = false;
+}
+
+// What does not hold the vehicle up was not asked about, and may well be a dock's edge beside it.
+float Surroundings::DistanceBeyondZones(const Eigen::Vector2f& place_m) const {
+  constexpr float kBesideZonesM = 0.3F;
+  float distance_m = zones_.empty() ? 0 : INFINITY;
+  for (const Zone& zone : zones_) {
+    const Corners corners = CornersOf(zone.corners);
+    distance_m = std::min(distance_m, Contains(corners, place_m) ? 0 : DistanceToSides(corners, place_m));
+  }
+  return distance_m - kBesideZonesM;
+}
+
+void Surroundings::Review(Instant now) {
+  map_.SetWatched(AreaOf({zones_.data(), zones_.size()}));
+  if (IsVouchDue(now)) {
+    if (std::exchange(starts_clear_, false)) map_.Vouch();
+    if (confirmed_ && now - *confirmed_ <= std::chrono::milliseconds(kLongestBlindnessMs))
+      map_.Confirm([this](const Eigen::Vector2f& place_m) { return DistanceBeyondZones(place_m); });
+    confirmed_.reset();
+  }
+  if (map_.IsReviewDue()) map_.Review();
 }
 
 void Surroundings::Describe(const Moment& moment, std::span<const LidarChannel* const> lidars,

@@ -14,9 +14,18 @@ class LidarChannel;
 // The map, and what it means for the vehicle: its zones, and the room that it has.
 class Surroundings {
  public:
-  Surroundings(std::span<const Zone> zones, std::size_t lidar_count, float step_m);
+  Surroundings(std::span<const Zone> zones, std::size_t lidar_count, float step_m, bool starts_clear);
 
-  void SetZones(std::span<const Zone> zones);
+  void SetZones(std::span<const Zone> zones) { zones_.assign(zones.begin(), zones.end()); }
+
+  // Somebody has looked. It lapses unless rays come before another could have got in.
+  void Confirm(Instant time) { confirmed_ = time; }
+
+  // It takes the place of a clear start. Throws InputError.
+  void Restore(std::span<const std::byte> saved_map);
+
+  [[nodiscard]] bool IsReviewDue(Instant now) const { return map_.IsReviewDue() || IsVouchDue(now); }
+  void Review(Instant now);
 
   // Completes a snapshot that has its health and its tracks. `lidars` are those that can be trusted.
   void Describe(const Moment& moment, std::span<const LidarChannel* const> lidars,
@@ -28,10 +37,15 @@ class Surroundings {
   [[nodiscard]] WorldMap& map() { return map_; }
 
  private:
+  [[nodiscard]] bool IsVouchDue(Instant now) const { return (starts_clear_ || confirmed_) && map_.IsCurrent(now); }
+  [[nodiscard]] float DistanceBeyondZones(const Eigen::Vector2f& place_m) const;
+
   boost::container::static_vector<Zone, kMaxZones> zones_;
   WorldMap map_;
   RememberedTracks remembered_;
   Moment moment_;
+  bool starts_clear_;
+  std::optional<Instant> confirmed_;
 };
 
 }  // namespace lookout

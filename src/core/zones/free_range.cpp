@@ -52,6 +52,39 @@ void ShortenTo(const Eigen::Vector2f& place_m, RangeByDirection& squares_m2) {
   for (std::size_t i = Next(own); is_at_start_of(i); i = Next(i)) shorten(i);
 }
 
+// Takes from the free cells those into which something may reach from outside: what overhangs, and what is
+// remembered by a doubtful pose.
+void DrawReach(const WorldMap& map, const Eigen::Vector2i& corner, PlannerGrid& grid) {
+  constexpr int kSide = PlannerGrid::kSide;
+  std::array<std::uint8_t, std::size_t{kSide} * kSide> reaches{};  // In halves of a cell.
+  const auto note = [&](const Eigen::Vector2i& index, float reach_m) {
+    const Eigen::Array2i at = index - corner;
+    if ((at < 0).any() || (at >= kSide).any() || reach_m < grid.cell_m) return;
+    std::uint8_t& reach = reaches[at.y() * kSide + at.x()];
+    reach = std::max(reach, static_cast<std::uint8_t>(2 * reach_m / grid.cell_m + 1));
+  };
+  const PoseDoubt& doubt = map.pose_doubt();
+  for (const Mark& mark : map.marks()) {
+    if (!mark.is_used || mark.is_doubtful()) continue;
+    note(map.cells().IndexOf(mark.place_m), std::max(static_cast<float>(mark.overhang_cm) / 100,
+                                                     map.moment().IsLive(mark) ? 0 : doubt.Since(mark.pose_doubt_m)));
+  }
+  for (const FloorMap::Fault& fault : map.faults()) note(fault.index, doubt.Since(fault.pose_doubt_m));
+  // Once from each end, a cell hands its reach on to the four neighbours that come after it.
+  for (const int way : {1, -1}) {
+    for (int i = 0, item = way > 0 ? 0 : kSide * kSide - 1; i < kSide * kSide; ++i, item += way) {
+      if (reaches[item] == 0) continue;
+      if (grid.states[item] == GridState::kFree) grid.states[item] = GridState::kUnknown;
+      for (const Eigen::Array2i& step : {Eigen::Array2i(1, 0), {-1, 1}, {0, 1}, {1, 1}}) {
+        const Eigen::Array2i at = Eigen::Array2i(item % kSide, item / kSide) + way * step;
+        if ((at < 0).any() || (at >= kSide).any()) continue;
+        std::uint8_t& reach = reaches[at.y() * kSide + at.x()];
+        reach = std::max<int>(reach, reaches[item] - 1 - step.abs().sum());
+      }
+    }
+  }
+}
+
 }  // namespace
 
 FreeRanges FreeRangesOf(const WorldMap& map, const Moment& moment) {
@@ -67,7 +100,7 @@ FreeRanges FreeRangesOf(const WorldMap& map, const Moment& moment) {
     if (far.time > moment.time - 2 * map.moment().turn_period)
       ShortenTo(into_vehicle * far.place_m, free.to_hazard_m);
   }
-  for (const Terrain::Fault& fault : map.faults()) {
+  for (const FloorMap::Fault& fault : map.faults()) {
     const MapCell& cell = map.cells()[fault.index];
     if (cell.floor_doubt <= 0) continue;
     const Eigen::Vector2f place_m = into_vehicle * map.cells().MiddleOf(fault.index);
@@ -89,7 +122,7 @@ void DrawGrid(const WorldMap& map, const Moment& moment, PlannerGrid& grid) {
   for (int item = 0; item < kSide * kSide; ++item) {
     const Eigen::Vector2i index = corner + Eigen::Vector2i(item % kSide, item / kSide);
     const MapCell& cell = cells[index];
-    const bool is_free = moment.sees && cell.floor_doubt <= 0 && cell.first_mark == 0 &&
+    const bool is_free = moment.sees && map.is_whole() && cell.floor_doubt <= 0 && cell.first_mark == 0 &&
                          IsKnownFree(map, index, kLyingPersonHeightM, moment.time);
     GridState state = is_free ? GridState::kFree : GridState::kUnknown;
     float height_m = 0;
@@ -103,6 +136,7 @@ void DrawGrid(const WorldMap& map, const Moment& moment, PlannerGrid& grid) {
     grid.states[item] = state;
     grid.heights_cm[item] = static_cast<std::uint8_t>(std::min(100 * height_m, 255.0F));
   }
+  DrawReach(map, corner, grid);
 }
 
 }  // namespace lookout

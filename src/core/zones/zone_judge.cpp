@@ -14,8 +14,6 @@ constexpr float kMarkRadiusM = 0.08F;
 // What moves has gone on since, and may lean out above the beams.
 constexpr float kMoverRadiusM = 0.12F;
 
-constexpr float kMostBlurM = 5;
-
 // A beam finds whatever is there within a turn, and a little.
 constexpr float kFreshTurns = 1.35F;
 // A narrow gap stays empty for some turns more, as whatever gets in must cross its sides.
@@ -63,6 +61,8 @@ std::optional<CauseKind> DoubtOf(const WorldMap& map, const Eigen::Vector2i& ind
   // Nobody is so narrow as to fit between two cells, or between two slices.
   const float range_m = (cells.MiddleOf(index) - map.moment().vehicle_m).norm();
   const int aside = 1 + static_cast<int>(range_m * kSliceRad / (2.5F * cells.cell_m()));
+  // Whatever else is in doubt, a controller must not creep towards somebody.
+  if (cells[index].hiders != 0 && !AnyAround(index, aside, hides_nothing)) return CauseKind::kHidden;
   if (!AnyAround(index, aside, is_watched)) {
     const auto was_watched = [&](const Eigen::Vector2i& at) {
       return is_open(cells[at]) && IsFresh(map, cells[at], now, kGapTurns);
@@ -79,7 +79,6 @@ std::optional<CauseKind> DoubtOf(const WorldMap& map, const Eigen::Vector2i& ind
       return cells[index].cover == Cover::kUnswept ? CauseKind::kNeverSeen : CauseKind::kLostPackets;
     }
   }
-  if (!AnyAround(index, aside, hides_nothing)) return CauseKind::kHidden;
   if (!AnyAround(index, aside, is_proven)) return CauseKind::kNeverSeen;
   return std::nullopt;
 }
@@ -97,20 +96,26 @@ class Inquiry {
 
   void AskMarks() {
     const Eigen::AlignedBox2f area = bounds_.transformed(moment_.IntoMap());
-    const float near_m = kOverhangM + Blur(0);
+    const float near_m = kOverhangM + map_.pose_doubt().Since(-INFINITY);
     for (const Mark& mark : map_.marks()) {
       if (!mark.is_used || mark.is_flake || area.squaredExteriorDistance(mark.place_m) > near_m * near_m)
         continue;
       // The lowest that was seen of something may be well above its foot.
       const float bottom_m = mark.floats ? mark.bottom_m - mark.floor_m : 0;
-      if (bottom_m > zone_.top_m || mark.top_m - mark.floor_m < zone_.bottom_m) continue;
+      if (bottom_m > zone_.top_m) continue;
+      if (mark.top_m - mark.floor_m < zone_.bottom_m) {
+        // The beams did not find its top.
+        const Eigen::Vector2f place_m = into_vehicle_ * mark.place_m;
+        if (mark.is_topless && IsNear(place_m, kMarkRadiusM)) Note(CauseKind::kHidden, place_m);
+        continue;
+      }
       AskMark(mark);
     }
   }
 
   void AskFloor() {
     const CellGrid& cells = map_.cells();
-    for (const Terrain::Fault& fault : map_.faults()) {
+    for (const FloorMap::Fault& fault : map_.faults()) {
       const MapCell& cell = cells[fault.index];
       if (cell.floor_doubt <= 0) continue;
       const Eigen::Vector2f place_m = into_vehicle_ * cells.MiddleOf(fault.index);
@@ -134,15 +139,15 @@ class Inquiry {
     cells.ForEachIn(area, [&](const Eigen::Vector2i& index) {
       const Eigen::Vector2f place_m = into_vehicle_ * cells.MiddleOf(index);
       if (!bounds_.contains(place_m)) return;
-      const auto doubt = DoubtOf(map_, index, zone_.top_to_see_m(), moment_.time);
-      if (doubt && IsNearer(*doubt, place_m) && Contains(corners_, place_m) && !map_.IsOverBody(place_m))
+      const auto doubt = DoubtAt(index);
+      if (doubt && IsNearer(*doubt, place_m) && Contains(corners_, place_m) && !IsFilledByBody(place_m))
         Note(*doubt, place_m);
     });
     // A zone may be so narrow that it holds no cell's middle.
     for (const Eigen::Vector2f& corner_m : corners_) {
       const auto doubt =
-          DoubtOf(map_, cells.IndexOf(moment_.IntoMap() * corner_m), zone_.top_to_see_m(), moment_.time);
-      if (doubt && bounds_.sizes().minCoeff() < 2 * cells.cell_m() && !map_.IsOverBody(corner_m))
+          DoubtAt(cells.IndexOf(moment_.IntoMap() * corner_m));
+      if (doubt && bounds_.sizes().minCoeff() < 2 * cells.cell_m() && !IsFilledByBody(corner_m))
         Note(*doubt, corner_m);
     }
   }
@@ -165,6 +170,16 @@ class Inquiry {
   }
 
  private:
+  [[nodiscard]] std::optional<CauseKind> DoubtAt(const Eigen::Vector2i& index) const {
+    const auto doubt = DoubtOf(map_, index, zone_.top_to_see_m(), moment_.time);
+    const bool is_over_beams = zone_.bottom_m > 0 && !map_.HasSeenUpTo(map_.cells().MiddleOf(index), zone_.bottom_m);
+    return !doubt && is_over_beams ? CauseKind::kNeverSeen : doubt;
+  }
+
+  [[nodiscard]] bool IsFilledByBody(const Eigen::Vector2f& place_m) const {
+    return map_.IsFilledByBody(place_m, zone_.top_to_see_m());
+  }
+
   void AskMark(const Mark& mark) {
     const Eigen::Vector2f place_m = into_vehicle_ * mark.place_m;
     const bool is_live = TurnsSince(map_, mark.hit, moment_.time) <= kFreshTurns + map_.lag_turns();
@@ -184,12 +199,8 @@ class Inquiry {
     if (!is_live) AskBlurred(place_m, mark.pose_doubt_m);
   }
 
-  [[nodiscard]] float Blur(float then_m) const {
-    return std::min(map_.pose_doubt().total_m - then_m, kMostBlurM);
-  }
-
   void AskBlurred(const Eigen::Vector2f& place_m, float then_m) {
-    const float blur_m = Blur(then_m);
+    const float blur_m = map_.pose_doubt().Since(then_m);
     if (blur_m <= 0) return;
     const PoseDoubt& doubt = map_.pose_doubt();
     const Eigen::Vector2f along_m = into_vehicle_.linear() * doubt.along * blur_m;

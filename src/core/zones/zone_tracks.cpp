@@ -53,7 +53,7 @@ std::optional<float> TimeToContact(std::span<const TrackReport> tracks, const Wo
     foresee(CornersOf(track.footprint), ways_m);
   }
   const Eigen::Isometry2f into_vehicle = moment.IntoVehicle();
-  for (const Terrain::Fault& fault : map.faults()) {
+  for (const FloorMap::Fault& fault : map.faults()) {
     const MapCell& cell = map.cells()[fault.index];
     const Eigen::Vector2f place_m = into_vehicle * map.cells().MiddleOf(fault.index);
     if (cell.floor_doubt > 0 && cell.fault >= FloorFault::kStepUp) foresee({&place_m, 1}, still);

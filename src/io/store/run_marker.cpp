@@ -19,7 +19,7 @@ RunMarker::RunMarker(const std::filesystem::path& folder) : path_(folder / "runn
 std::string RunMarker::Mark(const std::filesystem::path& folder) {
   if (folder.empty()) return "there is no state folder to tell how the last run ended; set 'state_dir'";
   MakeFolderDurably(folder);
-  const bool was_there = exists(symlink_status(path_));
+  follows_crash_ = exists(symlink_status(path_));
   file_.emplace(path_, O_RDWR | O_CREAT);
   if (!file_->TryLock(0)) {
     file_.reset();
@@ -27,15 +27,15 @@ std::string RunMarker::Mark(const std::filesystem::path& folder) {
   }
   file_->Sync();
   SyncFolder(folder);
-  if (was_there) return "the last run ended in a crash, a kill or a power cut";
+  if (follows_crash_) return "nobody has confirmed since a run ended in a crash, a kill or a power cut";
   if (IsLostWithThePower(folder))
     return "the state folder is in memory, where a power cut leaves no trace; put 'state_dir' on a disk";
   return {};
 }
 
-void RunMarker::EndCleanly() {
+void RunMarker::EndCleanly(bool has_somebody_looked) {
   if (!file_) return;
-  if (std::filesystem::remove(path_)) SyncFolder(path_.parent_path());
+  if ((!follows_crash_ || has_somebody_looked) && std::filesystem::remove(path_)) SyncFolder(path_.parent_path());
   file_.reset();
 }
 

@@ -18,14 +18,16 @@ class RunMarker {
   // Why this start may follow a crash or a power cut. Empty if it follows a clean end, or is the first.
   [[nodiscard]] const std::string& doubt() const { return doubt_; }
 
-  // Throws std::system_error. The destructor leaves the marker, since an exception is no clean end.
-  void EndCleanly();
+  // The marker of a crash stays until the end of a run in which somebody has looked. Throws std::system_error.
+  // The destructor leaves the marker, since an exception is no clean end.
+  void EndCleanly(bool has_somebody_looked);
 
  private:
   std::string Mark(const std::filesystem::path& folder);
 
   std::filesystem::path path_;
   std::optional<OpenFile> file_;  // Open only while the marker is this run's.
+  bool follows_crash_ = false;
   std::string doubt_;
 };
 

@@ -44,7 +44,7 @@ float Painter::Sky(const Eigen::Vector3f& direction) const {
   return sky_ * (1 - 0.25F * direction.z()) + clouds_ * SmoothNoise(overhead);
 }
 
-float Painter::Brightness(const Sight& sight) const {
+float Painter::Brightness(const Sighted& sight) const {
   if (sight.hit == kHitNothing) return Sky(sight.ray.direction);
   const Finish& finish = finishes_[sight.hit - kHitGround];
   const float pixel_m = sight.range_m * pixel_rad_ / std::sqrt(std::max(sight.facing, 0.02F));

@@ -15,7 +15,7 @@ class Painter {
   // `pixel_rad` is the angle that one pixel spans.
   Painter(const Scene& scene, float pixel_rad);
 
-  [[nodiscard]] float Brightness(const Sight& sight) const;
+  [[nodiscard]] float Brightness(const Sighted& sight) const;
 
  private:
   struct Finish {

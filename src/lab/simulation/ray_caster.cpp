@@ -289,7 +289,7 @@ Shot RayCaster::Cast(const Ray& ray, double time_s, ReturnMode mode) {
   return shot;
 }
 
-Sight RayCaster::Look(const Ray& ray, double time_s) {
+Sighted RayCaster::Look(const Ray& ray, double time_s) {
   const Hit hit = Nearest(ray, time_s, Probe::kSight);
   const Ray& local = hit.solid != nullptr ? struck_ray_ : ray;
   if (terrain_) ground_.normal.normalize();

@@ -19,7 +19,7 @@
 namespace lookout {
 
 // What a line of sight ends on.
-struct Sight {
+struct Sighted {
   ObjectId hit = kHitNothing;
   Ray ray;  // In the scene's frame.
   float range_m = 0;
@@ -40,7 +40,7 @@ class RayCaster {
   Shot Cast(const Ray& ray, double time_s, ReturnMode mode);
 
   // Ignores the air, and has no noise: gaps between leaves stay where they are.
-  Sight Look(const Ray& ray, double time_s);
+  Sighted Look(const Ray& ray, double time_s);
 
  private:
   static constexpr double kNever = -std::numeric_limits<double>::infinity();

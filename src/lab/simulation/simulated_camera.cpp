@@ -108,7 +108,7 @@ class SimulatedCamera::Renderer {
     std::size_t i = 0;
     for (int y = 0; y < light_.rows(); ++y) {
       for (int x = 0; x < light_.cols(); ++x, ++i) {
-        const Sight sight =
+        const Sighted sight =
             caster_.Look(mounted_.InScene({Eigen::Vector3f::Zero(), directions_[i]}, time_s), time_s);
         const Veil::Cover cover = veil_.At(x, y, sight.range_m);
         light_(y, x) = cover.transmittance * painter_.Brightness(sight) + cover.glow;

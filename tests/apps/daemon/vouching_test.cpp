@@ -181,6 +181,11 @@ TEST_F(Vouching, StartsClearCoversNoStartAfterACrashAndTheRecordingKnows) {
                 .ExitStatus(),
             2);
   EXPECT_FALSE(applies());
+  EXPECT_FALSE(applies());
+  RunningDaemon looked_at = Start({});
+  looked_at.AwaitStatus(v1::STATUS_BLIND);
+  ASSERT_TRUE(Client(looked_at.endpoint).Confirm().taken());
+  looked_at.Stop();
   EXPECT_TRUE(applies());
 }
 

@@ -93,6 +93,40 @@ TEST(Confirming, NeverOverrulesAReturnInView) {
   }
 }
 
+TEST(Confirming, NeverOverrulesAStepInView) {
+  ZonedRobot robot({.ground = {.patches = {{.length_m = 9, .width_m = 60, .height_m = 1.2}}},
+                    .sensor = LidarAt(0.45)},
+                   Rectangle(1, 5, 0.5));
+  robot.StatesFor(600ms);
+  for (int i = 0; i < 12; ++i) {
+    robot.Send(Confirmation{robot.now()});
+    EXPECT_FALSE(robot.StatesFor(i % 4 == 3 ? 600ms : 40ms).contains(ZoneState::kClear)) << i;
+  }
+}
+
+TEST(Confirming, LeavesWhatIsRememberedInTheNotchOfAZone) {
+  const Zone zone{.name = "u", .corners = {{0.5, -2}, {3, -2}, {3, -1}, {1, -1}, {1, 1}, {3, 1}, {3, 2}, {0.5, 2}}};
+  ZonedRobot robot({.objects = {BoxAt(4.5, 0, {0.4, 0.4, 0.3})},
+                    .vehicle = {.motion = {.path = {{0, 0}, {2.2, 0}}, .speed_mps = 1.5}}},
+                   zone);
+  robot.StatesFor(2s);  // The box is then under the lowest beam.
+  robot.Send(Confirmation{robot.now()});
+  robot.StatesFor(300ms);
+  EXPECT_NEAR(robot.latest().free_range_m[DirectionOf(0)], 2.1, 0.15);
+}
+
+TEST(Confirming, LapsesWhileTheLidarIsSilent) {
+  ZonedRobot robot({}, Rectangle(1, 3, 0.5));
+  robot.StatesFor(500ms);
+  robot.UnplugLidar();
+  robot.StatesFor(200ms);
+  robot.Send(Confirmation{robot.now()});
+  robot.StatesFor(3s);
+  robot.PlugLidar();
+  EXPECT_THAT(robot.StatesFor(1s), ElementsAre(ZoneState::kUnknown));
+  EXPECT_TRUE(CauseIn(robot.zone(), CauseKind::kNeverSeen));
+}
+
 TEST(Confirming, DoesNotStandInForASilentLidar) {
   ZonedRobot robot({}, Rectangle(1, 3, 0.5));
   robot.StatesFor(500ms);

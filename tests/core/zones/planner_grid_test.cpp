@@ -88,6 +88,17 @@ TEST(GridForPlanners, HasADropOccupiedWithoutAHeight) {
   EXPECT_EQ(TopAroundCm(grid, {6, 0}), 0);
 }
 
+TEST(GridForPlanners, HasNothingFreeWhereSomebodyWhoFellMayReachUnderTheBeams) {
+  ZonedRobot robot({.objects = {{.shape = Shape::kPerson,
+                                 .motion = {.x_m = 2.7},
+                                 .posture_changes = {{1, Posture::kLying, 0.7}}}}},
+                   Rectangle(1, 2, 0.5));
+  robot.StatesFor(900ms);
+  EXPECT_THAT(StatesAround(robot.Grid(), {2.1, 0}, 0.1), ElementsAre(GridState::kFree));
+  robot.StatesFor(2s);
+  EXPECT_THAT(StatesAround(robot.Grid(), {2.1, 0}, 0.1), testing::Not(testing::Contains(GridState::kFree)));
+}
+
 TEST(GridForPlanners, HasNothingFreeWhileTheLidarIsSilent) {
   ZonedRobot robot({.objects = {Wall({5, -2}, {5, 2})}}, Rectangle(1, 2, 0.5));
   robot.StatesFor(500ms);

@@ -81,6 +81,29 @@ TEST(Zones, HeightLimitsLeaveOutWhatPassesOverOrUnder) {
   }
 }
 
+TEST(Zones, OneAboveTheBeamsIsNotClearUnvouchedOrOverAPost) {
+  Zone zone = Rectangle(1, 2, 0.5);
+  zone.bottom_m = 1.5;
+  const auto states = [&](std::vector<SceneObject> objects, const PerceptionOptions& options) {
+    ZonedRobot robot({.objects = std::move(objects), .sensor = {.mount = {.position_m = {0, 0, 0.3}}}}, zone, options);
+    robot.StatesFor(400ms);
+    return robot.StatesFor(300ms);
+  };
+  EXPECT_THAT(states({}, FixedSensor()), ElementsAre(kUnknown));
+  EXPECT_THAT(states({}, StartingClear()), ElementsAre(kClear));
+  EXPECT_THAT(states({{.shape = Shape::kPole, .motion = {.x_m = 1.9}}}, StartingClear()), ElementsAre(kUnknown));
+}
+
+TEST(Zones, FloorUnderABoomMustBeSeenLikeAnyOther) {
+  PerceptionOptions options = FixedSensor();
+  options.lidars[0].segmenter.body = {{Eigen::Vector3f(0.5, -0.6, 1.8), Eigen::Vector3f(2.5, 0.6, 2)}};
+  ZonedRobot robot({}, Rectangle(1, 2, 0.5), options);
+  EXPECT_THAT(robot.StatesFor(600ms), ElementsAre(kUnknown));
+  robot.Send(Confirmation{robot.now()});
+  robot.StatesFor(200ms);
+  EXPECT_THAT(robot.StatesFor(300ms), ElementsAre(kClear));
+}
+
 TEST(Zones, NotchOfAConcaveZoneIsOutside) {
   const Zone zone{.name = "u",
                   .corners = {{2, -2}, {6, -2}, {6, -1}, {3, -1}, {3, 1}, {6, 1}, {6, 2}, {2, 2}}};

@@ -22,12 +22,15 @@ class RunMarkers : public testing::Test {
 TEST_F(RunMarkers, OnlyTheFirstStartAndOneAfterACleanEndAreWithoutDoubt) {
   RunMarker first(folder);
   EXPECT_EQ(first.doubt(), "");
-  first.EndCleanly();
+  first.EndCleanly(false);
   EXPECT_EQ(RunMarker(folder).doubt(), "");
   EXPECT_THAT(RunMarker(folder).doubt(), HasSubstr("a crash"));
   RunMarker after_two_crashes(folder);
   EXPECT_THAT(after_two_crashes.doubt(), HasSubstr("a crash"));
-  after_two_crashes.EndCleanly();
+  after_two_crashes.EndCleanly(false);
+  RunMarker still_unconfirmed(folder);
+  EXPECT_THAT(still_unconfirmed.doubt(), HasSubstr("a crash"));
+  still_unconfirmed.EndCleanly(true);
   EXPECT_EQ(RunMarker(folder).doubt(), "");
 }
 
@@ -36,7 +39,7 @@ TEST_F(RunMarkers, ASecondDaemonsCleanEndDoesNotCoverTheFirstsCrash) {
     const RunMarker first(folder);
     RunMarker second(folder);
     EXPECT_THAT(second.doubt(), HasSubstr("another Lookout"));
-    second.EndCleanly();
+    second.EndCleanly(true);
   }
   EXPECT_THAT(RunMarker(folder).doubt(), HasSubstr("a crash"));
 }

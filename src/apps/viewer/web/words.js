@@ -44,7 +44,7 @@ const CAUSES = {
   CAUSE_KIND_SHADOW: ["a shadow", "move until the beams get past what casts it"],
   CAUSE_KIND_SMOKE: ["smoke, dust or a dirty window", "wait for clear air, or clean the window"],
   CAUSE_KIND_LOST_PACKETS: ["no fresh rays", "check the lidar's health, its cable and the network"],
-  CAUSE_KIND_DOUBTFUL_POSE: ["a doubtful pose", "stand still or creep until the motion is known again"],
+  CAUSE_KIND_DOUBTFUL_POSE: ["a doubtful pose", LOOK_THERE],
 };
 
 /** @param {Cause} cause @param {string} timeNs */

@@ -15,7 +15,7 @@ WORDS = {
     pb.CAUSE_KIND_SHADOW: ("a shadow", "move until the beams get past what casts it"),
     pb.CAUSE_KIND_SMOKE: ("smoke, dust or a dirty window", "wait for clear air, or clean the window"),
     pb.CAUSE_KIND_LOST_PACKETS: ("no fresh rays", "check the lidar's health, its cable and the network"),
-    pb.CAUSE_KIND_DOUBTFUL_POSE: ("a doubtful pose", "stand still or creep until the motion is known again"),
+    pb.CAUSE_KIND_DOUBTFUL_POSE: ("a doubtful pose", LOOK_THERE),
 }
 UNLISTED = ("a cause of a newer release", "update this program to read it")
 

@@ -1,4 +1,4 @@
-#include "core/map/terrain.hpp"
+#include "core/map/floor_map.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -48,7 +48,7 @@ class Slopes {
 
 }  // namespace
 
-void Terrain::Clear(const Stretch& stretch, std::optional<float> z_m, float slope) {
+void FloorMap::Clear(const Stretch& stretch, std::optional<float> z_m, float slope) {
   for (float at_m = stretch.from_m; at_m < stretch.to_m; at_m += cells_.cell_m()) {
     MapCell& cell = cells_.At(stretch.slice.Place(at_m));
     cell.floor_doubt = std::max<std::int8_t>(cell.floor_doubt - 1, kSurelySound);
@@ -58,7 +58,7 @@ void Terrain::Clear(const Stretch& stretch, std::optional<float> z_m, float slop
 }
 
 // The slices miss a few cells here and there. No step lies in those between two floors that agree.
-bool Terrain::IsOverlooked(const Eigen::Vector2i& index, bool needs_levels) const {
+bool FloorMap::IsOverlooked(const Eigen::Vector2i& index, bool needs_levels) const {
   constexpr int kWidestCells = 3;
   const auto next_sound = [&](const Eigen::Vector2i& way) -> const MapCell* {
     for (int i = 1; i <= kWidestCells; ++i) {
@@ -77,7 +77,7 @@ bool Terrain::IsOverlooked(const Eigen::Vector2i& index, bool needs_levels) cons
       });
 }
 
-void Terrain::Blame(const Eigen::Vector2i& index, FloorFault fault) {
+void FloorMap::Blame(const Eigen::Vector2i& index, FloorFault fault) {
   MapCell& cell = cells_[index];
   if (cell.floor_doubt == 0 && fault < FloorFault::kStepUp && IsOverlooked(index, false)) return;
   // Many slices cross a near cell, and a foot that passes must not condemn it.
@@ -90,14 +90,25 @@ void Terrain::Blame(const Eigen::Vector2i& index, FloorFault fault) {
   faults_.push_back({index, pose_doubt_m_});
 }
 
-void Terrain::ForEachIn(const Stretch& stretch, auto visit) {
+void FloorMap::Vouch(const Eigen::Vector2i& index) {
+  constexpr int kTrialTurns = 3;
+  MapCell& cell = cells_[index];
+  const auto fault = cell.floor_doubt > 0 ? std::ranges::find(faults_, index, &Fault::index) : faults_.end();
+  if (fault == faults_.end() || (cell.fault < FloorFault::kStepUp && fault->turns_on_trial == 0))
+    return TakeAsSound(cell);
+  if (fault->turns_on_trial > 0) return;
+  cell.fault = FloorFault::kOutOfSight;
+  fault->turns_on_trial = kTrialTurns;
+}
+
+void FloorMap::ForEachIn(const Stretch& stretch, auto visit) {
   for (float at_m = stretch.from_m; at_m < stretch.to_m; at_m += cells_.cell_m())
     visit(cells_.IndexOf(stretch.slice.Place(at_m)));
 }
 
 // A ramp would have to fit into the cells that were never seen to carry, and make the rise that the others
 // lack.
-Terrain::Unseen Terrain::UnseenOf(const Stretch& gap, float rise_m) {
+FloorMap::Unseen FloorMap::UnseenOf(const Stretch& gap, float rise_m) {
   Unseen unseen{gap.to_m - gap.from_m, rise_m};
   const MapCell* last = nullptr;
   ForEachIn({gap.slice, gap.from_m, std::min(gap.to_m, reach_m_)}, [&](const Eigen::Vector2i& index) {
@@ -113,7 +124,7 @@ Terrain::Unseen Terrain::UnseenOf(const Stretch& gap, float rise_m) {
 }
 
 // Whether the map holds the face of something on which a ring at this height would lie.
-bool Terrain::HasFace(const Stretch& gap, float top_m) {
+bool FloorMap::HasFace(const Stretch& gap, float top_m) {
   bool has_face = false;
   ForEachIn(gap, [&](const Eigen::Vector2i& index) {
     marks_.ForEachIn(cells_[index], [&](const Mark& mark) {
@@ -124,14 +135,14 @@ bool Terrain::HasFace(const Stretch& gap, float top_m) {
 }
 
 // A return so near something that stands may be its foot.
-bool Terrain::IsAtFoot(const RaySlice& slice, float range_m) const {
+bool FloorMap::IsAtFoot(const RaySlice& slice, float range_m) const {
   bool is_at_foot = false;
   cells_.ForEachIn(SquareAround(slice.Place(range_m), 2 * cells_.cell_m()),
                    [&](const Eigen::Vector2i& index) { is_at_foot |= cells_[index].first_mark != 0; });
   return is_at_foot;
 }
 
-void Terrain::BlameLikeliest(const Stretch& stretch, FloorFault fault) {
+void FloorMap::BlameLikeliest(const Stretch& stretch, FloorFault fault) {
   // All that were never seen to carry are equally likely. Only a sure step overrules what was seen.
   int likeliest = fault < FloorFault::kStepUp ? 0 : kSurelySound;
   ForEachIn(stretch, [&](const Eigen::Vector2i& index) {
@@ -148,7 +159,7 @@ void Terrain::BlameLikeliest(const Stretch& stretch, FloorFault fault) {
 }
 
 // Most of it was judged while it was in sight. The rest is in doubt for as long as the levels differ.
-void Terrain::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
+void FloorMap::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
   constexpr float kWheelSlopeDoubt = 0.02F;
   constexpr float kLeastDescent = 0.1F;
   const Slopes slopes(floor);
@@ -176,7 +187,7 @@ void Terrain::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
 }
 
 // Beyond a crest the rings lie far apart, but the lowest passes over all of the floor on the way there.
-void Terrain::FollowLowestRing(const RaySlice& slice, const FloorProfile::Sample& ring) {
+void FloorMap::FollowLowestRing(const RaySlice& slice, const FloorProfile::Sample& ring) {
   constexpr float kLongestStrideM = 0.35F;
   const MapCell& own = cells_.At(slice.Place(ring.range_m));
   if (own.floor_doubt < 0 || (own.floor_doubt > 0 && own.fault >= FloorFault::kStepUp)) return;
@@ -194,7 +205,7 @@ void Terrain::FollowLowestRing(const RaySlice& slice, const FloorProfile::Sample
   }
 }
 
-void Terrain::JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::size_t from, std::size_t to) {
+void FloorMap::JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::size_t from, std::size_t to) {
   const Slopes slopes(floor);
   const float jump_m = slopes.Jump(from, to);
   const FloorProfile::Sample& start = floor.samples[from];
@@ -228,7 +239,7 @@ void Terrain::JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::s
   BlameLikeliest(where, fault);
 }
 
-void Terrain::Add(const RaySlice& slice, const FloorProfile& floor, float reach_m) {
+void FloorMap::Add(const RaySlice& slice, const FloorProfile& floor, float reach_m) {
   reach_m_ = reach_m;
   const auto& samples = floor.samples;
   const Slopes slopes(floor);
@@ -278,7 +289,7 @@ void Terrain::Add(const RaySlice& slice, const FloorProfile& floor, float reach_
   }
 }
 
-void Terrain::Tidy(const Eigen::Vector2f& vehicle_m, float pose_doubt_m) {
+void FloorMap::Tidy(const Eigen::Vector2f& vehicle_m, float pose_doubt_m) {
   const float kept_m = reach_m_ + 1;
   for (Fault& fault : faults_) {
     MapCell& cell = cells_[fault.index];
@@ -288,6 +299,8 @@ void Terrain::Tidy(const Eigen::Vector2f& vehicle_m, float pose_doubt_m) {
       --cell.floor_doubt;
     }
     if (cell.fault == FloorFault::kOutOfSight && IsOverlooked(fault.index, true)) cell.floor_doubt = 0;
+    if (fault.turns_on_trial > 0 && --fault.turns_on_trial == 0 && cell.fault < FloorFault::kStepUp)
+      TakeAsSound(cell);
     cell.blamed_turn = 0;
     if ((cells_.MiddleOf(fault.index) - vehicle_m).squaredNorm() > kept_m * kept_m) cell.floor_doubt = 0;
     cell.is_listed = cell.floor_doubt > 0;

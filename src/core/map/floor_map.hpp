@@ -13,14 +13,15 @@ namespace lookout {
 // Where the floor carries the vehicle, and where it steps or is silent. Each slice is judged alone, so an
 // error of height or attitude makes no step. A step lies somewhere between two rings; as the vehicle moves,
 // the floor on either side is seen to carry, and the cells that are left hold the edge.
-class Terrain {
+class FloorMap {
  public:
   struct Fault {
     Eigen::Vector2i index;
     float pose_doubt_m = 0;  // As it stood when the fault was last found.
+    int turns_on_trial = 0;  // It was vouched for, and goes unless the rays find a step again within these.
   };
 
-  Terrain(float step_m, CellGrid& cells, MarkStore& marks) : step_m_(step_m), cells_(cells), marks_(marks) {
+  FloorMap(float step_m, CellGrid& cells, MarkStore& marks) : step_m_(step_m), cells_(cells), marks_(marks) {
     faults_.reserve(kMostFaults);
   }
 
@@ -29,13 +30,17 @@ class Terrain {
   // Lays a fault to one cell.
   void Blame(const Eigen::Vector2i& index, FloorFault fault);
 
-  static void TakeAsSound(MapCell& cell) { cell.floor_doubt = kSurelySound; }
+  // Somebody has seen that the floor carries there. That does not overrule a step in view.
+  void Vouch(const Eigen::Vector2i& index);
+
+  static void TakeAsSound(MapCell& cell) { cell.floor_doubt = std::min<std::int8_t>(cell.floor_doubt, -1); }
 
   // Once a turn: drops from the list what is disproved or left behind.
   void Tidy(const Eigen::Vector2f& vehicle_m, float pose_doubt_m);
 
   // Those whose `floor_doubt` is above zero hold.
   [[nodiscard]] std::span<const Fault> faults() const { return faults_; }
+  [[nodiscard]] std::span<Fault> faults() { return faults_; }
   [[nodiscard]] bool is_full() const { return faults_.size() == kMostFaults; }
 
  private:
