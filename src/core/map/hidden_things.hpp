@@ -25,7 +25,7 @@ class HiddenThings {
   // Where one that may have got to this cell was last seen.
   [[nodiscard]] std::optional<Eigen::Vector2f> WhoMayBeAt(const Eigen::Vector2i& index, Stamp now) const;
 
- void ForEachStamp(auto visit) {
+  void ForEachStamp(auto visit) {
     for (auto& thing : things_) {
       if (thing) visit(thing->time);
     }

@@ -26,6 +26,10 @@ struct MapMoment {
   [[nodiscard]] std::int32_t MsSince(Stamp then) const { return Stamp(time) - then; }
   [[nodiscard]] bool IsLive(const Mark& mark) const { return MsSince(mark.hit) <= live_ms(); }
   [[nodiscard]] bool IsYoung(const Mark& mark) const { return MsSince(mark.born) < kSettledMs; }
+  // Then it is not the vehicle's motion that brought it into view.
+  [[nodiscard]] bool WasParkedBefore(const Mark& mark) const {
+    return mark.born - Stamp(parked_since) > kSettledMs;
+  }
 };
 
 }  // namespace lookout

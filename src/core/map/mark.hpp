@@ -10,6 +10,9 @@ namespace lookout {
 // How far something may reach on beyond the beams: the length of a fork, or of most of a body.
 constexpr float kOverhangM = 1.5F;
 
+// From one mark of a surface to the next.
+constexpr float kNextMarkM = 0.15F;
+
 // From one part of a body to the next, and to where it is a turn later.
 constexpr float kTouchingM = 0.2F;
 constexpr float kLimbM = 0.35F;
@@ -48,7 +51,7 @@ struct Mark {
   bool reaches_over : 1 = false;  // Its overhang is above the highest beam, and lasts as long as it does.
   bool floated : 1 = false;       // In the turn before the last that hit it.
   bool is_overhead : 1 = false;   // It rose out of the beams, and is somewhere between its heights.
-  bool is_topless : 1 = false;  // The highest beam has met it, and none has been above it.
+  bool is_topless : 1 = false;    // The highest beam has met it, and none has been above it.
   bool is_gathered : 1 = false;
 
   [[nodiscard]] bool is_doubtful() const { return is_lone || is_faint; }

@@ -1,11 +1,10 @@
 #include "core/map/movers.hpp"
 
 #include <algorithm>
-#include <array>
 #include <boost/container/static_vector.hpp>
 #include <cmath>
 
-#include "core/map/clearance.hpp"
+#include "core/map/overhang.hpp"
 
 namespace lookout {
 namespace {
@@ -14,33 +13,10 @@ constexpr std::size_t kMostMovers = 1024;
 constexpr std::size_t kMostHeirs = 16;
 constexpr std::size_t kMostTraces = 8192;
 
-// From one mark of a surface to the next.
-constexpr float kNextMarkM = 0.15F;
-
-// Whoever is taller has no part that lies far from the rest.
-constexpr float kUprightM = 0.75F;
-constexpr float kDownM = 0.5F;
-constexpr float kCrawlingM = 0.9F;
-constexpr float kTallestM = 2;
-constexpr float kLyingM = 0.9F * kLyingHeightCm / 100;
-
 // What has not stirred for so long is taken to stay where it is.
 constexpr std::int32_t kAtRestMs = 3000;
 
-constexpr int kTurnsOfHabit = 3;
-
 }  // namespace
-
-void Movers::History::Join(const History& other) {
-  if (other.stirring_turns >= stirring_turns) first_area_m = other.first_area_m;
-  if (other.stirred - stirred > 0) stirred = other.stirred;
-  tallest_m = std::max(tallest_m, other.tallest_m);
-  longest_m = std::max(longest_m, other.longest_m);
-  stirring_turns = std::max(stirring_turns, other.stirring_turns);
-  is_proven |= other.is_proven;
-  was_upright |= other.was_upright;
-  has_emerged |= other.has_emerged;
-}
 
 Movers::Movers(CellGrid& cells, MarkStore& marks, HiddenThings& hidden)
     : cells_(cells), marks_(marks), hidden_(hidden) {
@@ -70,7 +46,7 @@ float Movers::WayUnwatched(Stamp then, int turns) const {
 bool Movers::IsAnchored(const Mark& mark, Stamp since, bool by_live_only) {
   return marks_.AnyNear(mark.place_m, kNextMarkM, [&](const Mark& other) {
     return !other.moves() && since - other.born >= 0 && other.disproofs == 0 && !other.is_doubtful() &&
-           !(other.has_come && moment_.IsYoung(other)) && (!by_live_only || moment_.IsLive(other));
+           !(moment_.IsYoung(other) && (other.has_come || moment_.WasParkedBefore(other))) && (!by_live_only || moment_.IsLive(other));
   });
 }
 
@@ -146,27 +122,42 @@ void Movers::TakeTraces() {
   traces_.clear();
 }
 
+// Whether the beams still find the part that was going under them. Somebody who walks by does not stand for it.
+bool Movers::IsStillThere(const Eigen::AlignedBox2f& sunk_m, float reach_m) const {
+  return marks_.AnyNear(sunk_m.center(), sunk_m.diagonal().norm() / 2 + reach_m, [&](const Mark& mark) {
+    return mark.is_gathered &&
+           sunk_m.exteriorDistance(mark.place_m) <= (now_[mark.mover - 1].is_upright ? kNextMarkM : reach_m);
+  });
+}
+
+// Two bodies become one only by touching.
+bool Movers::IsAnothers(const Mover& mover, const Mover& before) const {
+  const auto way_m = [&](const Mover& from) { return (mover.area_m.center() - from.area_m.center()).norm(); };
+  return before.history.turns_apart >= kTurnsOfHabit && before.area_m.exteriorDistance(mover.area_m) > kNextMarkM &&
+         std::ranges::any_of(before_, [&](const Mover& other) {
+           return other.history.turns_apart >= kTurnsOfHabit && way_m(other) < way_m(before);
+         });
+}
+
 // The nearest of those that stir is its heir. Any other that stirs may be a part that has come away.
 void Movers::HandOn(Mover& before) {
   const float reach_m = kStrideM + WayUnwatched(before.seen, 2);
-  // Somebody who walks by does not account for what was about to leave the beams.
-  const bool is_leaving = before.history.overhanging_turns >= kTurnsOfHabit;
-  const auto follows = [&](const Mover& mover) {
-    const float gap_m = before.area_m.exteriorDistance(mover.area_m);
-    return gap_m <= reach_m && !(is_leaving && mover.is_upright && gap_m > kNextMarkM);
-  };
   boost::container::static_vector<Mover*, kMostHeirs> heirs;
   for (Mover& mover : now_) {
-    if (heirs.size() < kMostHeirs && follows(mover)) heirs.push_back(&mover);
+    if (heirs.size() < kMostHeirs && before.area_m.exteriorDistance(mover.area_m) <= reach_m && !IsAnothers(mover, before))
+      heirs.push_back(&mover);
   }
+  const bool goes_down = before.history.was_upright || before.history.sinking_turns >= kTurnsOfHabit;
+  before.is_leaving = before.sinks() && goes_down && !IsStillThere(before.sunk_m, reach_m);
   if (heirs.empty()) return;
   Mover& heir = **std::ranges::min_element(heirs, {}, [&](const Mover* mover) {
     return (mover->area_m.center() - before.area_m.center()).norm() + (mover->stirs ? 0 : kLimbM);
   });
-  before.heir = static_cast<std::uint16_t>(&heir - now_.data() + 1);
   // While somebody is still on their feet, what they leave behind has not fallen.
-  History lesser = before.history;
-  if (before.is_upright && std::ranges::any_of(heirs, &Mover::is_upright)) {
+  MoverHistory lesser = before.history;
+  if (before.is_upright && std::ranges::any_of(heirs, [&](const Mover* mover) {
+        return mover->is_upright && before.area_m.exteriorDistance(mover->area_m) <= kNextMarkM;
+      })) {
     lesser.was_upright = false;
     lesser.tallest_m = lesser.longest_m = 0;
   }
@@ -174,30 +165,12 @@ void Movers::HandOn(Mover& before) {
     mover->has_past = true;
     if (mover->stirs || mover == &heir) mover->history.Join(mover->is_upright ? before.history : lesser);
   }
-  heir.history.overhanging_turns = std::max(heir.history.overhanging_turns, before.history.overhanging_turns);
   if (before.stirs) heir.history.stirred = Stamp(moment_.time);
-}
-
-// Whether something of this height rises no more than `by_m` above the lowest beam.
-bool Movers::IsAtRim(const Eigen::Vector2f& place_m, float top_m, float by_m) const {
-  const MapCell& cell = cells_.At(place_m + kTouchingM * (moment_.vehicle_m - place_m).normalized());
-  return cell.cover == Cover::kOpen && top_m < static_cast<float>(cell.lowest_cm) / 100 + by_m;
-}
-
-bool Movers::IsBesideShadow(const Eigen::Vector2f& place_m, float top_m) const {
-  const Eigen::Vector2f along = (place_m - moment_.vehicle_m).normalized();
-  const Eigen::Vector2f aside(-along.y(), along.x());
-  return std::ranges::any_of(std::array{-0.3F, -0.15F, 0.0F, 0.15F, 0.3F}, [&](float aside_m) {
-    const MapCell& cell = cells_.At(place_m + aside_m * aside - kTouchingM * along);
-    return cell.cover == Cover::kShadow && static_cast<float>(cell.lowest_cm) > 100 * std::min(top_m, 1.0F);
-  });
-}
-
-// A door slides into its wall, but what was about to leave the beams must touch the wall to be part of it.
-bool Movers::MayHaveMerged(const Eigen::Vector2f& place_m, bool was_sinking) const {
-  return marks_.AnyNear(place_m, was_sinking ? kNextMarkM : kStrideM, [&](const Mark& mark) {
-    return moment_.IsLive(mark) && !mark.is_doubtful() && mark.thickness_m() >= kLeastBulkM;
-  });
+  if (before.is_leaving) return;
+  before.heir = static_cast<std::uint16_t>(&heir - now_.data() + 1);
+  heir.history.sinking_turns = std::max(heir.history.sinking_turns, before.history.sinking_turns);
+  heir.history.turns_apart = std::max(heir.history.turns_apart, before.history.turns_apart);
+  heir.history.overhung |= before.history.overhung;
 }
 
 bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
@@ -210,12 +183,13 @@ bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
         return other.disproofs > 0 && other.misses <= mark.misses + 1 && ++others == kFewestOthers;
       }))
     return false;
-  const float way_m = WayUnwatched(mark.hit, mark.misses + 1);
+  // What stood well above the lowest beam has more likely walked on than sunk under it.
+  const float way_m = WayUnwatched(mark.hit, spots_.IsAtRim(mark.place_m, top_m) ? mark.misses + 1 : 0);
   const auto is_heir = [&](const Mark& other) {
-    return other.moves() || (way_m > 0 && other.born - mark.hit > 0 && other.thickness_m() >= kLeastBulkM);
+    return other.moves() || ((way_m > 0 || moment.WasParkedBefore(other)) && other.born - mark.hit > 0 && other.thickness_m() >= kLeastBulkM);
   };
-  if (marks_.AnyNear(mark.place_m, kStrideM + way_m, is_heir) || IsBesideShadow(mark.place_m, top_m) ||
-      MayHaveMerged(mark.place_m, mark.shown_m < kTouchingM && IsAtRim(mark.place_m, top_m)))
+  if (marks_.AnyNear(mark.place_m, kStrideM + way_m, is_heir) || spots_.IsBesideShadow(mark.place_m, top_m) ||
+      spots_.MayHaveMerged(mark.place_m, mark.shown_m < kTouchingM && spots_.IsAtRim(mark.place_m, top_m)))
     return false;
   hidden_.Hide(mark.place_m, mark.hit);
   return true;
@@ -223,17 +197,20 @@ bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
 
 bool Movers::MayHide(const Mover& lost) {
   return lost.history.is_proven && lost.stands && lost.history.tallest_m > kLyingM &&
-         (!lost.is_explained || lost.history.overhanging_turns >= kTurnsOfHabit);
+         (!lost.is_explained || lost.is_leaving);
 }
 
 // It is waited for until the beams have had two more looks.
 void Movers::Lose(Mover& before) {
+  if (before.is_leaving) {
+    before.area_m = before.sunk_m;
+    before.nearest_m = before.sunk_m.center();
+  }
   const float top_m = before.is_upright ? std::max(before.top_m, kUprightM) : before.top_m;
-  const bool was_sinking = before.overhangs || (before.top_m < before.history.tallest_m - kLimbM &&
-                                                IsAtRim(before.nearest_m, top_m));
+  const bool was_sinking = before.sinks() || spots_.IsAtRim(before.nearest_m, top_m);
   before.is_explained |=
-      IsBesideShadow(before.nearest_m, top_m) || MayHaveMerged(before.nearest_m, was_sinking);
-  const MapCell& cell = cells_.At(before.area_m.center());
+      spots_.IsBesideShadow(before.nearest_m, top_m) || spots_.MayHaveMerged(before.nearest_m, was_sinking);
+  const MapCell& cell = spots_.CellAt(before.area_m.center());
   const bool was_looked_for =
       cell.cover != Cover::kVeil && cell.looked - before.seen > 3 * moment_.live_ms() / 2;
   if (!was_looked_for && moment_.MsSince(before.seen) < kAtRestMs && now_.size() < kMostMovers) {
@@ -247,7 +224,7 @@ void Movers::Lose(Mover& before) {
 
 // As opposed to from behind something, or from somebody who was standing there.
 bool Movers::ComesFromBelow(const Mover& mover) const {
-  return IsAtRim(mover.nearest_m, mover.top_m, kLimbM) && !IsBesideShadow(mover.nearest_m, mover.top_m) &&
+  return spots_.IsAtRim(mover.nearest_m, mover.top_m, kLimbM) && !spots_.IsBesideShadow(mover.nearest_m, mover.top_m) &&
          !marks_.AnyNear(mover.nearest_m, kLimbM, [&](const Mark& mark) {
            return moment_.IsLive(mark) && mark.last_top_m - mark.floor_m > mover.top_m + kLimbM &&
                   !mark.is_gathered;
@@ -255,11 +232,12 @@ bool Movers::ComesFromBelow(const Mover& mover) const {
 }
 
 void Movers::Judge(Mover& mover) {
-  History& history = mover.history;
+  MoverHistory& history = mover.history;
   if (mover.stirs) {
     history.stirred = Stamp(moment_.time);
     ++history.stirring_turns;
   }
+  if (mover.bulk_m >= kLeastBulkM) ++history.turns_apart;
   history.tallest_m = std::max(history.tallest_m, mover.top_m);
   history.longest_m = std::max(history.longest_m, mover.area_m.sizes().maxCoeff());
   history.was_upright |= mover.top_m > kUprightM;
@@ -274,59 +252,6 @@ void Movers::Judge(Mover& mover) {
   }
 }
 
-bool Movers::IsBacked(const Mark& mark, float within_m, float above_m, bool by_movers_only) const {
-  return marks_.AnyNear(mark.place_m, within_m, [&](const Mark& other) {
-    return moment_.IsLive(other) && other.shown_m >= kLeastBulkM &&
-           other.last_top_m - other.floor_m > above_m && (other.has_come || !by_movers_only);
-  });
-}
-
-float Movers::ReachUnderBeams(const Mark& mark, const Mover& mover) const {
-  const History& history = mover.history;
-  const auto is_unseen_within = [&](float reach_m) {
-    const Eigen::Vector2f way_m = moment_.vehicle_m - mark.place_m;
-    return cells_.At(mark.place_m + way_m * std::min(reach_m / way_m.norm(), 1.0F)).lowest_cm >
-           kLyingHeightCm;
-  };
-  // What the vehicle drives up to leaves its marks behind instead.
-  if (history.overhanging_turns == 0 && moment_.MsSince(history.stirred) > MapMoment::kSettledMs) return 0;
-  // Of somebody who has fallen at the edge of the blind cone, the beams may meet only a shoulder.
-  if (history.is_proven && history.was_upright && mover.top_m < kDownM && !mover.is_cut_off &&
-      is_unseen_within(kOverhangM) && !IsBacked(mark, kStrideM, kUprightM, true))
-    return std::clamp(kTallestM - mover.area_m.diagonal().norm(), kTouchingM, kOverhangM);
-  const bool is_sinking =
-      history.is_proven ? !mark.floats && IsAtRim(mark.place_m, mark.last_top_m - mark.floor_m, kLeastBulkM)
-                        : mark.is_at_rim && mark.has_arrived && mark.turns >= kTurnsOfHabit;
-  if (history.tallest_m < kLyingM) return 0;
-  // Whoever crawls straight up does not show their length.
-  if (is_sinking && is_unseen_within(kTouchingM) && !IsBacked(mark, kLimbM, 0, history.is_proven))
-    return std::clamp(
-        std::max(2 * history.tallest_m, history.longest_m) + kLimbM - mover.area_m.diagonal().norm(),
-        kStrideM, kOverhangM);
-  // Nor do their shins show, at any time.
-  const bool may_crawl = history.is_proven && mover.top_m > kLimbM && mover.top_m < kCrawlingM &&
-                         !mover.is_cut_off && history.longest_m > mover.top_m;
-  return may_crawl && is_unseen_within(kStrideM) ? kStrideM : 0;
-}
-
-// Forks that have come in over the highest beam are still there when the mast follows them.
-void Movers::NoteOverhang(Mark& mark, Mover& mover) {
-  if (mark.reaches_over || mark.is_lone) return;
-  // A chain or a boom that stirs without going anywhere is rising.
-  const History& history = mover.history;
-  if (mark.floats && history.longest_m > kUprightM &&
-      history.first_area_m.exteriorDistance(mover.area_m) < kLeastBulkM &&
-      (history.first_area_m.center() - mover.area_m.center()).norm() < history.longest_m / 2 &&
-      !IsBacked(mark, kStrideM, 0, false))
-    mark.risen_to_m = std::max(mark.risen_to_m, mark.thickness_m() + kLeastBulkM / 10);
-  mark.reaches_over = mark.is_at_rim && std::isinf(mark.last_top_m) &&
-                      !IsAtRim(mark.place_m, mark.top_m - mark.floor_m) && mark.turns >= kTurnsOfHabit &&
-                      (mark.has_arrived || mover.history.is_proven) && !IsBacked(mark, kStrideM, 0, false);
-  const float reach_m = mark.reaches_over ? kOverhangM : ReachUnderBeams(mark, mover);
-  mark.overhang_cm = static_cast<std::uint8_t>(100 * reach_m);
-  mover.overhangs |= !mark.reaches_over && reach_m > 0;
-}
-
 // A mark that the beams no longer find goes if its mover has gone on, and is otherwise remembered.
 void Movers::Settle(Mark& mark) {
   const Mover& before = before_[mark.mover - 1];
@@ -335,8 +260,8 @@ void Movers::Settle(Mark& mark) {
   const bool is_awaited = !is_lost && mover.seen - before.seen == 0;
   mark.mover = before.heir;
   if (is_awaited) {
-    if (MayHide(mover) && IsAtRim(mover.nearest_m, mover.top_m) &&
-        cells_.At(mark.place_m).lowest_cm > kLyingHeightCm)
+    if (MayHide(mover) && (mover.is_leaving || spots_.IsAtRim(mover.nearest_m, mover.top_m)) &&
+        spots_.CellAt(mark.place_m).lowest_cm > kLyingHeightCm)
       mark.overhang_cm = std::max<std::uint8_t>(mark.overhang_cm, 100 * kStrideM);
     return;
   }
@@ -362,7 +287,7 @@ void Movers::Follow(const MapMoment& moment, Stamp reviewed) {
     if (!before.area_m.isEmpty()) HandOn(before);
   }
   for (Mover& mover : now_) Judge(mover);
-  const std::size_t seen_count = now_.size();
+  seen_count_ = now_.size();
   for (Mover& before : before_) {
     if (before.heir == 0 && !before.area_m.isEmpty()) Lose(before);
   }
@@ -373,10 +298,11 @@ void Movers::Follow(const MapMoment& moment, Stamp reviewed) {
       continue;
     }
     mark.is_gathered = false;
-    NoteOverhang(mark, now_[mark.mover - 1]);
+    NoteOverhang(spots_, moment_, mark, now_[mark.mover - 1]);
   }
-  for (Mover& mover : std::span(now_).first(seen_count)) {
-    mover.history.overhanging_turns = mover.overhangs ? mover.history.overhanging_turns + 1 : 0;
+  for (Mover& mover : std::span(now_).first(seen_count_)) {
+    mover.history.sinking_turns = mover.sinks() ? mover.history.sinking_turns + 1 : 0;
+    mover.history.overhung = mover.overhangs;
     mover.stirs = false;  // From now on it gathers the traces of the coming turn.
   }
   const auto rests = [&](const Mover& mover) {

@@ -35,7 +35,7 @@ struct SavedMark {
   std::int16_t floor;
   std::int16_t blur;
   std::uint8_t overhang;
-  std::uint8_t lies;  // 0 on the floor, 1 above it, 2 somewhere overhead.
+  std::uint8_t lies;  // 0 on the floor, 1 above it, 2 somewhere overhead, 3 as 1 with its overhang.
 };
 
 constexpr std::size_t kCellsEnd = sizeof(SavedHead) + sizeof(SavedCell) * kSavedSide * kSavedSide;
@@ -55,7 +55,9 @@ void WorldMap::Save(std::vector<std::byte>& bytes) const {
   const Stamp now(moment_.time);
   bytes.clear();
   const Eigen::Vector2f doubt = into_vehicle.linear() * pose_doubt_.along;
-  AppendBytes(bytes, SavedHead{.cell_m = cells_.cell_m(), .doubt_rad = std::atan2(doubt.y(), doubt.x()), .doubt_aside_share = pose_doubt_.aside_share});
+  AppendBytes(bytes, SavedHead{.cell_m = cells_.cell_m(),
+                               .doubt_rad = std::atan2(doubt.y(), doubt.x()),
+                               .doubt_aside_share = pose_doubt_.aside_share});
   bytes.resize(kCellsEnd);
   for (int item = 0; item < kSavedSide * kSavedSide; ++item) {
     const MapCell& cell = cells_.At(into_map * SavedPlace(item, cells_.cell_m()));
@@ -78,7 +80,11 @@ void WorldMap::Save(std::vector<std::byte>& bytes) const {
         continue;
       AppendBytes(bytes, SavedMark{cm(place_m.x()), cm(place_m.y()), cm(mark.bottom_m - pose.height_m),
                                    cm(mark.top_m - pose.height_m), cm(mark.floor_m - pose.height_m),
-                                   cm(pose_doubt_.total_m - mark.pose_doubt_m), mark.overhang_cm, static_cast<std::uint8_t>(mark.is_overhead ? 2 : mark.floats ? 1 : 0)});
+                                   cm(pose_doubt_.total_m - mark.pose_doubt_m), mark.overhang_cm,
+                                   static_cast<std::uint8_t>(mark.reaches_over  ? 3
+                                                             : mark.is_overhead ? 2
+                                                             : mark.floats      ? 1
+                                                                                : 0)});
     }
   }
 }
@@ -88,7 +94,9 @@ void WorldMap::Restore(std::span<const std::byte> bytes) {
                     (bytes.size() - kCellsEnd) % sizeof(SavedMark) == 0,
                 "its saved map has the wrong size");
   const auto head = ModelReader(bytes).Read<SavedHead>();
-  RequireIntact(head.version == kSavedVersion && head.cell_m > 0.01F && head.cell_m < 10 && std::isfinite(head.doubt_rad) && head.doubt_aside_share >= 0 && head.doubt_aside_share <= 1,
+  RequireIntact(head.version == kSavedVersion && head.cell_m > 0.01F && head.cell_m < 10 &&
+                    std::isfinite(head.doubt_rad) && head.doubt_aside_share >= 0 &&
+                    head.doubt_aside_share <= 1,
                 "its saved map is of an unknown form");
   saved_.assign(bytes.begin(), bytes.end());
 }
@@ -124,11 +132,12 @@ void WorldMap::TakeSaved() {
               .top_m = height_m(std::max(saved.top, saved.bottom)),
               .floor_m = height_m(saved.floor),
               .pose_doubt_m = pose_doubt_.total_m - 0.01F * saved.blur,
-.born = Stamp(moment_.time - std::chrono::minutes(1)),
+              .born = Stamp(moment_.time - std::chrono::minutes(1)),
               .hit = Stamp(moment_.time - std::chrono::seconds(1)),
               .misses = UINT8_MAX};
     mark.floats = saved.lies > 0;
-    mark.is_overhead = saved.lies > 1;
+    mark.is_overhead = saved.lies == 2;
+    mark.reaches_over = saved.lies == 3;
     mark.overhang_cm = static_cast<std::uint8_t>(std::clamp<float>(saved.overhang, 0, 100 * kOverhangM));
     if ((mark.place_m - moment_.vehicle_m).norm() < moment_.reach_m) solids_.marks().Add(mark);
   }

@@ -109,7 +109,7 @@ void Solids::Put(Mark mark, bool hangs, const Sighting& sighting, const MapMomen
   if (is_new_turn && same->turns < UINT8_MAX) ++same->turns;
   same->is_lone = same->is_lone && mark.is_lone && same->turns < 3;
   same->is_faint = same->is_faint && mark.is_faint && same->turns < kSolidAfterTurns;
-  same->is_flake = same->is_flake && mark.is_flake && !is_new_turn;
+  same->is_flake = same->is_flake && mark.is_flake && same->turns < 3;
   same->is_at_rim = mark.is_at_rim && (is_new_turn || same->is_at_rim);
   if (is_new_turn) same->floated = same->floats;
   same->floats = mark.floats && (is_new_turn || same->floats);
@@ -138,9 +138,10 @@ bool Solids::IsHeld(const Mark& mark, const MapMoment& moment) const {
   });
 }
 
-// A speck that was met once, and that nothing holds up. Of a wire, the next slice would have met more.
+// A speck that was met once or twice, and that nothing holds up. Of a wire, the next slice would have met
+// more.
 bool Solids::IsStray(const Mark& mark, const MapMoment& moment) const {
-  if (mark.turns > 1 || !mark.floats || mark.is_overhead || mark.thickness_m() >= kSameHeightM) return false;
+  if (mark.turns > 2 || !mark.floats || mark.is_overhead || mark.thickness_m() >= kSameHeightM) return false;
   return !marks_.AnyNear(mark.place_m, std::max(kLimbM, 2 * kSliceRad * moment.reach_m),
                          [&](const Mark& other) { return &other != &mark && !other.is_doubtful(); });
 }
@@ -162,7 +163,8 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   }
   if (probe.finding == Finding::kUnswept) return;
   // It has not recurred, though the beams came by again.
-  if (mark.is_faint || (mark.is_lone && probe.finding != Finding::kBehindSomething)) return marks_.Remove(mark);
+  if (mark.is_faint || (mark.is_lone && probe.finding != Finding::kBehindSomething))
+    return marks_.Remove(mark);
   if (mark.is_lone) return;
   mark.misses = mark.misses < UINT8_MAX ? mark.misses + 1 : UINT8_MAX / 2 + 1;
   constexpr int kLooksBetweenChecks = 4;
@@ -252,7 +254,7 @@ void Solids::Dismiss(Mark& mark, const MapMoment& moment) {
     return;
   // Its other parts go with it, but not what was there before it came.
   marks_.ForEachNear(was.place_m, kLimbM, [&](Mark& other) {
-    if (moment.IsLive(other) || other.is_overhead ||
+    if (moment.IsLive(other) || other.is_overhead || movers_.StandsInForLost(other) ||
         (other.disproofs > 0 && other.thickness_m() >= kLeastBulkM) ||
         (was.has_come && was.born - other.born > 2 * MapMoment::kSettledMs))
       return;
@@ -296,7 +298,8 @@ void Solids::Forget(const MapCell& cell, const MapMoment& moment) {
   for (Mark* const mark : gone_) Erase(*mark);
 }
 
-void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment, Stamp reviewed) {
+void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment,
+                    Stamp reviewed) {
   const float kept_m = moment.reach_m + 1;
   gone_.clear();
   for (Mark& mark : marks_.all()) {
@@ -308,7 +311,9 @@ void Solids::Review(std::span<const std::unique_ptr<RayView>> views, const MapMo
     }
   }
   movers_.Follow(moment, reviewed);
-  std::erase_if(gone_, [&](Mark* const mark) { return !mark->is_used || StaysOverhead(*mark, moment); });
+  std::erase_if(gone_, [&](Mark* const mark) {
+    return !mark->is_used || movers_.StandsInForLost(*mark) || StaysOverhead(*mark, moment);
+  });
   for (Mark* const mark : gone_) {
     if (mark->is_used) Dismiss(*mark, moment);
   }

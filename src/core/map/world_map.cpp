@@ -152,7 +152,7 @@ bool WorldMap::IsFilledByBody(const Eigen::Vector2f& vehicle_place_m, float heig
                              }) ||
          std::ranges::any_of(body_, [&](const Eigen::AlignedBox3f& box) {
            return box.min().z() <= height_m && Eigen::AlignedBox2f(box.min().head<2>(), box.max().head<2>())
-                      .exteriorDistance(vehicle_place_m) < kHousingM / 2;
+                                                       .exteriorDistance(vehicle_place_m) < kHousingM / 2;
          });
 }
 
@@ -213,7 +213,8 @@ void WorldMap::Confirm(const std::function<float(const Eigen::Vector2f&)>& outsi
   const float reach_m = VouchedReach();
   const Eigen::Isometry2f into_vehicle = pose_->from_above.Inverse().Transform().cast<float>();
   const auto beyond_m = [&](const Eigen::Vector2f& place_m) {
-    return std::max({outside_m(into_vehicle * place_m), (place_m - moment_.vehicle_m).norm() - reach_m, 0.0F});
+    return std::max(
+        {outside_m(into_vehicle * place_m), (place_m - moment_.vehicle_m).norm() - reach_m, 0.0F});
   };
   cells_.ForEachIn(SquareAround(moment_.vehicle_m, reach_m), [&](const Eigen::Vector2i& index) {
     if (beyond_m(cells_.MiddleOf(index)) > 0) return;
@@ -226,7 +227,8 @@ void WorldMap::Confirm(const std::function<float(const Eigen::Vector2f&)>& outsi
     if (then_m < pose_doubt_.total_m) then_m = std::max(then_m, pose_doubt_.total_m - beyond_m(place_m));
   };
   for (Mark& mark : solids_.marks().all()) sharpen(mark.place_m, mark.pose_doubt_m);
-  for (FloorMap::Fault& fault : floor_map_.faults()) sharpen(cells_.MiddleOf(fault.index), fault.pose_doubt_m);
+  for (FloorMap::Fault& fault : floor_map_.faults())
+    sharpen(cells_.MiddleOf(fault.index), fault.pose_doubt_m);
 }
 
 // A row of cells at a time is often enough, except after a long silence.
@@ -248,11 +250,14 @@ void WorldMap::AgeStamps(bool are_all_old) {
     age(mark.hit);
   }
   hidden_.ForEachStamp(age);
-  for (Instant* const since : {&moment_.still_since, &moment_.parked_since}) *since = std::max(*since, oldest);
+  for (Instant* const since : {&moment_.still_since, &moment_.parked_since})
+    *since = std::max(*since, oldest);
   if (vouched_) vouched_ = std::max(*vouched_, oldest);
 }
 
-bool WorldMap::IsReviewDue() const { return pose_ && moment_.time - reviewed_ >= moment_.turn_period * 19 / 20; }
+bool WorldMap::IsReviewDue() const {
+  return pose_ && moment_.time - reviewed_ >= moment_.turn_period * 19 / 20;
+}
 
 void WorldMap::Review() {
   solids_.Review(views_, moment_, Stamp(std::max(reviewed_, moment_.time - Stamp::kOldest)));

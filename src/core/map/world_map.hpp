@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "core/geometry/pose.hpp"
+#include "core/map/floor_map.hpp"
 #include "core/map/hidden_things.hpp"
 #include "core/map/solids.hpp"
-#include "core/map/floor_map.hpp"
 
 namespace lookout {
 
@@ -69,7 +69,9 @@ class WorldMap {
   void Review();
 
   // Whether rays have come within a turn. Only then does the map know where the vehicle is.
-  [[nodiscard]] bool IsCurrent(Instant now) const { return pose_ && now - moment_.time < moment_.turn_period; }
+  [[nodiscard]] bool IsCurrent(Instant now) const {
+    return pose_ && now - moment_.time < moment_.turn_period;
+  }
 
   // What the lidars cannot see near the vehicle is empty.
   void Vouch();

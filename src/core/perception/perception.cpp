@@ -46,7 +46,8 @@ Perception::Perception(const PerceptionOptions& options, DecoderFactory make_dec
       box_inboxes_(options.camera_count),
       path_weights_(PathWeightsOf(options.model.get())),
       zone_shaper_(options.zones),
-      surroundings_(std::make_unique<Surroundings>(options.zones, options.lidars.size(), options.step_m, options.starts_clear)) {
+      surroundings_(std::make_unique<Surroundings>(options.zones, options.lidars.size(), options.step_m,
+                                                   options.starts_clear)) {
   surroundings_->map().SetBody(options.lidars.front().segmenter.body);
   for (std::size_t index = 0; index < options.lidars.size(); ++index) {
     lidars_.push_back(std::make_unique<LidarChannel>(index, options, make_decoder, observer, motion_,

@@ -20,8 +20,11 @@ Eigen::AlignedBox2f AreaOf(std::span<const Zone> zones) {
 
 }  // namespace
 
-Surroundings::Surroundings(std::span<const Zone> zones, std::size_t lidar_count, float step_m, bool starts_clear)
-    : zones_(zones.begin(), zones.end()), map_(lidar_count, AreaOf(zones), step_m), starts_clear_(starts_clear) {}
+Surroundings::Surroundings(std::span<const Zone> zones, std::size_t lidar_count, float step_m,
+                           bool starts_clear)
+    : zones_(zones.begin(), zones.end()),
+      map_(lidar_count, AreaOf(zones), step_m),
+      starts_clear_(starts_clear) {}
 
 void Surroundings::Restore(std::span<const std::byte> saved_map) {
   map_.Restore(saved_map);

@@ -37,7 +37,9 @@ class Surroundings {
   [[nodiscard]] WorldMap& map() { return map_; }
 
  private:
-  [[nodiscard]] bool IsVouchDue(Instant now) const { return (starts_clear_ || confirmed_) && map_.IsCurrent(now); }
+  [[nodiscard]] bool IsVouchDue(Instant now) const {
+    return (starts_clear_ || confirmed_) && map_.IsCurrent(now);
+  }
   [[nodiscard]] float DistanceBeyondZones(const Eigen::Vector2f& place_m) const;
 
   boost::container::static_vector<Zone, kMaxZones> zones_;

@@ -66,8 +66,9 @@ void DrawReach(const WorldMap& map, const Eigen::Vector2i& corner, PlannerGrid& 
   const PoseDoubt& doubt = map.pose_doubt();
   for (const Mark& mark : map.marks()) {
     if (!mark.is_used || mark.is_doubtful()) continue;
-    note(map.cells().IndexOf(mark.place_m), std::max(static_cast<float>(mark.overhang_cm) / 100,
-                                                     map.moment().IsLive(mark) ? 0 : doubt.Since(mark.pose_doubt_m)));
+    note(map.cells().IndexOf(mark.place_m),
+         std::max(static_cast<float>(mark.overhang_cm) / 100,
+                  map.moment().IsLive(mark) ? 0 : doubt.Since(mark.pose_doubt_m)));
   }
   for (const FloorMap::Fault& fault : map.faults()) note(fault.index, doubt.Since(fault.pose_doubt_m));
   // Once from each end, a cell hands its reach on to the four neighbours that come after it.

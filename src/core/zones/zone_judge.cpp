@@ -139,6 +139,7 @@ class Inquiry {
     cells.ForEachIn(area, [&](const Eigen::Vector2i& index) {
       const Eigen::Vector2f place_m = into_vehicle_ * cells.MiddleOf(index);
       if (!bounds_.contains(place_m)) return;
+      if (cells[index].lowest_cm > 100 * map_.moment().step_m) under_beams_.extend(place_m);
       const auto doubt = DoubtAt(index);
       if (doubt && IsNearer(*doubt, place_m) && Contains(corners_, place_m) && !IsFilledByBody(place_m))
         Note(*doubt, place_m);
@@ -149,6 +150,7 @@ class Inquiry {
           DoubtAt(cells.IndexOf(moment_.IntoMap() * corner_m));
       if (doubt && bounds_.sizes().minCoeff() < 2 * cells.cell_m() && !IsFilledByBody(corner_m))
         Note(*doubt, corner_m);
+      if (cells.At(moment_.IntoMap() * corner_m).lowest_cm > 100 * map_.moment().step_m) under_beams_.extend(corner_m);
     }
   }
 
@@ -193,10 +195,16 @@ class Inquiry {
       return Note(kind, place_m, !mark.is_doubtful());
     }
     if (mark.is_doubtful()) return;
-    if (mark.overhang_cm > 0 && IsNear(place_m, static_cast<float>(mark.overhang_cm) / 100) &&
-        DistanceToOverlap(corners_, corners_) < place_m.norm())
-      Note(CauseKind::kHidden, place_m);
+    if (mark.overhang_cm > 0 && MayReachIn(mark, place_m)) Note(CauseKind::kHidden, place_m);
     if (!is_live) AskBlurred(place_m, mark.pose_doubt_m);
+  }
+
+  // Over the beams there is more room towards the lidar; under them, wherever they pass high.
+  [[nodiscard]] bool MayReachIn(const Mark& mark, const Eigen::Vector2f& place_m) const {
+    const float reach_m = static_cast<float>(mark.overhang_cm) / 100;
+    if (!IsNear(place_m, reach_m)) return false;
+    if (mark.reaches_over) return DistanceToOverlap(corners_, corners_) < place_m.norm();
+    return !under_beams_.isEmpty() && under_beams_.squaredExteriorDistance(place_m) <= reach_m * reach_m;
   }
 
   void AskBlurred(const Eigen::Vector2f& place_m, float then_m) {
@@ -236,6 +244,7 @@ class Inquiry {
   std::array<std::optional<Eigen::Vector2f>, kCauseKindCount> places_m_;
   std::optional<float> nearest_m_;
   bool has_drop_ = false;
+  Eigen::AlignedBox2f under_beams_;  // The part of the zone in which something could lie unseen.
 };
 
 }  // namespace
@@ -250,9 +259,9 @@ void JudgeZones(std::span<const Zone> zones, const WorldMap& map, const Moment& 
   reports.resize(zones.size());
   for (std::size_t i = 0; i < zones.size(); ++i) {
     Inquiry inquiry(zones[i], map, moment);
+    inquiry.AskCells();
     inquiry.AskMarks();
     inquiry.AskFloor();
-    inquiry.AskCells();
     inquiry.Report(reports[i]);
   }
 }

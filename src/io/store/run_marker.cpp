@@ -35,7 +35,8 @@ std::string RunMarker::Mark(const std::filesystem::path& folder) {
 
 void RunMarker::EndCleanly(bool has_somebody_looked) {
   if (!file_) return;
-  if ((!follows_crash_ || has_somebody_looked) && std::filesystem::remove(path_)) SyncFolder(path_.parent_path());
+  if ((!follows_crash_ || has_somebody_looked) && std::filesystem::remove(path_))
+    SyncFolder(path_.parent_path());
   file_.reset();
 }
 

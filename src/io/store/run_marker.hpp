@@ -18,8 +18,8 @@ class RunMarker {
   // Why this start may follow a crash or a power cut. Empty if it follows a clean end, or is the first.
   [[nodiscard]] const std::string& doubt() const { return doubt_; }
 
-  // The marker of a crash stays until the end of a run in which somebody has looked. Throws std::system_error.
-  // The destructor leaves the marker, since an exception is no clean end.
+  // The marker of a crash stays until the end of a run in which somebody has looked. Throws
+  // std::system_error. The destructor leaves the marker, since an exception is no clean end.
   void EndCleanly(bool has_somebody_looked);
 
  private:

@@ -94,10 +94,11 @@ TEST(Confirming, NeverOverrulesAReturnInView) {
 }
 
 TEST(Confirming, NeverOverrulesAStepInView) {
-  ZonedRobot robot({.ground = {.patches = {{.length_m = 9, .width_m = 60, .height_m = 1.2}}},
-                    .sensor = LidarAt(0.45)},
-                   Rectangle(1, 5, 0.5));
+  ZonedRobot robot({.ground = {.patches = {{.length_m = 5, .width_m = 60, .height_m = 1.2}}},
+                    .sensor = {.model = "hdl-32e", .mount = {.position_m = {0, 0, 1}}}},
+                   Rectangle(1, 3, 0.5));
   robot.StatesFor(600ms);
+  ASSERT_TRUE(CauseIn(robot.zone(), CauseKind::kStep));
   for (int i = 0; i < 12; ++i) {
     robot.Send(Confirmation{robot.now()});
     EXPECT_FALSE(robot.StatesFor(i % 4 == 3 ? 600ms : 40ms).contains(ZoneState::kClear)) << i;
@@ -105,7 +106,8 @@ TEST(Confirming, NeverOverrulesAStepInView) {
 }
 
 TEST(Confirming, LeavesWhatIsRememberedInTheNotchOfAZone) {
-  const Zone zone{.name = "u", .corners = {{0.5, -2}, {3, -2}, {3, -1}, {1, -1}, {1, 1}, {3, 1}, {3, 2}, {0.5, 2}}};
+  const Zone zone{.name = "u",
+                  .corners = {{0.5, -2}, {3, -2}, {3, -1}, {1, -1}, {1, 1}, {3, 1}, {3, 2}, {0.5, 2}}};
   ZonedRobot robot({.objects = {BoxAt(4.5, 0, {0.4, 0.4, 0.3})},
                     .vehicle = {.motion = {.path = {{0, 0}, {2.2, 0}}, .speed_mps = 1.5}}},
                    zone);

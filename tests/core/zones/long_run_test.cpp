@@ -33,7 +33,13 @@ class LongRun : public testing::Test {
         points.push_back({.x_m = place_m.x(), .y_m = place_m.y(), .z_m = -1});
       }
       map_.Add(0, number_, {.along = along, .points = points, .indices = {}},
-               {.time = now, .turn_period = 100ms, .sees = true, .veil_m = 100, .lidar_height_m = 1, .headroom_m = 2}, {});
+               {.time = now,
+                .turn_period = 100ms,
+                .sees = true,
+                .veil_m = 100,
+                .lidar_height_m = 1,
+                .headroom_m = 2},
+               {});
     }
     if (map_.IsReviewDue()) map_.Review();
   }

@@ -85,13 +85,15 @@ TEST(Zones, OneAboveTheBeamsIsNotClearUnvouchedOrOverAPost) {
   Zone zone = Rectangle(1, 2, 0.5);
   zone.bottom_m = 1.5;
   const auto states = [&](std::vector<SceneObject> objects, const PerceptionOptions& options) {
-    ZonedRobot robot({.objects = std::move(objects), .sensor = {.mount = {.position_m = {0, 0, 0.3}}}}, zone, options);
+    ZonedRobot robot({.objects = std::move(objects), .sensor = {.mount = {.position_m = {0, 0, 0.3}}}}, zone,
+                     options);
     robot.StatesFor(400ms);
     return robot.StatesFor(300ms);
   };
   EXPECT_THAT(states({}, FixedSensor()), ElementsAre(kUnknown));
   EXPECT_THAT(states({}, StartingClear()), ElementsAre(kClear));
-  EXPECT_THAT(states({{.shape = Shape::kPole, .motion = {.x_m = 1.9}}}, StartingClear()), ElementsAre(kUnknown));
+  EXPECT_THAT(states({{.shape = Shape::kPole, .motion = {.x_m = 1.9}}}, StartingClear()),
+              ElementsAre(kUnknown));
 }
 
 TEST(Zones, FloorUnderABoomMustBeSeenLikeAnyOther) {

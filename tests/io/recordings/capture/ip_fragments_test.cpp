@@ -43,7 +43,7 @@ TEST(IpFragments, ShuffledAndInterleavedOnesGiveEachDatagramOnce) {
         int given = 0;
         for (const IpFragment& fragment : fragments) {
           const auto whole = reassembler.Add(fragment, {});
-          RC_ASSERT(!whole || std::ranges::equal(*whole, datagrams[fragment.key.id]));
+          if (whole) RC_ASSERT(std::ranges::equal(*whole, datagrams[fragment.key.id]));
           given += whole ? 1 : 0;
         }
         RC_ASSERT(given == 2 && reassembler.incomplete_count() == 0U);

@@ -1,0 +1,62 @@
+#include "core/map/blind_spots.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/map/clearance.hpp"
+
+namespace lookout {
+
+// While the vehicle stands, the slices miss the same few cells in every turn.
+const MapCell& BlindSpots::CellAt(const Eigen::Vector2f& place_m) const {
+  const auto age_ms = [&](const MapCell* cell) {
+    return cell->cover == Cover::kUnswept ? INT32_MAX : moment_.MsSince(cell->looked);
+  };
+  const MapCell* freshest = &cells_.At(place_m);
+  if (age_ms(freshest) <= moment_.live_ms()) return *freshest;
+  cells_.ForEachIn(SquareAround(place_m, cells_.cell_m()), [&](const Eigen::Vector2i& index) {
+    if (age_ms(&cells_[index]) < age_ms(freshest)) freshest = &cells_[index];
+  });
+  return *freshest;
+}
+
+bool BlindSpots::IsUnseenWithin(const Eigen::Vector2f& place_m, float reach_m) const {
+  const Eigen::Vector2f way_m = moment_.vehicle_m - place_m;
+  return CellAt(place_m + way_m * std::min(reach_m / way_m.norm(), 1.0F)).lowest_cm > kLyingHeightCm;
+}
+
+bool BlindSpots::IsAtRim(const Eigen::Vector2f& place_m, float top_m, float by_m) const {
+  const MapCell& cell = CellAt(place_m + kTouchingM * (moment_.vehicle_m - place_m).normalized());
+  return cell.cover == Cover::kOpen && top_m < static_cast<float>(cell.lowest_cm) / 100 + by_m;
+}
+
+bool BlindSpots::IsBesideShadow(const Eigen::Vector2f& place_m, float top_m) const {
+  const Eigen::Vector2f along = (place_m - moment_.vehicle_m).normalized();
+  const Eigen::Vector2f aside(-along.y(), along.x());
+  return std::ranges::any_of(std::array{-0.3F, -0.15F, 0.0F, 0.15F, 0.3F}, [&](float aside_m) {
+    const MapCell& cell = CellAt(place_m + aside_m * aside - kTouchingM * along);
+    return cell.cover == Cover::kShadow && static_cast<float>(cell.lowest_cm) > 100 * std::min(top_m, 1.0F);
+  });
+}
+
+// A door slides into its wall, but what was about to leave the beams must touch the wall to be part of it.
+bool BlindSpots::MayHaveMerged(const Eigen::Vector2f& place_m, bool was_sinking) const {
+  return marks_.AnyNear(place_m, was_sinking ? kNextMarkM : kStrideM, [&](const Mark& mark) {
+    return moment_.IsLive(mark) && !mark.is_doubtful() && mark.thickness_m() >= kLeastBulkM;
+  });
+}
+
+bool BlindSpots::IsBacked(const Mark& mark, float within_m, float above_m, bool by_movers_only) const {
+  return marks_.AnyNear(mark.place_m, within_m, [&](const Mark& other) {
+    return moment_.IsLive(other) && other.shown_m >= kLeastBulkM &&
+           other.last_top_m - other.floor_m > above_m && (other.has_come || !by_movers_only);
+  });
+}
+
+bool BlindSpots::IsOnFixture(const Mark& mark) const {
+  return marks_.AnyNear(mark.place_m, kNextMarkM, [&](const Mark& other) {
+    return !other.has_come && !other.is_doubtful() && mark.born - other.born > MapMoment::kSettledMs;
+  });
+}
+
+}  // namespace lookout
