@@ -54,7 +54,9 @@ struct MapCell {
   Cover cover : 2 = Cover::kUnswept;
 
   static std::uint8_t LevelOf(float z_m) {
-    return std::max<std::uint8_t>(static_cast<std::int64_t>(z_m / kLevelM + 0x1p16F + 0.5F), 1);
+    constexpr float kAboveZero = 0x1p16F + 0.5F;  // So that the cast rounds to the nearest.
+    const float level = z_m / kLevelM + kAboveZero;
+    return std::max<std::uint8_t>(static_cast<std::int64_t>(level), 1);
   }
   // For heights within two metres of the floor.
   [[nodiscard]] float OverFloor(float z_m) const {

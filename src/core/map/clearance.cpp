@@ -35,55 +35,94 @@ void Note(MapCell& cell, const Look& look, std::uint8_t lowest_cm) {
   cell.lowest_cm = lowest_cm;
 }
 
+// Walks outwards along a slice, under whichever ray is the lowest.
+class CellWalk {
+ public:
+  CellWalk(const RaySlice& slice, const FloorProfile& floor, float from_m, Stamp vouched, CellGrid& cells)
+      : slice_(slice),
+        floor_(floor),
+        cells_(cells),
+        look_{Stamp(slice.time), vouched, Cover::kOpen},
+        at_m_(from_m) {}
+
+  [[nodiscard]] float at_m() const { return at_m_; }
+
+  void FollowRay(const ViewRay& ray, float end_m) {
+    const auto& samples = floor_.samples;
+    for (auto sample = samples.begin(); at_m_ < end_m;) {
+      while (sample != samples.end() && sample->range_m <= at_m_) ++sample;
+      const bool is_last = sample == samples.end();
+      const bool is_covered = at_m_ < stopped_landing_m_;
+      const float until_m =
+          std::min({end_m, is_last ? end_m : sample->range_m, is_covered ? stopped_landing_m_ : end_m});
+      const FloorProfile::Sample& before = sample[-1];
+      const float floor_slope =
+          is_last ? floor_.last_slope : (sample->z_m - before.z_m) / (sample->range_m - before.range_m);
+      const float floor_m = before.z_m + floor_slope * (at_m_ - before.range_m);
+      NoteUpTo(until_m, is_covered ? stopped_by_ : Cover::kOpen, 100 * (ray.slope * at_m_ - floor_m),
+               100 * cells_.cell_m() * (ray.slope - floor_slope));
+    }
+  }
+
+  void NoteStopped(const ViewRay& ray, float farthest_m) {
+    const float closing = floor_.last_slope - ray.slope;
+    const float landing_m =
+        closing > 0 ? ray.range_m + (ray.z_m() - floor_.HeightAt(ray.range_m)) / closing : farthest_m;
+    stopped_landing_m_ = std::max(stopped_landing_m_, landing_m);
+  }
+
+  void NoteLost(float landing_m) {
+    stopped_landing_m_ = std::max(stopped_landing_m_, landing_m);
+    stopped_by_ = Cover::kVeil;
+  }
+
+  void Finish(float end_m, float veil_m) {
+    NoteUpTo(end_m, at_m_ >= veil_m ? Cover::kVeil : stopped_by_, MapCell::kAnyHeightCm, 0);
+  }
+
+ private:
+  void NoteUpTo(float end_m, Cover cover, float lowest_cm, float step_cm) {
+    const Look look{look_.now, look_.vouched, cover};
+    const float cell_m = cells_.cell_m();
+    float at_m = at_m_;
+    for (; at_m < end_m; at_m += cell_m, lowest_cm += step_cm) {
+      Note(cells_.At(slice_.Place(at_m)), look,
+           static_cast<std::uint8_t>(std::clamp<float>(lowest_cm, 0, MapCell::kAnyHeightCm)));
+    }
+    at_m_ = at_m;
+  }
+
+  const RaySlice& slice_;
+  const FloorProfile& floor_;
+  CellGrid& cells_;
+  Look look_;
+  float at_m_;
+  float stopped_landing_m_ = 0;  // The rays that something stopped would have been the lowest up to here.
+  Cover stopped_by_ = Cover::kShadow;
+};
+
 }  // namespace
 
 void NoteClearance(const RaySlice& slice, const FloorProfile& floor, float from_m, float to_m, float veil_m,
                    Stamp vouched, CellGrid& cells) {
-  Look look{Stamp(slice.time), vouched, Cover::kOpen};
-  const float cell_m = cells.cell_m();
-  float at_m = from_m;
-  const auto note_up_to = [&](float end_m, float first_cm, float step_cm) {
-    for (float lowest_cm = first_cm; at_m < end_m; at_m += cell_m, lowest_cm += step_cm) {
-      Note(cells.At(slice.Place(at_m)), look,
-           static_cast<std::uint8_t>(std::clamp<float>(lowest_cm, 0, MapCell::kAnyHeightCm)));
-    }
-  };
-
+  CellWalk walk(slice, floor, from_m, vouched, cells);
   bool is_dark = false;  // Above a ray that went dark, silence proves nothing.
   bool looks_down = false;
-  float stopped_landing_m = 0;  // The rays that something stopped would have been the lowest up to here.
-  Cover stopped_by = Cover::kShadow;
-  for (std::size_t row = 0; row < slice.rays.size() && at_m < to_m; ++row) {
+  for (std::size_t row = 0; row < slice.rays.size() && walk.at_m() < to_m; ++row) {
     const Fate fate = floor.fates[row];
     const ViewRay& ray = slice.rays[row];
     if (fate == Fate::kAbsent) continue;
     looks_down |= ray.slope < floor.first_slope;
     if (!looks_down) return;
     is_dark |= fate == Fate::kDark;
-    const bool is_lost = is_dark && ray.is_silent();
-    const float end_m = is_lost ? 0 : std::min({floor.ends_m[row], to_m, veil_m});
-    for (auto sample = floor.samples.begin(); at_m < end_m;) {
-      while (sample != floor.samples.end() && sample->range_m <= at_m) ++sample;
-      look.cover = at_m < stopped_landing_m ? stopped_by : Cover::kOpen;
-      float until_m = sample == floor.samples.end() ? end_m : std::min(end_m, sample->range_m);
-      if (at_m < stopped_landing_m) until_m = std::min(until_m, stopped_landing_m);
-      const float floor_slope = sample == floor.samples.end()
-                                    ? floor.last_slope
-                                    : (sample->z_m - sample[-1].z_m) / (sample->range_m - sample[-1].range_m);
-      const float floor_m = sample[-1].z_m + floor_slope * (at_m - sample[-1].range_m);
-      note_up_to(until_m, 100 * (ray.slope * at_m - floor_m), 100 * cell_m * (ray.slope - floor_slope));
+    if (is_dark && ray.is_silent()) {
+      walk.NoteLost(floor.ends_m[row]);
+      continue;
     }
-    if (fate != Fate::kSolid && !is_lost) continue;
-    const float closing = floor.last_slope - ray.slope;
-    const float from_end_m = is_lost ? 0 : ray.range_m;
-    const float landing_m =
-        closing > 0 ? from_end_m + (ray.slope * from_end_m - floor.HeightAt(from_end_m)) / closing : to_m;
-    // What stands beyond an echo from the floor is no reason to doubt that floor.
-    stopped_landing_m = std::max(stopped_landing_m, is_lost ? floor.ends_m[row] : landing_m);
-    if (is_lost) stopped_by = Cover::kVeil;
+    walk.FollowRay(ray, std::min({floor.ends_m[row], to_m, veil_m}));
+    if (fate == Fate::kSolid) walk.NoteStopped(ray, to_m);
   }
-  look.cover = at_m >= veil_m ? Cover::kVeil : stopped_by;
-  note_up_to(to_m, MapCell::kAnyHeightCm, 0);
+  walk.Finish(to_m, veil_m);
 }
 
 }  // namespace lookout

@@ -46,6 +46,11 @@ class Slopes {
   const FloorProfile& floor_;
 };
 
+bool IsSilentAfter(const FloorProfile& floor, std::size_t sample) {
+  return floor.void_m > floor.samples[sample].range_m &&
+         (sample + 1 == floor.samples.size() || floor.void_m < floor.samples[sample + 1].range_m);
+}
+
 }  // namespace
 
 void FloorMap::Clear(const Stretch& stretch, std::optional<float> z_m, float slope) {
@@ -179,7 +184,7 @@ void FloorMap::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
       std::ranges::find_if(floor.fates, [](auto fate) { return fate != FloorProfile::Fate::kAbsent; });
   if (jump_m > 0 && (floor.samples.size() < 3 || *lowest == FloorProfile::Fate::kSolid)) return;
   if (std::abs(UnseenOf(cone, slopes.Rise(0, 1)).rise_m) <= kSmoothShare * step_m_) return;
-  //                   With no floor beyond, the ring is on the far side of a hole, and will soon be above it.
+  // With no floor beyond, the ring is on the far side of a hole, and will soon be above it.
   const FloorFault fault = floor.samples.size() < 3 ? FloorFault::kOutOfSight : FloorFault::kUnclear;
   ForEachIn(cone, [&](const Eigen::Vector2i& index) {
     if (cells_[index].floor_doubt >= 0) Blame(index, fault);
@@ -239,21 +244,13 @@ void FloorMap::JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::
   BlameLikeliest(where, fault);
 }
 
-void FloorMap::Add(const RaySlice& slice, const FloorProfile& floor, float reach_m) {
-  reach_m_ = reach_m;
+void FloorMap::ClearSmoothGaps(const RaySlice& slice, const FloorProfile& floor) {
   const auto& samples = floor.samples;
   const Slopes slopes(floor);
-  const auto stretch = [&](float from_m, float to_m) {
-    return Stretch{slice, from_m, std::min(to_m, reach_m)};
-  };
-  const auto is_silent = [&](std::size_t from) {
-    return floor.void_m > samples[from].range_m &&
-           (from + 1 == samples.size() || floor.void_m < samples[from + 1].range_m);
-  };
-
-  for (std::size_t i = 1; i + 1 < samples.size() && samples[i].range_m < reach_m; ++i) {
+  for (std::size_t i = 1; i + 1 < samples.size() && samples[i].range_m < reach_m_; ++i) {
     const float gap_m = slopes.Gap(i, i + 1);
-    if (gap_m > kWidestJudgedGapM || is_silent(i) || std::abs(slopes.Jump(i, i + 1)) > kSmoothShare * step_m_)
+    if (gap_m > kWidestJudgedGapM || IsSilentAfter(floor, i) ||
+        std::abs(slopes.Jump(i, i + 1)) > kSmoothShare * step_m_)
       continue;
     const float slope = slopes.Before(i + 1);
     const auto margin_m = [&](float other_slope) {
@@ -263,23 +260,29 @@ void FloorMap::Add(const RaySlice& slice, const FloorProfile& floor, float reach
     const float bend =
         std::max(std::abs(slopes.Before(i) - slope), std::abs(slopes.After(i + 1, slope) - slope));
     const float z_m = slice.origin_m.z() + samples[i].z_m - slope * samples[i].range_m;
-    Clear(stretch(samples[i].range_m + (i == 1 ? kEdgeMarginM : margin_m(slopes.Before(i))),
-                  samples[i + 1].range_m - margin_m(slopes.After(i + 1, slope))),
+    Clear(WithinReach(slice, samples[i].range_m + (i == 1 ? kEdgeMarginM : margin_m(slopes.Before(i))),
+                      samples[i + 1].range_m - margin_m(slopes.After(i + 1, slope))),
           bend * gap_m < step_m_ ? std::optional(z_m) : std::nullopt, slope);
   }
+}
 
+void FloorMap::Add(const RaySlice& slice, const FloorProfile& floor, float reach_m) {
+  reach_m_ = reach_m;
+  const auto& samples = floor.samples;
+  const Slopes slopes(floor);
+  ClearSmoothGaps(slice, floor);
   if (samples.size() > 1 && samples[1].range_m < reach_m) FollowLowestRing(slice, samples[1]);
 
   for (std::size_t i = 0; i < samples.size() && samples[i].range_m < reach_m; ++i) {
-    if (is_silent(i)) {
+    if (IsSilentAfter(floor, i)) {
       constexpr float kLongestVoidM = 1;
-      BlameLikeliest(
-          stretch(std::max(samples[i].range_m, floor.void_m - kLongestVoidM), floor.void_m + kEdgeMarginM),
-          FloorFault::kSilent);
+      BlameLikeliest(WithinReach(slice, std::max(samples[i].range_m, floor.void_m - kLongestVoidM),
+                                 floor.void_m + kEdgeMarginM),
+                     FloorFault::kSilent);
     }
     if (i + 1 == samples.size()) break;
     if (i == 0) {
-      JudgeBlindCone(stretch(0, samples[1].range_m), floor);
+      JudgeBlindCone(WithinReach(slice, 0, samples[1].range_m), floor);
     } else if (std::abs(slopes.Jump(i, i + 1)) > step_m_) {
       JudgeJump(slice, floor, i, i + 1);
     } else if (i + 3 < samples.size() && slopes.Gap(i, i + 2) < kWidestJudgedGapM &&

@@ -59,6 +59,10 @@ class FloorMap {
     float rise_m;
   };
 
+  [[nodiscard]] Stretch WithinReach(const RaySlice& slice, float from_m, float to_m) const {
+    return {slice, from_m, std::min(to_m, reach_m_)};
+  }
+  void ClearSmoothGaps(const RaySlice& slice, const FloorProfile& floor);
   // `z_m` is where the floor would be under the lidar.
   void Clear(const Stretch& stretch, std::optional<float> z_m, float slope);
   void JudgeBlindCone(const Stretch& cone, const FloorProfile& floor);

@@ -47,10 +47,9 @@ Probe ProbeMark(const Mark& mark, const RaySlice& slice, bool trusts_silence, bo
     probe.crossed |= 1U << static_cast<unsigned>((Probe::kBandCount - 0.01F) * (ray.slope - low + margin) /
                                                  (high - low + 2 * margin));
   }
-  probe.finding = is_through                             ? Finding::kPassedThrough
-                  : is_behind                            ? Finding::kBehindSomething
-                  : is_flanked_below && is_flanked_above ? Finding::kBetweenRays
-                                                         : Finding::kOutOfBeams;
+  const Finding unmet = is_flanked_below && is_flanked_above ? Finding::kBetweenRays : Finding::kOutOfBeams;
+  probe.finding = is_behind ? Finding::kBehindSomething : unmet;
+  if (is_through) probe.finding = Finding::kPassedThrough;
   return probe;
 }
 

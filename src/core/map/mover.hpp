@@ -23,6 +23,7 @@ struct MoverHistory {
   int stirring_turns = 0;
   int sinking_turns = 0;  // In a row, in which it was going under the lowest beam.
   int turns_apart = 0;    // In a row, in which it was a body of its own.
+  int turns_as_pair = 0;  // For which it may still be two bodies that touch.
   bool overhung = false;
   bool is_proven = false;  // No error of the pose explains it.
   bool was_upright = false;
@@ -34,6 +35,7 @@ struct MoverHistory {
     tallest_m = std::max(tallest_m, other.tallest_m);
     longest_m = std::max(longest_m, other.longest_m);
     stirring_turns = std::max(stirring_turns, other.stirring_turns);
+    turns_as_pair = std::max(turns_as_pair, other.turns_as_pair - 1);
     is_proven |= other.is_proven;
     was_upright |= other.was_upright;
     has_emerged |= other.has_emerged;

@@ -122,19 +122,37 @@ void Movers::TakeTraces() {
   traces_.clear();
 }
 
-// Whether the beams still find the part that was going under them. Somebody who walks by does not stand for it.
-bool Movers::IsStillThere(const Eigen::AlignedBox2f& sunk_m, float reach_m) const {
-  return marks_.AnyNear(sunk_m.center(), sunk_m.diagonal().norm() / 2 + reach_m, [&](const Mark& mark) {
-    return mark.is_gathered &&
-           sunk_m.exteriorDistance(mark.place_m) <= (now_[mark.mover - 1].is_upright ? kNextMarkM : reach_m);
-  });
+// Of two people who touch, one may drop under the beams while the other walks on.
+void Movers::NoteSunkenParts() {
+  for (const Mark& mark : marks_.all()) {
+    if (!mark.is_used || !mark.moves() || mark.is_gathered || mark.is_lone) continue;
+    Mover& before = before_[mark.mover - 1];
+    const float top_m = std::min(mark.last_top_m, mark.top_m) - mark.floor_m;
+    if (before.history.turns_as_pair > 0 && before.seen - mark.hit <= moment_.live_ms() &&
+        spots_.IsAtRim(mark.place_m, top_m) && !spots_.IsBesideShadow(mark.place_m, top_m) &&
+        !marks_.AnyNear(mark.place_m, kLimbM, [](const Mark& other) { return other.is_gathered; }))
+      before.sunk_m.extend(mark.place_m);
+  }
 }
 
-// Two bodies become one only by touching.
+// The mover that has the part that was going under the beams. Somebody who walks by does not stand for it.
+Mover* Movers::WhoHas(const Eigen::AlignedBox2f& sunk_m, float reach_m) {
+  Mover* owner = nullptr;
+  float nearest_m = reach_m;
+  marks_.ForEachNear(sunk_m.center(), sunk_m.diagonal().norm() / 2 + reach_m, [&](const Mark& mark) {
+    const float gap_m = sunk_m.exteriorDistance(mark.place_m);
+    if (!mark.is_gathered || gap_m > nearest_m || (now_[mark.mover - 1].is_upright && gap_m > kNextMarkM)) return;
+    owner = &now_[mark.mover - 1];
+    nearest_m = gap_m;
+  });
+  return owner;
+}
+
+// Two bodies become one only by touching, and not even so once one of them is down.
 bool Movers::IsAnothers(const Mover& mover, const Mover& before) const {
   const auto way_m = [&](const Mover& from) { return (mover.area_m.center() - from.area_m.center()).norm(); };
-  return before.history.turns_apart >= kTurnsOfHabit && before.area_m.exteriorDistance(mover.area_m) > kNextMarkM &&
-         std::ranges::any_of(before_, [&](const Mover& other) {
+  const bool is_apart = before.history.turns_apart >= kTurnsOfHabit && before.area_m.exteriorDistance(mover.area_m) > kNextMarkM;
+  return (is_apart || before.is_leaving) && std::ranges::any_of(before_, [&](const Mover& other) {
            return other.history.turns_apart >= kTurnsOfHabit && way_m(other) < way_m(before);
          });
 }
@@ -148,14 +166,16 @@ void Movers::HandOn(Mover& before) {
       heirs.push_back(&mover);
   }
   const bool goes_down = before.history.was_upright || before.history.sinking_turns >= kTurnsOfHabit;
-  before.is_leaving = before.sinks() && goes_down && !IsStillThere(before.sunk_m, reach_m);
+  Mover* const owner = before.sinks() && !heirs.empty() ? WhoHas(before.sunk_m, reach_m) : nullptr;
+  before.is_leaving = before.sinks() && goes_down && owner == nullptr;
   if (heirs.empty()) return;
   Mover& heir = **std::ranges::min_element(heirs, {}, [&](const Mover* mover) {
+    if (mover == owner && !before.is_upright) return 0.0F;
     return (mover->area_m.center() - before.area_m.center()).norm() + (mover->stirs ? 0 : kLimbM);
   });
   // While somebody is still on their feet, what they leave behind has not fallen.
   MoverHistory lesser = before.history;
-  if (before.is_upright && std::ranges::any_of(heirs, [&](const Mover* mover) {
+  if (before.is_upright && before.history.turns_as_pair == 0 && std::ranges::any_of(heirs, [&](const Mover* mover) {
         return mover->is_upright && before.area_m.exteriorDistance(mover->area_m) <= kNextMarkM;
       })) {
     lesser.was_upright = false;
@@ -169,6 +189,9 @@ void Movers::HandOn(Mover& before) {
   if (before.is_leaving) return;
   before.heir = static_cast<std::uint16_t>(&heir - now_.data() + 1);
   heir.history.sinking_turns = std::max(heir.history.sinking_turns, before.history.sinking_turns);
+  constexpr int kTurnsAsPair = 20;
+  if (std::min(heir.history.turns_apart, before.history.turns_apart) >= kTurnsOfHabit)
+    heir.history.turns_as_pair = kTurnsAsPair;
   heir.history.turns_apart = std::max(heir.history.turns_apart, before.history.turns_apart);
   heir.history.overhung |= before.history.overhung;
 }
@@ -196,8 +219,7 @@ bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
 }
 
 bool Movers::MayHide(const Mover& lost) {
-  return lost.history.is_proven && lost.stands && lost.history.tallest_m > kLyingM &&
-         (!lost.is_explained || lost.is_leaving);
+  return lost.history.is_proven && lost.history.tallest_m > kLyingM && (lost.is_leaving || (lost.stands && !lost.is_explained));
 }
 
 // It is waited for until the beams have had two more looks.
@@ -283,6 +305,7 @@ void Movers::Follow(const MapMoment& moment, Stamp reviewed) {
   const Stamp long_ago(moment.time - std::chrono::milliseconds(kAtRestMs - MapMoment::kSettledMs));
   for (Mover& mover : now_) mover.history = {.first_area_m = mover.area_m, .stirred = long_ago};
   TakeTraces();
+  NoteSunkenParts();
   for (Mover& before : before_) {
     if (!before.area_m.isEmpty()) HandOn(before);
   }
@@ -305,8 +328,12 @@ void Movers::Follow(const MapMoment& moment, Stamp reviewed) {
     mover.history.overhung = mover.overhangs;
     mover.stirs = false;  // From now on it gathers the traces of the coming turn.
   }
+  LetRest();
+}
+
+void Movers::LetRest() {
   const auto rests = [&](const Mover& mover) {
-    return !mover.overhangs && moment.MsSince(mover.history.stirred) > kAtRestMs;
+    return !mover.overhangs && moment_.MsSince(mover.history.stirred) > kAtRestMs;
   };
   if (std::ranges::none_of(now_, rests)) return;
   for (Mark& mark : marks_.all()) {

@@ -50,13 +50,15 @@ class Movers {
   void Grow(Mark& seed, Stamp since);
   void GatherMovers(Stamp reviewed);
   void TakeTraces();
-  [[nodiscard]] bool IsStillThere(const Eigen::AlignedBox2f& sunk_m, float reach_m) const;
+  void NoteSunkenParts();
+  Mover* WhoHas(const Eigen::AlignedBox2f& sunk_m, float reach_m);
   [[nodiscard]] bool IsAnothers(const Mover& mover, const Mover& before) const;
   void HandOn(Mover& before);
   static bool MayHide(const Mover& lost);
   void Lose(Mover& before);
   void Judge(Mover& mover);
   void Settle(Mark& mark);
+  void LetRest();
   [[nodiscard]] bool ComesFromBelow(const Mover& mover) const;
 
   CellGrid& cells_;

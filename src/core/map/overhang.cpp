@@ -15,9 +15,11 @@ float SunkenReach(const BlindSpots& spots, const Mark& mark, const Mover& mover)
   const MoverHistory& history = mover.history;
   const float shown_m = mover.area_m.diagonal().norm();
   // Of somebody who has fallen at the edge of the blind cone, the beams may meet only a shoulder.
-  if (history.is_proven && history.was_upright && mover.top_m < kDownM &&
-      (!mover.is_cut_off || history.overhung) && spots.IsUnseenWithin(mark.place_m, kOverhangM) &&
-      !spots.IsBacked(mark, kStrideM, kUprightM, true))
+  const bool is_down = mover.top_m < kDownM || (mover.top_m < history.tallest_m - kDownM &&
+                                                spots.IsAtRim(mark.place_m, mover.top_m, kLimbM));
+  if (history.is_proven && history.was_upright && is_down && (!mover.is_cut_off || history.overhung) &&
+      spots.IsUnseenWithin(mark.place_m, kOverhangM) &&
+      !spots.IsBacked(mark, kStrideM, std::max(kUprightM, mover.top_m + kLeastBulkM), true))
     return std::clamp(kTallestM - shown_m, kTouchingM, kOverhangM);
   const bool is_sinking =
       history.is_proven
@@ -33,7 +35,7 @@ float SunkenReach(const BlindSpots& spots, const Mark& mark, const Mover& mover)
 
 // A crawler's shins and hands do not show, at any time.
 bool MayCrawl(const Mover& mover) {
-  return mover.history.is_proven && mover.top_m > kLimbM && mover.top_m < kCrawlingM && !mover.is_cut_off &&
+  return mover.history.is_proven && mover.top_m > kLimbM && mover.top_m < kCrawlingM && (!mover.is_cut_off || mover.history.tallest_m < kCrawlingM) &&
          mover.history.longest_m > mover.top_m;
 }
 

@@ -26,6 +26,54 @@ bool HasNeighbour(const RaySlice& slice, std::size_t row, float range_m) {
   return std::abs(slice.rays[row].range_m - range_m) < kTouchingM;
 }
 
+// Null beyond the highest or the lowest beam.
+const ViewRay* NextRay(const RaySlice& slice, const FloorProfile& floor, std::size_t row, int step) {
+  for (row += step; row < slice.rays.size(); row += step) {
+    if (floor.fates[row] != Fate::kAbsent) return &slice.rays[row];
+  }
+  return nullptr;
+}
+
+// `mark` was found in the place of `old`. It `hangs` if only the highest beam met it.
+void Renew(Mark& old, const Mark& mark, bool hangs, const MapMoment& moment) {
+  const bool is_new_turn = mark.hit - old.hit > moment.live_ms() / 3;
+  if (is_new_turn && old.turns < UINT8_MAX) ++old.turns;
+  old.is_lone = old.is_lone && mark.is_lone && old.turns < 3;
+  old.is_faint = old.is_faint && mark.is_faint && old.turns < kSolidAfterTurns;
+  old.is_flake = old.is_flake && mark.is_flake && old.turns < 3;
+  old.is_at_rim = mark.is_at_rim && (is_new_turn || old.is_at_rim);
+  if (is_new_turn) old.floated = old.floats;
+  old.floats = mark.floats && (is_new_turn || old.floats);
+  if (is_new_turn) old.risen_to_m = 0;
+  if (hangs && old.floated && mark.bottom_m > old.bottom_m + kLeastRiseM)
+    old.risen_to_m = mark.top_m - old.bottom_m;
+  // From farther off, the beams may have found its top.
+  if (mark.top_m > old.top_m - kSameHeightM) old.is_topless = mark.is_topless;
+  old.place_m = mark.place_m;
+  old.bottom_m = std::min(old.bottom_m, mark.bottom_m);
+  old.top_m = std::max(old.top_m, mark.top_m);
+  old.last_top_m = is_new_turn ? mark.last_top_m : std::max(old.last_top_m, mark.last_top_m);
+  old.shown_m = is_new_turn ? mark.shown_m : std::max(old.shown_m, mark.shown_m);
+  old.floor_m = mark.floor_m;
+  old.pose_doubt_m = mark.pose_doubt_m;
+  old.hit = mark.hit;
+  old.misses = old.disproofs = old.crossed = 0;
+  old.is_overhead = false;
+}
+
+Probe ProbeWithAll(const Mark& mark, std::span<const std::unique_ptr<RayView>> views,
+                   const MapMoment& moment) {
+  const bool is_same_view = mark.hit - Stamp(moment.still_since) > 0;
+  Probe probe;
+  for (const auto& view : views) {
+    if (!view) continue;
+    const Probe own = ProbeMark(mark, *view, 0, moment.time - moment.turn_period * 5 / 4, is_same_view);
+    probe = {std::max(probe.finding, own.finding), static_cast<std::uint8_t>(probe.crossed | own.crossed),
+             probe.is_spanned || own.is_spanned};
+  }
+  return probe;
+}
+
 }  // namespace
 
 Solids::Solids(CellGrid& cells, HiddenThings& hidden)
@@ -41,14 +89,6 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
     const Point& point = sighting.view.returns()[row];
     return slice.origin_m.head<2>() + Turned(sighting.heading, {point.x_m, point.y_m});
   };
-  // Null beyond the highest or the lowest beam.
-  const auto next_ray = [&](std::size_t row, int step) -> const ViewRay* {
-    for (row += step; row < rays.size(); row += step) {
-      if (floor.fates[row] != Fate::kAbsent) return &rays[row];
-    }
-    return nullptr;
-  };
-
   for (std::size_t row = 0; row < rays.size(); ++row) {
     const std::size_t first = row;
     const float range_m = rays[first].range_m;
@@ -69,8 +109,8 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
               .born = Stamp(slice.time),
               .hit = Stamp(slice.time)};
     mark.shown_m = mark.thickness_m();
-    const ViewRay* const below = next_ray(first, -1);
-    const ViewRay* const above = next_ray(row, 1);
+    const ViewRay* const below = NextRay(slice, floor, first, -1);
+    const ViewRay* const above = NextRay(slice, floor, row, 1);
     const bool is_cut_off = above == nullptr || above->range_m < range_m - kLimbM;
     mark.last_top_m = is_cut_off ? INFINITY : mark.top_m;
     mark.is_topless = above == nullptr;
@@ -105,29 +145,7 @@ void Solids::Put(Mark mark, bool hangs, const Sighting& sighting, const MapMomen
       return;
     }
   }
-  const bool is_new_turn = mark.hit - same->hit > moment.live_ms() / 3;
-  if (is_new_turn && same->turns < UINT8_MAX) ++same->turns;
-  same->is_lone = same->is_lone && mark.is_lone && same->turns < 3;
-  same->is_faint = same->is_faint && mark.is_faint && same->turns < kSolidAfterTurns;
-  same->is_flake = same->is_flake && mark.is_flake && same->turns < 3;
-  same->is_at_rim = mark.is_at_rim && (is_new_turn || same->is_at_rim);
-  if (is_new_turn) same->floated = same->floats;
-  same->floats = mark.floats && (is_new_turn || same->floats);
-  if (is_new_turn) same->risen_to_m = 0;
-  if (hangs && same->floated && mark.bottom_m > same->bottom_m + kLeastRiseM)
-    same->risen_to_m = mark.top_m - same->bottom_m;
-  // From farther off, the beams may have found its top.
-  if (mark.top_m > same->top_m - kSameHeightM) same->is_topless = mark.is_topless;
-  same->place_m = mark.place_m;
-  same->bottom_m = std::min(same->bottom_m, mark.bottom_m);
-  same->top_m = std::max(same->top_m, mark.top_m);
-  same->last_top_m = is_new_turn ? mark.last_top_m : std::max(same->last_top_m, mark.last_top_m);
-  same->shown_m = is_new_turn ? mark.shown_m : std::max(same->shown_m, mark.shown_m);
-  same->floor_m = mark.floor_m;
-  same->pose_doubt_m = mark.pose_doubt_m;
-  same->hit = mark.hit;
-  same->misses = same->disproofs = same->crossed = 0;
-  same->is_overhead = false;
+  Renew(*same, mark, hangs, moment);
 }
 
 // Whether the surface that it was part of still stands, so that only its edge was misplaced.
@@ -148,19 +166,12 @@ bool Solids::IsStray(const Mark& mark, const MapMoment& moment) const {
 
 void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views,
                           const MapMoment& moment) {
-  Probe probe;
-  const bool is_same_view = mark.hit - Stamp(moment.still_since) > 0;
   // One ring on a ramp was taken for a solid, until the floor was seen to be there.
   const MapCell& cell = cells_.At(mark.place_m);
   if (cell.floor_level != 0 && mark.top_m - mark.floor_m < 1 &&
       cell.OverFloor(mark.top_m) < moment.step_m * 3 / 4)
     return marks_.Remove(mark);
-  for (const auto& view : views) {
-    if (!view) continue;
-    const Probe own = ProbeMark(mark, *view, 0, moment.time - moment.turn_period * 5 / 4, is_same_view);
-    probe = {std::max(probe.finding, own.finding), static_cast<std::uint8_t>(probe.crossed | own.crossed),
-             probe.is_spanned || own.is_spanned};
-  }
+  const Probe probe = ProbeWithAll(mark, views, moment);
   if (probe.finding == Finding::kUnswept) return;
   // It has not recurred, though the beams came by again.
   if (mark.is_faint || (mark.is_lone && probe.finding != Finding::kBehindSomething))
@@ -177,6 +188,10 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
     if (mark.pose_doubt_m < moment.pose_doubt_m && marks_.AnyNear(mark.place_m, kTouchingM, is_fixture))
       mark.pose_doubt_m = moment.pose_doubt_m;
   }
+  Weigh(mark, probe, moment);
+}
+
+void Solids::Weigh(Mark& mark, const Probe& probe, const MapMoment& moment) {
   if (probe.finding == Finding::kMet) {
     mark.disproofs = mark.crossed = 0;
     return;

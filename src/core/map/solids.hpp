@@ -46,6 +46,7 @@ class Solids {
   void Gather(const Eigen::Vector2f& place_m, auto belongs);
   void Erase(Mark& mark);
   void ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views, const MapMoment& moment);
+  void Weigh(Mark& mark, const Probe& probe, const MapMoment& moment);
   [[nodiscard]] bool IsHeld(const Mark& mark, const MapMoment& moment) const;
   [[nodiscard]] bool IsStray(const Mark& mark, const MapMoment& moment) const;
   bool StaysOverhead(Mark& mark, const MapMoment& moment);

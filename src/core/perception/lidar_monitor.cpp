@@ -29,6 +29,21 @@ bool IsLittleLeft(const LidarView& view) {
   return useful < (view.obscured.any() ? kDirectionCount / 6 : kFewestUsefulDirections);
 }
 
+struct RecentPackets {
+  std::uint64_t decoded;
+  std::uint64_t malformed;
+  std::uint64_t wrong_model;
+  std::uint64_t side;
+};
+
+Reason WhyNothingFlows(const LidarFacts& facts, const RecentPackets& recent) {
+  if (recent.decoded > 0) return Reason::kNoData;
+  if (recent.wrong_model > 0)
+    return facts.refusal.is_for_calibration() ? Reason::kNoCalibration : Reason::kWrongModel;
+  if (recent.malformed > 0) return Reason::kBadData;
+  return recent.side > 0 ? Reason::kPositionPacketsOnly : Reason::kNoData;
+}
+
 }  // namespace
 
 LidarView ViewOf(const Segmenter& segmenter, Instant since) {
@@ -80,11 +95,8 @@ LidarHealth LidarMonitor::Judge(const LidarFacts& facts, Instant now) {
   if (facts.mount_is_wrong) health.reasons.Add(Reason::kMountMismatch);
 
   if (!facts.flowing) {
-    const bool refused = decoded == 0 && malformed + wrong_model > 0;
-    const Reason misfit = facts.refusal.is_for_calibration() ? Reason::kNoCalibration : Reason::kWrongModel;
-    const Reason refusal = wrong_model > 0 ? misfit : Reason::kBadData;
-    const Reason silence = decoded == 0 && side > 0 ? Reason::kPositionPacketsOnly : Reason::kNoData;
-    health.reasons.Add(refused ? refusal : silence);
+    health.reasons.Add(WhyNothingFlows(
+        facts, {.decoded = decoded, .malformed = malformed, .wrong_model = wrong_model, .side = side}));
   } else if (facts.stream_fault) {
     health.reasons.Add(*facts.stream_fault);
   } else if (!facts.started) {

@@ -20,7 +20,7 @@ Scene Circling() {
 
 template <typename Sample>
 auto Changing(std::function<void(Sample&)> change) {
-  return [change](Simulation::Reading& reading) {
+  return [change = std::move(change)](Simulation::Reading& reading) {
     if (auto* const sample = std::get_if<Sample>(&reading)) change(*sample);
     return true;
   };
