@@ -21,7 +21,6 @@ struct MoverHistory {
   float tallest_m = 0;
   float longest_m = 0;
   int stirring_turns = 0;
-  int sinking_turns = 0;  // In a row, in which it was going under the lowest beam.
   int turns_apart = 0;    // In a row, in which it was a body of its own.
   int turns_as_pair = 0;  // For which it may still be two bodies that touch.
   bool overhung = false;

@@ -124,11 +124,12 @@ void Movers::TakeTraces() {
 
 // Of two people who touch, one may drop under the beams while the other walks on.
 void Movers::NoteSunkenParts() {
+  constexpr float kWidestWalkerM = 0.9F;
   for (const Mark& mark : marks_.all()) {
     if (!mark.is_used || !mark.moves() || mark.is_gathered || mark.is_lone) continue;
     Mover& before = before_[mark.mover - 1];
     const float top_m = std::min(mark.last_top_m, mark.top_m) - mark.floor_m;
-    if (before.history.turns_as_pair > 0 && before.seen - mark.hit <= moment_.live_ms() &&
+    if (before.history.turns_as_pair > 0 && before.area_m.diagonal().norm() > kWidestWalkerM && before.seen - mark.hit <= moment_.live_ms() &&
         spots_.IsAtRim(mark.place_m, top_m) && !spots_.IsBesideShadow(mark.place_m, top_m) &&
         !marks_.AnyNear(mark.place_m, kLimbM, [](const Mark& other) { return other.is_gathered; }))
       before.sunk_m.extend(mark.place_m);
@@ -165,12 +166,14 @@ void Movers::HandOn(Mover& before) {
     if (heirs.size() < kMostHeirs && before.area_m.exteriorDistance(mover.area_m) <= reach_m && !IsAnothers(mover, before))
       heirs.push_back(&mover);
   }
-  const bool goes_down = before.history.was_upright || before.history.sinking_turns >= kTurnsOfHabit;
+  // A heel is no body.
+  if (before.is_upright && before.sinks() && before.sunk_m.diagonal().norm() < kTouchingM) before.sunk_m.setEmpty();
+  const bool goes_down = before.history.was_upright || before.history.turns_apart >= kTurnsOfHabit;
   Mover* const owner = before.sinks() && !heirs.empty() ? WhoHas(before.sunk_m, reach_m) : nullptr;
   before.is_leaving = before.sinks() && goes_down && owner == nullptr;
   if (heirs.empty()) return;
   Mover& heir = **std::ranges::min_element(heirs, {}, [&](const Mover* mover) {
-    if (mover == owner && !before.is_upright) return 0.0F;
+    if (mover == owner && !mover->is_upright) return 0.0F;
     return (mover->area_m.center() - before.area_m.center()).norm() + (mover->stirs ? 0 : kLimbM);
   });
   // While somebody is still on their feet, what they leave behind has not fallen.
@@ -183,12 +186,13 @@ void Movers::HandOn(Mover& before) {
   }
   for (Mover* const mover : heirs) {
     mover->has_past = true;
-    if (mover->stirs || mover == &heir) mover->history.Join(mover->is_upright ? before.history : lesser);
+    const bool has_parted = before.history.turns_as_pair > 0 && before.area_m.intersects(mover->area_m);
+    if (mover->stirs || mover == &heir || has_parted) mover->history.Join(mover->is_upright ? before.history : lesser);
+    if (has_parted && mover != &heir && mover->is_upright) mover->history.turns_apart = before.history.turns_apart;
   }
   if (before.stirs) heir.history.stirred = Stamp(moment_.time);
   if (before.is_leaving) return;
   before.heir = static_cast<std::uint16_t>(&heir - now_.data() + 1);
-  heir.history.sinking_turns = std::max(heir.history.sinking_turns, before.history.sinking_turns);
   constexpr int kTurnsAsPair = 20;
   if (std::min(heir.history.turns_apart, before.history.turns_apart) >= kTurnsOfHabit)
     heir.history.turns_as_pair = kTurnsAsPair;
@@ -259,13 +263,15 @@ void Movers::Judge(Mover& mover) {
     history.stirred = Stamp(moment_.time);
     ++history.stirring_turns;
   }
-  if (mover.bulk_m >= kLeastBulkM) ++history.turns_apart;
+  ++history.turns_apart;
   history.tallest_m = std::max(history.tallest_m, mover.top_m);
   history.longest_m = std::max(history.longest_m, mover.area_m.sizes().maxCoeff());
   history.was_upright |= mover.top_m > kUprightM;
   // What comes straight on hides the places that it has left.
   history.is_proven |= history.stirring_turns > kTurnsOfHabit &&
                        history.first_area_m.exteriorDistance(mover.area_m) > kTouchingM;
+  // A vehicle that stands has no error of its pose.
+  history.is_proven |= history.stirring_turns >= 2 && moment_.time - moment_.parked_since > std::chrono::seconds(1);
   history.has_emerged |= !mover.has_past && mover.stirs && mover.stands && ComesFromBelow(mover);
   if (history.has_emerged && history.stirring_turns >= kTurnsOfHabit &&
       (history.is_proven || mover.bulk_m >= kLeastBulkM)) {
@@ -324,7 +330,6 @@ void Movers::Follow(const MapMoment& moment, Stamp reviewed) {
     NoteOverhang(spots_, moment_, mark, now_[mark.mover - 1]);
   }
   for (Mover& mover : std::span(now_).first(seen_count_)) {
-    mover.history.sinking_turns = mover.sinks() ? mover.history.sinking_turns + 1 : 0;
     mover.history.overhung = mover.overhangs;
     mover.stirs = false;  // From now on it gathers the traces of the coming turn.
   }

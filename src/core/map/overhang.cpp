@@ -35,8 +35,8 @@ float SunkenReach(const BlindSpots& spots, const Mark& mark, const Mover& mover)
 
 // A crawler's shins and hands do not show, at any time.
 bool MayCrawl(const Mover& mover) {
-  return mover.history.is_proven && mover.top_m > kLimbM && mover.top_m < kCrawlingM && (!mover.is_cut_off || mover.history.tallest_m < kCrawlingM) &&
-         mover.history.longest_m > mover.top_m;
+  return mover.history.is_proven && mover.top_m > kLimbM && mover.top_m < kCrawlingM &&
+         (!mover.is_cut_off || mover.history.tallest_m < kCrawlingM) && mover.history.longest_m > mover.top_m;
 }
 
 // A chain or a boom that stirs without going anywhere is rising.

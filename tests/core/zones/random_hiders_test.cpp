@@ -6,18 +6,18 @@
 namespace lookout {
 namespace {
 
-// Somebody comes to a random spot in the blind cone of a parked lidar, and is down there by the end. A wall
-// may stand close by, and another person may pass.
+// Somebody comes to a random spot in the blind cone. A wall may stand close by, and another person may pass.
+// With an odd seed the vehicle drives up meanwhile, and the zone counts from when it has stopped.
 class RandomHider {
  public:
-  explicit RandomHider(std::uint64_t seed) : dice_(seed, 0) {
+  explicit RandomHider(std::uint64_t seed) : dice_(seed, 0), drives_(seed % 2 == 1) {
     const float height_m = dice_.Uniform(0.5F, 1.2F);
-    bearing_rad_ = dice_.Uniform(0, kFullTurn<float>);
+    const float bearing_rad = drives_ ? dice_.Uniform(-1.2F, 1.2F) : dice_.Uniform(0, kFullTurn<float>);
     const double range_m = dice_.Uniform(0.9F, 0.9F + 2 * height_m);
-    spot_m_ = range_m * Way(bearing_rad_);
-    const float from_rad = bearing_rad_ + dice_.Uniform(-0.6F, 0.6F);
+    spot_m_ = range_m * Way(bearing_rad);
+    const float from_rad = bearing_rad + dice_.Uniform(-0.6F, 0.6F);
     start_m_ = spot_m_ + (3.7 * height_m + 1.2 - range_m) * Way(from_rad);
-    trial_ = {.scene = {.sensor = LidarAt(height_m), .seed = seed}, .options = StartingClear()};
+    trial_ = {.scene = {.sensor = LidarAt(height_m), .seed = seed}, .options = drives_ ? StartingClear({}) : StartingClear()};
     for (int corner = 0; corner < 4; ++corner)
       trial_.zone.corners.emplace_back((spot_m_ + 0.3 * Way(corner * kFullTurn<double> / 4)).cast<float>());
     side_m_ = Way(from_rad + kFullTurn<double> / 4);
@@ -39,6 +39,14 @@ class RandomHider {
     return Run(person, arrives_s_ - dice_.Uniform(0, 1));
   }
 
+ // Nobody stays, so from the time that they are out of the cone again the zone should be clear.
+  ZoneHistory WalksOn() {
+    SceneObject person = Comes(Posture::kStanding, dice_.Uniform(1, 1.5F), dice_.Uniform(1.4F, 1.95F));
+    person.motion.path.back().wait_s = dice_.Uniform(0, 1);
+    person.motion.path.push_back(person.motion.path.front());
+    return Run(person, arrives_s_ + dice_.Uniform(-1, 1)).After(arrives_s_ + 3.5);
+  }
+
  private:
   static Eigen::Vector2d Way(double angle_rad) { return {std::cos(angle_rad), std::sin(angle_rad)}; }
 
@@ -53,8 +61,14 @@ class RandomHider {
 
   ZoneHistory Run(const SceneObject& person, double passes_s) {
     constexpr double kPassingMps = 1.3;
-    if (dice_.Uniform() < 0.5F) {
-      const Eigen::Vector2d beside_m = spot_m_ + dice_.Uniform(0.7F, 1.3F) * side_m_;
+    constexpr double kVehicleRadiusM = 0.6;
+    const Eigen::Vector2d beside_m = spot_m_ + dice_.Uniform(0.7F, 1.3F) * side_m_;
+    const double stops_s = arrives_s_ + (drives_ ? dice_.Uniform(0, 2) : 0);
+    const double speed_mps = drives_ ? dice_.Uniform(0.3F, 1) : 0;
+    const Eigen::Vector2d depot_m(-speed_mps * stops_s, 0);
+    const double gap_m = beside_m.dot(side_m_);
+    const double first_gap_m = (beside_m - depot_m).dot(side_m_);
+    if (dice_.Uniform() < 0.6F && gap_m * first_gap_m > 0 && std::min(std::abs(gap_m), std::abs(first_gap_m)) > kVehicleRadiusM) {
       const Eigen::Vector2d along = Eigen::Vector2d(side_m_.y(), -side_m_.x()) * (dice_.Uniform() < 0.5F ? 1 : -1);
       const Eigen::Vector2d from_m = beside_m - kPassingMps * passes_s * along;
       trial_.scene.objects.push_back({.shape = Shape::kPerson,
@@ -63,13 +77,17 @@ class RandomHider {
                                                  .vx_mps = kPassingMps * along.x(),
                                                  .vy_mps = kPassingMps * along.y()}});
     }
+    if (drives_) {
+      trial_.scene.vehicle.motion = {.path = {{depot_m.x(), 0}, {0, 0}}, .speed_mps = speed_mps};
+      std::ranges::copy(OpenYard(), std::back_inserter(trial_.scene.objects));
+    }
     trial_.hazard = {person};
     trial_.seconds = std::max(arrives_s_, passes_s) + 4;
-    return trial_.Run().After(arrives_s_);
+    return trial_.Run().After(stops_s);
   }
 
   Dice dice_;
-  float bearing_rad_ = 0;
+  bool drives_;
   Eigen::Vector2d spot_m_;
   Eigen::Vector2d start_m_;
   Eigen::Vector2d side_m_;  // Across their way.
@@ -88,6 +106,12 @@ TEST(RandomHiders, WhoeverFallsInTheBlindConeShutsTheZone) {
 TEST(RandomHiders, WhoeverCrawlsIntoTheBlindConeShutsTheZone) {
   for (std::uint64_t seed = 1; seed <= kHiderSeeds; ++seed) {
     EXPECT_TRUE(IsNeverClear(RandomHider(seed).Crawls())) << "seed " << seed;
+  }
+}
+
+TEST(RandomHiders, WhoeverWalksOutAgainLeavesTheZoneClear) {
+  for (std::uint64_t seed = 1; seed <= kHiderSeeds; ++seed) {
+    EXPECT_TRUE(IsMostlyClear(RandomHider(seed).WalksOn())) << "seed " << seed;
   }
 }
 
