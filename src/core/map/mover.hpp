@@ -12,6 +12,8 @@ namespace lookout {
 constexpr float kUprightM = 0.75F;
 constexpr float kLyingM = 0.9F * kLyingHeightCm / 100;
 
+constexpr float kTallestM = 2;
+
 constexpr int kTurnsOfHabit = 3;
 
 // What a mover hands on to the next turn's.
@@ -21,8 +23,10 @@ struct MoverHistory {
   float tallest_m = 0;
   float longest_m = 0;
   int stirring_turns = 0;
-  int turns_apart = 0;    // In a row, in which it was a body of its own.
-  int turns_as_pair = 0;  // For which it may still be two bodies that touch.
+  int turns_apart = 0;      // In a row, in which it was a body of its own.
+  int turns_as_pair = 0;    // For which it may still be two bodies that touch.
+  int turns_with_body = 0;  // For which it still counts as more than a speck.
+  int sinking_turns = 0;  // In a row.
   bool overhung = false;
   bool is_proven = false;  // No error of the pose explains it.
   bool was_upright = false;

@@ -13,6 +13,8 @@ constexpr std::size_t kMostMovers = 1024;
 constexpr std::size_t kMostHeirs = 16;
 constexpr std::size_t kMostTraces = 8192;
 
+constexpr int kTurnsWithBody = 10;
+
 // What has not stirred for so long is taken to stay where it is.
 constexpr std::int32_t kAtRestMs = 3000;
 
@@ -116,6 +118,7 @@ void Movers::TakeTraces() {
     mover.stirs = mover.has_past = true;
     if (!trace.is_proof) continue;
     mover.history.is_proven = true;
+    mover.history.turns_with_body = kTurnsWithBody;
     mover.history.was_upright |= trace.top_m > kUprightM;
     mover.history.tallest_m = std::max(mover.history.tallest_m, trace.top_m);
   }
@@ -166,9 +169,11 @@ void Movers::HandOn(Mover& before) {
     if (heirs.size() < kMostHeirs && before.area_m.exteriorDistance(mover.area_m) <= reach_m && !IsAnothers(mover, before))
       heirs.push_back(&mover);
   }
-  // A heel is no body.
+  // A heel is no body, and the last that shows of somebody who walks into a shadow is often a foot.
   if (before.is_upright && before.sinks() && before.sunk_m.diagonal().norm() < kTouchingM) before.sunk_m.setEmpty();
-  const bool goes_down = before.history.was_upright || before.history.turns_apart >= kTurnsOfHabit;
+  const bool is_last_foot = before.history.sinking_turns == 1 && before.area_m.diagonal().norm() < kNextMarkM &&
+                            spots_.IsBesideShadow(before.nearest_m, kUprightM);
+  const bool goes_down = !is_last_foot && (before.history.was_upright || before.history.turns_apart >= kTurnsOfHabit);
   Mover* const owner = before.sinks() && !heirs.empty() ? WhoHas(before.sunk_m, reach_m) : nullptr;
   before.is_leaving = before.sinks() && goes_down && owner == nullptr;
   if (heirs.empty()) return;
@@ -197,6 +202,8 @@ void Movers::HandOn(Mover& before) {
   if (std::min(heir.history.turns_apart, before.history.turns_apart) >= kTurnsOfHabit)
     heir.history.turns_as_pair = kTurnsAsPair;
   heir.history.turns_apart = std::max(heir.history.turns_apart, before.history.turns_apart);
+  heir.history.turns_with_body = std::max(heir.history.turns_with_body, before.history.turns_with_body);
+  heir.history.sinking_turns = std::max(heir.history.sinking_turns, before.history.sinking_turns);
   heir.history.overhung |= before.history.overhung;
 }
 
@@ -223,7 +230,11 @@ bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
 }
 
 bool Movers::MayHide(const Mover& lost) {
-  return lost.history.is_proven && lost.history.tallest_m > kLyingM && (lost.is_leaving || (lost.stands && !lost.is_explained));
+  const MoverHistory& history = lost.history;
+  if (!history.is_proven || history.tallest_m <= kLyingM || history.turns_with_body == 0) return false;
+  // A wall, a hillside or a lorry has no room under the beams.
+  const bool fits = lost.area_m.diagonal().norm() < kTallestM + kLimbM;
+  return lost.is_leaving || (lost.stands && fits && !lost.is_explained);
 }
 
 // It is waited for until the beams have had two more looks.
@@ -233,7 +244,7 @@ void Movers::Lose(Mover& before) {
     before.nearest_m = before.sunk_m.center();
   }
   const float top_m = before.is_upright ? std::max(before.top_m, kUprightM) : before.top_m;
-  const bool was_sinking = before.sinks() || spots_.IsAtRim(before.nearest_m, top_m);
+  const bool was_sinking = before.sinks() || (spots_.IsAtRim(before.nearest_m, top_m) && before.history.longest_m < kTallestM);
   before.is_explained |=
       spots_.IsBesideShadow(before.nearest_m, top_m) || spots_.MayHaveMerged(before.nearest_m, was_sinking);
   const MapCell& cell = spots_.CellAt(before.area_m.center());
@@ -264,17 +275,22 @@ void Movers::Judge(Mover& mover) {
     ++history.stirring_turns;
   }
   ++history.turns_apart;
+  if (mover.bulk_m >= kLeastBulkM || mover.area_m.diagonal().norm() >= kNextMarkM) {
+    history.turns_with_body = kTurnsWithBody;
+  } else if (!history.overhung) {
+    history.turns_with_body = std::max(history.turns_with_body - 1, 0);
+  }
   history.tallest_m = std::max(history.tallest_m, mover.top_m);
   history.longest_m = std::max(history.longest_m, mover.area_m.sizes().maxCoeff());
   history.was_upright |= mover.top_m > kUprightM;
   // What comes straight on hides the places that it has left.
-  history.is_proven |= history.stirring_turns > kTurnsOfHabit &&
-                       history.first_area_m.exteriorDistance(mover.area_m) > kTouchingM;
+  const bool has_travelled = history.first_area_m.exteriorDistance(mover.area_m) > kTouchingM;
+  history.is_proven |= history.stirring_turns > kTurnsOfHabit && has_travelled;
   // A vehicle that stands has no error of its pose.
   history.is_proven |= history.stirring_turns >= 2 && moment_.time - moment_.parked_since > std::chrono::seconds(1);
   history.has_emerged |= !mover.has_past && mover.stirs && mover.stands && ComesFromBelow(mover);
   if (history.has_emerged && history.stirring_turns >= kTurnsOfHabit &&
-      (history.is_proven || mover.bulk_m >= kLeastBulkM)) {
+      ((history.is_proven && has_travelled) || mover.bulk_m >= kLeastBulkM)) {
     history.has_emerged = false;
     history.is_proven |= hidden_.BringOut(history.first_area_m.center(), mover.seen);
   }
@@ -331,6 +347,7 @@ void Movers::Follow(const MapMoment& moment, Stamp reviewed) {
   }
   for (Mover& mover : std::span(now_).first(seen_count_)) {
     mover.history.overhung = mover.overhangs;
+    mover.history.sinking_turns = mover.sinks() ? mover.history.sinking_turns + 1 : 0;
     mover.stirs = false;  // From now on it gathers the traces of the coming turn.
   }
   LetRest();

@@ -8,8 +8,6 @@ namespace {
 
 constexpr float kDownM = 0.5F;
 constexpr float kCrawlingM = 0.9F;
-constexpr float kTallestM = 2;
-
 // Zero unless the mover is going under the beams there.
 float SunkenReach(const BlindSpots& spots, const Mark& mark, const Mover& mover) {
   const MoverHistory& history = mover.history;
@@ -28,9 +26,12 @@ float SunkenReach(const BlindSpots& spots, const Mark& mark, const Mover& mover)
   if (history.tallest_m < kLyingM || !is_sinking || !spots.IsUnseenWithin(mark.place_m, kTouchingM) ||
       spots.IsBacked(mark, kLimbM, 0, history.is_proven))
     return 0;
-  // Whoever crawls straight up does not show their length.
-  return std::clamp(std::max(2 * history.tallest_m, history.longest_m) + kLimbM - shown_m, kStrideM,
-                    kOverhangM);
+  if (mover.top_m > kCrawlingM && mover.top_m > history.tallest_m - kLimbM)
+    return kStrideM;  // On their feet.
+  // Whoever crawls straight up does not show their length, but is no more slender than this.
+  constexpr float kLengthPerWidth = 6;
+  const float length_m = std::min(2 * history.tallest_m, kLengthPerWidth * history.longest_m);
+  return std::clamp(std::max(length_m, history.longest_m) + kLimbM - shown_m, kStrideM, kOverhangM);
 }
 
 // A crawler's shins and hands do not show, at any time.

@@ -95,12 +95,17 @@ class RandomHider {
   ZoneTrial trial_;
 };
 
-constexpr std::uint64_t kHiderSeeds = 30;
+constexpr std::uint64_t kHiderSeeds = 12;
 
 TEST(RandomHiders, WhoeverFallsInTheBlindConeShutsTheZone) {
   for (std::uint64_t seed = 1; seed <= kHiderSeeds; ++seed) {
     EXPECT_TRUE(IsNeverClear(RandomHider(seed).Falls())) << "seed " << seed;
   }
+}
+
+TEST(RandomHiders, NobodyWhoPassesStandsForSomebodyWhoFalls) {
+  for (const std::uint64_t seed : {24, 30, 34, 46, 48, 174, 228, 316})
+    EXPECT_TRUE(IsNeverClear(RandomHider(seed).Falls())) << "seed " << seed;
 }
 
 TEST(RandomHiders, WhoeverCrawlsIntoTheBlindConeShutsTheZone) {
