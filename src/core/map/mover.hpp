@@ -26,7 +26,7 @@ struct MoverHistory {
   int turns_apart = 0;      // In a row, in which it was a body of its own.
   int turns_as_pair = 0;    // For which it may still be two bodies that touch.
   int turns_with_body = 0;  // For which it still counts as more than a speck.
-  int sinking_turns = 0;  // In a row.
+  int sinking_turns = 0;    // In a row.
   bool overhung = false;
   bool is_proven = false;  // No error of the pose explains it.
   bool was_upright = false;

@@ -48,7 +48,8 @@ float Movers::WayUnwatched(Stamp then, int turns) const {
 bool Movers::IsAnchored(const Mark& mark, Stamp since, bool by_live_only) {
   return marks_.AnyNear(mark.place_m, kNextMarkM, [&](const Mark& other) {
     return !other.moves() && since - other.born >= 0 && other.disproofs == 0 && !other.is_doubtful() &&
-           !(moment_.IsYoung(other) && (other.has_come || moment_.WasParkedBefore(other))) && (!by_live_only || moment_.IsLive(other));
+           !(moment_.IsYoung(other) && (other.has_come || moment_.WasParkedBefore(other))) &&
+           (!by_live_only || moment_.IsLive(other));
   });
 }
 
@@ -132,8 +133,9 @@ void Movers::NoteSunkenParts() {
     if (!mark.is_used || !mark.moves() || mark.is_gathered || mark.is_lone) continue;
     Mover& before = before_[mark.mover - 1];
     const float top_m = std::min(mark.last_top_m, mark.top_m) - mark.floor_m;
-    if (before.history.turns_as_pair > 0 && before.area_m.diagonal().norm() > kWidestWalkerM && before.seen - mark.hit <= moment_.live_ms() &&
-        spots_.IsAtRim(mark.place_m, top_m) && !spots_.IsBesideShadow(mark.place_m, top_m) &&
+    if (before.history.turns_as_pair > 0 && before.area_m.diagonal().norm() > kWidestWalkerM &&
+        before.seen - mark.hit <= moment_.live_ms() && spots_.IsAtRim(mark.place_m, top_m) &&
+        !spots_.IsBesideShadow(mark.place_m, top_m) &&
         !marks_.AnyNear(mark.place_m, kLimbM, [](const Mark& other) { return other.is_gathered; }))
       before.sunk_m.extend(mark.place_m);
   }
@@ -145,7 +147,8 @@ Mover* Movers::WhoHas(const Eigen::AlignedBox2f& sunk_m, float reach_m) {
   float nearest_m = reach_m;
   marks_.ForEachNear(sunk_m.center(), sunk_m.diagonal().norm() / 2 + reach_m, [&](const Mark& mark) {
     const float gap_m = sunk_m.exteriorDistance(mark.place_m);
-    if (!mark.is_gathered || gap_m > nearest_m || (now_[mark.mover - 1].is_upright && gap_m > kNextMarkM)) return;
+    if (!mark.is_gathered || gap_m > nearest_m || (now_[mark.mover - 1].is_upright && gap_m > kNextMarkM))
+      return;
     owner = &now_[mark.mover - 1];
     nearest_m = gap_m;
   });
@@ -155,7 +158,8 @@ Mover* Movers::WhoHas(const Eigen::AlignedBox2f& sunk_m, float reach_m) {
 // Two bodies become one only by touching, and not even so once one of them is down.
 bool Movers::IsAnothers(const Mover& mover, const Mover& before) const {
   const auto way_m = [&](const Mover& from) { return (mover.area_m.center() - from.area_m.center()).norm(); };
-  const bool is_apart = before.history.turns_apart >= kTurnsOfHabit && before.area_m.exteriorDistance(mover.area_m) > kNextMarkM;
+  const bool is_apart = before.history.turns_apart >= kTurnsOfHabit &&
+                        before.area_m.exteriorDistance(mover.area_m) > kNextMarkM;
   return (is_apart || before.is_leaving) && std::ranges::any_of(before_, [&](const Mover& other) {
            return other.history.turns_apart >= kTurnsOfHabit && way_m(other) < way_m(before);
          });
@@ -166,14 +170,18 @@ void Movers::HandOn(Mover& before) {
   const float reach_m = kStrideM + WayUnwatched(before.seen, 2);
   boost::container::static_vector<Mover*, kMostHeirs> heirs;
   for (Mover& mover : now_) {
-    if (heirs.size() < kMostHeirs && before.area_m.exteriorDistance(mover.area_m) <= reach_m && !IsAnothers(mover, before))
+    if (heirs.size() < kMostHeirs && before.area_m.exteriorDistance(mover.area_m) <= reach_m &&
+        !IsAnothers(mover, before))
       heirs.push_back(&mover);
   }
   // A heel is no body, and the last that shows of somebody who walks into a shadow is often a foot.
-  if (before.is_upright && before.sinks() && before.sunk_m.diagonal().norm() < kTouchingM) before.sunk_m.setEmpty();
-  const bool is_last_foot = before.history.sinking_turns == 1 && before.area_m.diagonal().norm() < kNextMarkM &&
+  if (before.is_upright && before.sinks() && before.sunk_m.diagonal().norm() < kTouchingM)
+    before.sunk_m.setEmpty();
+  const bool is_last_foot = before.history.sinking_turns == 1 &&
+                            before.area_m.diagonal().norm() < kNextMarkM &&
                             spots_.IsBesideShadow(before.nearest_m, kUprightM);
-  const bool goes_down = !is_last_foot && (before.history.was_upright || before.history.turns_apart >= kTurnsOfHabit);
+  const bool goes_down =
+      !is_last_foot && (before.history.was_upright || before.history.turns_apart >= kTurnsOfHabit);
   Mover* const owner = before.sinks() && !heirs.empty() ? WhoHas(before.sunk_m, reach_m) : nullptr;
   before.is_leaving = before.sinks() && goes_down && owner == nullptr;
   if (heirs.empty()) return;
@@ -183,7 +191,8 @@ void Movers::HandOn(Mover& before) {
   });
   // While somebody is still on their feet, what they leave behind has not fallen.
   MoverHistory lesser = before.history;
-  if (before.is_upright && before.history.turns_as_pair == 0 && std::ranges::any_of(heirs, [&](const Mover* mover) {
+  if (before.is_upright && before.history.turns_as_pair == 0 &&
+      std::ranges::any_of(heirs, [&](const Mover* mover) {
         return mover->is_upright && before.area_m.exteriorDistance(mover->area_m) <= kNextMarkM;
       })) {
     lesser.was_upright = false;
@@ -192,8 +201,10 @@ void Movers::HandOn(Mover& before) {
   for (Mover* const mover : heirs) {
     mover->has_past = true;
     const bool has_parted = before.history.turns_as_pair > 0 && before.area_m.intersects(mover->area_m);
-    if (mover->stirs || mover == &heir || has_parted) mover->history.Join(mover->is_upright ? before.history : lesser);
-    if (has_parted && mover != &heir && mover->is_upright) mover->history.turns_apart = before.history.turns_apart;
+    if (mover->stirs || mover == &heir || has_parted)
+      mover->history.Join(mover->is_upright ? before.history : lesser);
+    if (has_parted && mover != &heir && mover->is_upright)
+      mover->history.turns_apart = before.history.turns_apart;
   }
   if (before.stirs) heir.history.stirred = Stamp(moment_.time);
   if (before.is_leaving) return;
@@ -220,7 +231,8 @@ bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
   // What stood well above the lowest beam has more likely walked on than sunk under it.
   const float way_m = WayUnwatched(mark.hit, spots_.IsAtRim(mark.place_m, top_m) ? mark.misses + 1 : 0);
   const auto is_heir = [&](const Mark& other) {
-    return other.moves() || ((way_m > 0 || moment.WasParkedBefore(other)) && other.born - mark.hit > 0 && other.thickness_m() >= kLeastBulkM);
+    return other.moves() || ((way_m > 0 || moment.WasParkedBefore(other)) && other.born - mark.hit > 0 &&
+                             other.thickness_m() >= kLeastBulkM);
   };
   if (marks_.AnyNear(mark.place_m, kStrideM + way_m, is_heir) || spots_.IsBesideShadow(mark.place_m, top_m) ||
       spots_.MayHaveMerged(mark.place_m, mark.shown_m < kTouchingM && spots_.IsAtRim(mark.place_m, top_m)))
@@ -244,7 +256,8 @@ void Movers::Lose(Mover& before) {
     before.nearest_m = before.sunk_m.center();
   }
   const float top_m = before.is_upright ? std::max(before.top_m, kUprightM) : before.top_m;
-  const bool was_sinking = before.sinks() || (spots_.IsAtRim(before.nearest_m, top_m) && before.history.longest_m < kTallestM);
+  const bool was_sinking =
+      before.sinks() || (spots_.IsAtRim(before.nearest_m, top_m) && before.history.longest_m < kTallestM);
   before.is_explained |=
       spots_.IsBesideShadow(before.nearest_m, top_m) || spots_.MayHaveMerged(before.nearest_m, was_sinking);
   const MapCell& cell = spots_.CellAt(before.area_m.center());
@@ -261,7 +274,8 @@ void Movers::Lose(Mover& before) {
 
 // As opposed to from behind something, or from somebody who was standing there.
 bool Movers::ComesFromBelow(const Mover& mover) const {
-  return spots_.IsAtRim(mover.nearest_m, mover.top_m, kLimbM) && !spots_.IsBesideShadow(mover.nearest_m, mover.top_m) &&
+  return spots_.IsAtRim(mover.nearest_m, mover.top_m, kLimbM) &&
+         !spots_.IsBesideShadow(mover.nearest_m, mover.top_m) &&
          !marks_.AnyNear(mover.nearest_m, kLimbM, [&](const Mark& mark) {
            return moment_.IsLive(mark) && mark.last_top_m - mark.floor_m > mover.top_m + kLimbM &&
                   !mark.is_gathered;
@@ -287,7 +301,8 @@ void Movers::Judge(Mover& mover) {
   const bool has_travelled = history.first_area_m.exteriorDistance(mover.area_m) > kTouchingM;
   history.is_proven |= history.stirring_turns > kTurnsOfHabit && has_travelled;
   // A vehicle that stands has no error of its pose.
-  history.is_proven |= history.stirring_turns >= 2 && moment_.time - moment_.parked_since > std::chrono::seconds(1);
+  history.is_proven |=
+      history.stirring_turns >= 2 && moment_.time - moment_.parked_since > std::chrono::seconds(1);
   history.has_emerged |= !mover.has_past && mover.stirs && mover.stands && ComesFromBelow(mover);
   if (history.has_emerged && history.stirring_turns >= kTurnsOfHabit &&
       ((history.is_proven && has_travelled) || mover.bulk_m >= kLeastBulkM)) {

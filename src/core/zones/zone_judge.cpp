@@ -146,11 +146,11 @@ class Inquiry {
     });
     // A zone may be so narrow that it holds no cell's middle.
     for (const Eigen::Vector2f& corner_m : corners_) {
-      const auto doubt =
-          DoubtAt(cells.IndexOf(moment_.IntoMap() * corner_m));
+      const auto doubt = DoubtAt(cells.IndexOf(moment_.IntoMap() * corner_m));
       if (doubt && bounds_.sizes().minCoeff() < 2 * cells.cell_m() && !IsFilledByBody(corner_m))
         Note(*doubt, corner_m);
-      if (cells.At(moment_.IntoMap() * corner_m).lowest_cm > 100 * map_.moment().step_m) under_beams_.extend(corner_m);
+      if (cells.At(moment_.IntoMap() * corner_m).lowest_cm > 100 * map_.moment().step_m)
+        under_beams_.extend(corner_m);
     }
   }
 
@@ -174,7 +174,8 @@ class Inquiry {
  private:
   [[nodiscard]] std::optional<CauseKind> DoubtAt(const Eigen::Vector2i& index) const {
     const auto doubt = DoubtOf(map_, index, zone_.top_to_see_m(), moment_.time);
-    const bool is_over_beams = zone_.bottom_m > 0 && !map_.HasSeenUpTo(map_.cells().MiddleOf(index), zone_.bottom_m);
+    const bool is_over_beams =
+        zone_.bottom_m > 0 && !map_.HasSeenUpTo(map_.cells().MiddleOf(index), zone_.bottom_m);
     return !doubt && is_over_beams ? CauseKind::kNeverSeen : doubt;
   }
 

@@ -17,7 +17,8 @@ class RandomHider {
     spot_m_ = range_m * Way(bearing_rad);
     const float from_rad = bearing_rad + dice_.Uniform(-0.6F, 0.6F);
     start_m_ = spot_m_ + (3.7 * height_m + 1.2 - range_m) * Way(from_rad);
-    trial_ = {.scene = {.sensor = LidarAt(height_m), .seed = seed}, .options = drives_ ? StartingClear({}) : StartingClear()};
+    trial_ = {.scene = {.sensor = LidarAt(height_m), .seed = seed},
+              .options = drives_ ? StartingClear({}) : StartingClear()};
     for (int corner = 0; corner < 4; ++corner)
       trial_.zone.corners.emplace_back((spot_m_ + 0.3 * Way(corner * kFullTurn<double> / 4)).cast<float>());
     side_m_ = Way(from_rad + kFullTurn<double> / 4);
@@ -35,11 +36,12 @@ class RandomHider {
   }
 
   ZoneHistory Crawls() {
-    const SceneObject person = Comes(Posture::kCrawling, dice_.Uniform(0.4F, 0.9F), dice_.Uniform(0.8F, 1.9F));
+    const SceneObject person =
+        Comes(Posture::kCrawling, dice_.Uniform(0.4F, 0.9F), dice_.Uniform(0.8F, 1.9F));
     return Run(person, arrives_s_ - dice_.Uniform(0, 1));
   }
 
- // Nobody stays, so from the time that they are out of the cone again the zone should be clear.
+  // Nobody stays, so from the time that they are out of the cone again the zone should be clear.
   ZoneHistory WalksOn() {
     SceneObject person = Comes(Posture::kStanding, dice_.Uniform(1, 1.5F), dice_.Uniform(1.4F, 1.95F));
     person.motion.path.back().wait_s = dice_.Uniform(0, 1);
@@ -54,7 +56,8 @@ class RandomHider {
     constexpr double kWaitS = 0.6;
     arrives_s_ = kWaitS + (spot_m_ - start_m_).norm() / speed_mps;
     return {.shape = Shape::kPerson,
-            .motion = {.path = {{start_m_.x(), start_m_.y(), kWaitS}, {spot_m_.x(), spot_m_.y()}}, .speed_mps = speed_mps},
+            .motion = {.path = {{start_m_.x(), start_m_.y(), kWaitS}, {spot_m_.x(), spot_m_.y()}},
+                       .speed_mps = speed_mps},
             .height_m = height_m,
             .posture = posture};
   }
@@ -68,8 +71,10 @@ class RandomHider {
     const Eigen::Vector2d depot_m(-speed_mps * stops_s, 0);
     const double gap_m = beside_m.dot(side_m_);
     const double first_gap_m = (beside_m - depot_m).dot(side_m_);
-    if (dice_.Uniform() < 0.6F && gap_m * first_gap_m > 0 && std::min(std::abs(gap_m), std::abs(first_gap_m)) > kVehicleRadiusM) {
-      const Eigen::Vector2d along = Eigen::Vector2d(side_m_.y(), -side_m_.x()) * (dice_.Uniform() < 0.5F ? 1 : -1);
+    if (dice_.Uniform() < 0.6F && gap_m * first_gap_m > 0 &&
+        std::min(std::abs(gap_m), std::abs(first_gap_m)) > kVehicleRadiusM) {
+      const Eigen::Vector2d along =
+          Eigen::Vector2d(side_m_.y(), -side_m_.x()) * (dice_.Uniform() < 0.5F ? 1 : -1);
       const Eigen::Vector2d from_m = beside_m - kPassingMps * passes_s * along;
       trial_.scene.objects.push_back({.shape = Shape::kPerson,
                                       .motion = {.x_m = from_m.x(),
