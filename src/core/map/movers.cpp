@@ -47,7 +47,10 @@ float Movers::WayUnwatched(Stamp then, int turns) const {
 // Whether it is only more of a surface that was there before.
 bool Movers::IsAnchored(const Mark& mark, Stamp since, bool by_live_only) {
   return marks_.AnyNear(mark.place_m, kNextMarkM, [&](const Mark& other) {
-    return !other.moves() && since - other.born >= 0 && other.disproofs == 0 && !other.is_doubtful() &&
+    // What is low and has not been there for long may be the rest of somebody who crawls.
+    const bool may_crawl = other.top_m - other.floor_m < kUprightM && moment_.MsSince(other.born) < kAtRestMs;
+    return !other.moves() && !may_crawl && since - other.born >= 0 && other.disproofs == 0 &&
+           !other.is_doubtful() &&
            !(moment_.IsYoung(other) && (other.has_come || moment_.WasParkedBefore(other))) &&
            (!by_live_only || moment_.IsLive(other));
   });

@@ -109,7 +109,7 @@ TEST(RandomHiders, WhoeverFallsInTheBlindConeShutsTheZone) {
 }
 
 TEST(RandomHiders, NobodyWhoPassesStandsForSomebodyWhoFalls) {
-  for (const std::uint64_t seed : {24, 30, 34, 46, 48, 174, 228, 316})
+  for (const std::uint64_t seed : {24, 30, 34, 46, 48, 174, 228, 316, 2056})
     EXPECT_TRUE(IsNeverClear(RandomHider(seed).Falls())) << "seed " << seed;
 }
 
@@ -117,6 +117,11 @@ TEST(RandomHiders, WhoeverCrawlsIntoTheBlindConeShutsTheZone) {
   for (std::uint64_t seed = 1; seed <= kHiderSeeds; ++seed) {
     EXPECT_TRUE(IsNeverClear(RandomHider(seed).Crawls())) << "seed " << seed;
   }
+}
+
+TEST(RandomHiders, ToddlerWhoCreepsTowardsADrivingVehicleIsNotLeftWhereTheBeamsLostThem) {
+  for (const std::uint64_t seed : {2013, 2097})
+    EXPECT_TRUE(IsNeverClear(RandomHider(seed).Crawls())) << "seed " << seed;
 }
 
 TEST(RandomHiders, WhoeverWalksOutAgainLeavesTheZoneClear) {
