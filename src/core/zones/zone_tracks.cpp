@@ -194,7 +194,9 @@ void RememberedTracks::Update(const WorldMap& map, const Moment& moment, const Z
   };
   std::erase_if(kept_, [&](const Kept& kept) {
     const TrackReport track = as_seen_now(kept);
-    return !is_near(track) || !IsHiddenAt(map, moment, track);
+    const auto again = std::ranges::find(tracks, track.id, &TrackReport::id);
+    const bool is_seen_again = again != tracks.end() && again->unseen < moment.time - kept.time;
+    return is_seen_again || !is_near(track) || !IsHiddenAt(map, moment, track);
   });
   for (const TrackReport& track : tracks) {
     if (track.unseen <= map.moment().turn_period * 5 / 4 || track.carried ||
