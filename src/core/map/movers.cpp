@@ -180,9 +180,9 @@ void Movers::HandOn(Mover& before) {
   // A heel is no body, and the last that shows of somebody who walks into a shadow is often a foot.
   if (before.is_upright && before.sinks() && before.sunk_m.diagonal().norm() < kTouchingM)
     before.sunk_m.setEmpty();
-  const bool is_last_foot = before.history.sinking_turns == 1 &&
-                            before.area_m.diagonal().norm() < kNextMarkM &&
-                            spots_.IsBesideShadow(before.nearest_m, kUprightM);
+  const bool is_last_foot = before.area_m.diagonal().norm() < kNextMarkM &&
+                            (before.is_cut_off || (before.history.sinking_turns == 1 &&
+                                                   spots_.IsBesideShadow(before.nearest_m, kUprightM)));
   const bool goes_down =
       !is_last_foot && (before.history.was_upright || before.history.turns_apart >= kTurnsOfHabit);
   Mover* const owner = before.sinks() && !heirs.empty() ? WhoHas(before.sunk_m, reach_m) : nullptr;
