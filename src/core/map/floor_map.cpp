@@ -302,8 +302,8 @@ void FloorMap::Tidy(const Eigen::Vector2f& vehicle_m, float pose_doubt_m) {
       --cell.floor_doubt;
     }
     if (cell.fault == FloorFault::kOutOfSight && IsOverlooked(fault.index, true)) cell.floor_doubt = 0;
-    if (fault.turns_on_trial > 0 && --fault.turns_on_trial == 0 && cell.fault < FloorFault::kStepUp)
-      TakeAsSound(cell);
+    if (fault.turns_on_trial == 1 && cell.fault < FloorFault::kStepUp) TakeAsSound(cell);
+    fault.turns_on_trial = std::max(fault.turns_on_trial - 1, 0);
     cell.blamed_turn = 0;
     if ((cells_.MiddleOf(fault.index) - vehicle_m).squaredNorm() > kept_m * kept_m) cell.floor_doubt = 0;
     cell.is_listed = cell.floor_doubt > 0;

@@ -168,30 +168,17 @@ bool Movers::IsAnothers(const Mover& mover, const Mover& before) const {
          });
 }
 
-// The nearest of those that stir is its heir. Any other that stirs may be a part that has come away.
-void Movers::HandOn(Mover& before) {
-  const float reach_m = kStrideM + WayUnwatched(before.seen, 2);
-  boost::container::static_vector<Mover*, kMostHeirs> heirs;
-  for (Mover& mover : now_) {
-    if (heirs.size() < kMostHeirs && before.area_m.exteriorDistance(mover.area_m) <= reach_m &&
-        !IsAnothers(mover, before))
-      heirs.push_back(&mover);
-  }
+bool Movers::GoesDown(Mover& before) const {
   // A heel is no body, and the last that shows of somebody who walks into a shadow is often a foot.
   if (before.is_upright && before.sinks() && before.sunk_m.diagonal().norm() < kTouchingM)
     before.sunk_m.setEmpty();
   const bool is_last_foot = before.area_m.diagonal().norm() < kNextMarkM &&
                             (before.is_cut_off || (before.history.sinking_turns == 1 &&
                                                    spots_.IsBesideShadow(before.nearest_m, kUprightM)));
-  const bool goes_down =
-      !is_last_foot && (before.history.was_upright || before.history.turns_apart >= kTurnsOfHabit);
-  Mover* const owner = before.sinks() && !heirs.empty() ? WhoHas(before.sunk_m, reach_m) : nullptr;
-  before.is_leaving = before.sinks() && goes_down && owner == nullptr;
-  if (heirs.empty()) return;
-  Mover& heir = **std::ranges::min_element(heirs, {}, [&](const Mover* mover) {
-    if (mover == owner && !mover->is_upright) return 0.0F;
-    return (mover->area_m.center() - before.area_m.center()).norm() + (mover->stirs ? 0 : kLimbM);
-  });
+  return !is_last_foot && (before.history.was_upright || before.history.turns_apart >= kTurnsOfHabit);
+}
+
+void Movers::ShareHistory(const Mover& before, std::span<Mover* const> heirs, const Mover& heir) {
   // While somebody is still on their feet, what they leave behind has not fallen.
   MoverHistory lesser = before.history;
   if (before.is_upright && before.history.turns_as_pair == 0 &&
@@ -209,6 +196,26 @@ void Movers::HandOn(Mover& before) {
     if (has_parted && mover != &heir && mover->is_upright)
       mover->history.turns_apart = before.history.turns_apart;
   }
+}
+
+// The nearest of those that stir is its heir. Any other that stirs may be a part that has come away.
+void Movers::HandOn(Mover& before) {
+  const float reach_m = kStrideM + WayUnwatched(before.seen, 2);
+  boost::container::static_vector<Mover*, kMostHeirs> heirs;
+  for (Mover& mover : now_) {
+    if (heirs.size() < kMostHeirs && before.area_m.exteriorDistance(mover.area_m) <= reach_m &&
+        !IsAnothers(mover, before))
+      heirs.push_back(&mover);
+  }
+  const bool goes_down = GoesDown(before);
+  Mover* const owner = before.sinks() && !heirs.empty() ? WhoHas(before.sunk_m, reach_m) : nullptr;
+  before.is_leaving = before.sinks() && goes_down && owner == nullptr;
+  if (heirs.empty()) return;
+  Mover& heir = **std::ranges::min_element(heirs, {}, [&](const Mover* mover) {
+    if (mover == owner && !mover->is_upright) return 0.0F;
+    return (mover->area_m.center() - before.area_m.center()).norm() + (mover->stirs ? 0 : kLimbM);
+  });
+  ShareHistory(before, {heirs.data(), heirs.size()}, heir);
   if (before.stirs) heir.history.stirred = Stamp(moment_.time);
   if (before.is_leaving) return;
   before.heir = static_cast<std::uint16_t>(&heir - now_.data() + 1);

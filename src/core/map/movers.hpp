@@ -53,6 +53,8 @@ class Movers {
   void NoteSunkenParts();
   Mover* WhoHas(const Eigen::AlignedBox2f& sunk_m, float reach_m);
   [[nodiscard]] bool IsAnothers(const Mover& mover, const Mover& before) const;
+  bool GoesDown(Mover& before) const;
+  static void ShareHistory(const Mover& before, std::span<Mover* const> heirs, const Mover& heir);
   void HandOn(Mover& before);
   static bool MayHide(const Mover& lost);
   void Lose(Mover& before);

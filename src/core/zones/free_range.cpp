@@ -52,6 +52,23 @@ void ShortenTo(const Eigen::Vector2f& place_m, RangeByDirection& squares_m2) {
   for (std::size_t i = Next(own); is_at_start_of(i); i = Next(i)) shorten(i);
 }
 
+void SpreadReach(std::span<std::uint8_t> reaches, PlannerGrid& grid) {
+  constexpr int kSide = PlannerGrid::kSide;
+  // Once from each end, a cell hands its reach on to the four neighbours that come after it.
+  for (const int way : {1, -1}) {
+    for (int i = 0, item = way > 0 ? 0 : kSide * kSide - 1; i < kSide * kSide; ++i, item += way) {
+      if (reaches[item] == 0) continue;
+      if (grid.states[item] == GridState::kFree) grid.states[item] = GridState::kUnknown;
+      for (const Eigen::Array2i& step : {Eigen::Array2i(1, 0), {-1, 1}, {0, 1}, {1, 1}}) {
+        const Eigen::Array2i at = Eigen::Array2i(item % kSide, item / kSide) + way * step;
+        if ((at < 0).any() || (at >= kSide).any()) continue;
+        std::uint8_t& reach = reaches[at.y() * kSide + at.x()];
+        reach = std::max<int>(reach, reaches[item] - 1 - step.abs().sum());
+      }
+    }
+  }
+}
+
 // Takes from the free cells those into which something may reach from outside: what overhangs, and what is
 // remembered by a doubtful pose.
 void DrawReach(const WorldMap& map, const Eigen::Vector2i& corner, PlannerGrid& grid) {
@@ -71,21 +88,8 @@ void DrawReach(const WorldMap& map, const Eigen::Vector2i& corner, PlannerGrid& 
                   map.moment().IsLive(mark) ? 0 : doubt.Since(mark.pose_doubt_m)));
   }
   for (const FloorMap::Fault& fault : map.faults()) note(fault.index, doubt.Since(fault.pose_doubt_m));
-  // Once from each end, a cell hands its reach on to the four neighbours that come after it.
-  for (const int way : {1, -1}) {
-    for (int i = 0, item = way > 0 ? 0 : kSide * kSide - 1; i < kSide * kSide; ++i, item += way) {
-      if (reaches[item] == 0) continue;
-      if (grid.states[item] == GridState::kFree) grid.states[item] = GridState::kUnknown;
-      for (const Eigen::Array2i& step : {Eigen::Array2i(1, 0), {-1, 1}, {0, 1}, {1, 1}}) {
-        const Eigen::Array2i at = Eigen::Array2i(item % kSide, item / kSide) + way * step;
-        if ((at < 0).any() || (at >= kSide).any()) continue;
-        std::uint8_t& reach = reaches[at.y() * kSide + at.x()];
-        reach = std::max<int>(reach, reaches[item] - 1 - step.abs().sum());
-      }
-    }
-  }
+  SpreadReach(reaches, grid);
 }
-
 }  // namespace
 
 FreeRanges FreeRangesOf(const WorldMap& map, const Moment& moment) {

@@ -151,10 +151,12 @@ class Vouching : public testing::Test {
              std::distance(std::filesystem::directory_iterator(recordings), {}) > 2;
     });
     daemon.program.Signal(SIGUSR1);
-    const std::filesystem::path black_box = daemon.program.LoggedAfter("the black box was written to ");
     daemon.Stop();
+    // On a slow machine, a fault at the start has left a black box too.
+    const std::set<std::filesystem::path> black_boxes(
+        std::filesystem::directory_iterator(state / "black-box"), {});
     const std::set<std::filesystem::path> rotated(std::filesystem::directory_iterator(recordings), {});
-    return {*std::next(rotated.begin()), black_box};
+    return {*std::next(rotated.begin()), *black_boxes.rbegin()};
   }
 
   static constexpr const char* kStartsClear = "vehicle.starts_clear=true";
