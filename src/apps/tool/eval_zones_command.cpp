@@ -39,7 +39,10 @@ std::string RepeatingCommand(const CLI::App& command) {
     for (const std::string& value : command.get_option(name)->results())
       words += fmt::format(" {} {}", name, ShellWord(value));
   }
-  return words + (command.count("--clear-air") > 0 ? " --clear-air" : "");
+  for (const std::string flag : {"--clear-air", "--no-hazards"}) {
+    if (command.count(flag) > 0) words += " " + flag;
+  }
+  return words;
 }
 
 Report ScoreZones(const EvalZonesArguments& arguments, const CLI::App& command, const Config& config) {
@@ -94,6 +97,8 @@ void AddEvalZonesCommand(CLI::App& eval) {
   for (const std::string_view name : CourseModelNames()) sensors.emplace(name, name);
   AddChoiceOption(command, "--sensor", course.sensor, "Only this lidar", sensors)->type_name("MODEL");
   command.add_flag("--clear-air", course.has_clear_air, "No weather, and no dirt on the window");
+  command.add_flag("!--no-hazards", course.has_hazards,
+                   "Only ordinary traffic: nothing is set down in the way");
   AddNumberOption(command, "--packet-loss", arguments->loss_percent, "The per cent of packets that are lost",
                   0.0, 100.0);
   command.add_option("--record", arguments->trial.recording, "Writes the first method's run as a recording")

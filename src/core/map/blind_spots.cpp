@@ -7,17 +7,9 @@
 
 namespace lookout {
 
-// While the vehicle stands, the slices miss the same few cells in every turn.
 const MapCell& BlindSpots::CellAt(const Eigen::Vector2f& place_m) const {
-  const auto age_ms = [&](const MapCell* cell) {
-    return cell->cover == Cover::kUnswept ? INT32_MAX : moment_.MsSince(cell->looked);
-  };
-  const MapCell* freshest = &cells_.At(place_m);
-  if (age_ms(freshest) <= moment_.live_ms()) return *freshest;
-  cells_.ForEachIn(SquareAround(place_m, cells_.cell_m()), [&](const Eigen::Vector2i& index) {
-    if (age_ms(&cells_[index]) < age_ms(freshest)) freshest = &cells_[index];
-  });
-  return *freshest;
+  return cells_.LastLookAt(cells_.IndexOf(place_m),
+                           Stamp(moment_.time - std::chrono::milliseconds(moment_.live_ms())));
 }
 
 bool BlindSpots::IsUnseenWithin(const Eigen::Vector2f& place_m, float reach_m) const {

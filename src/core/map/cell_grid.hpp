@@ -58,6 +58,9 @@ struct MapCell {
     const float level = z_m / kLevelM + kAboveZero;
     return std::max<std::uint8_t>(static_cast<std::int64_t>(level), 1);
   }
+  [[nodiscard]] float LevelOver(const MapCell& other) const {
+    return kLevelM * static_cast<float>(static_cast<std::int8_t>(floor_level - other.floor_level));
+  }
   // For heights within two metres of the floor.
   [[nodiscard]] float OverFloor(float z_m) const {
     return kLevelM * static_cast<float>(static_cast<std::int8_t>(LevelOf(z_m) - floor_level));
@@ -99,6 +102,22 @@ class CellGrid {
   const MapCell& operator[](const Eigen::Vector2i& index) const { return cells_[Offset(index)]; }
   MapCell& At(const Eigen::Vector2f& place_m) { return (*this)[IndexOf(place_m)]; }
   [[nodiscard]] const MapCell& At(const Eigen::Vector2f& place_m) const { return (*this)[IndexOf(place_m)]; }
+
+  // Far out, the slices miss cells. One that was not looked at since then takes after its freshest neighbour.
+  [[nodiscard]] const MapCell& LastLookAt(const Eigen::Vector2i& index, Stamp then) const {
+    const auto lateness_ms = [&](const MapCell& cell) {
+      return cell.cover == Cover::kUnswept ? INT32_MIN : cell.looked - then;
+    };
+    const MapCell* freshest = &(*this)[index];
+    if (lateness_ms(*freshest) >= 0) return *freshest;
+    for (int y = -1; y <= 1; ++y) {
+      for (int x = -1; x <= 1; ++x) {
+        const MapCell& other = (*this)[index + Eigen::Vector2i(x, y)];
+        if (lateness_ms(other) > lateness_ms(*freshest)) freshest = &other;
+      }
+    }
+    return *freshest;
+  }
 
   // Calls `visit` with the index of each cell that the area touches.
   template <typename Visit>

@@ -103,10 +103,11 @@ class CellWalk {
 
 }  // namespace
 
-void NoteClearance(const RaySlice& slice, const FloorProfile& floor, float from_m, float to_m, float veil_m,
-                   Stamp vouched, CellGrid& cells) {
-  CellWalk walk(slice, floor, from_m, vouched, cells);
-  bool is_dark = false;  // Above a ray that went dark, silence proves nothing.
+void NoteClearance(const RaySlice& slice, const FloorProfile& floor, const SliceSight& sight, Stamp vouched,
+                   CellGrid& cells) {
+  const float to_m = sight.to_m;
+  CellWalk walk(slice, floor, sight.from_m, vouched, cells);
+  bool is_dark = sight.is_dark;  // So is all above a ray that went dark.
   bool looks_down = false;
   for (std::size_t row = 0; row < slice.rays.size() && walk.at_m() < to_m; ++row) {
     const Fate fate = floor.fates[row];
@@ -119,10 +120,10 @@ void NoteClearance(const RaySlice& slice, const FloorProfile& floor, float from_
       walk.NoteLost(floor.ends_m[row]);
       continue;
     }
-    walk.FollowRay(ray, std::min({floor.ends_m[row], to_m, veil_m}));
+    walk.FollowRay(ray, std::min({floor.ends_m[row], to_m, sight.veil_m}));
     if (fate == Fate::kSolid) walk.NoteStopped(ray, to_m);
   }
-  walk.Finish(to_m, veil_m);
+  walk.Finish(to_m, sight.veil_m);
 }
 
 }  // namespace lookout

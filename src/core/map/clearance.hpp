@@ -14,11 +14,18 @@ constexpr std::int32_t kLongestBlindnessMs = 2000;
 // Through a shadow that lasts so long, somebody may have crawled in.
 constexpr std::int32_t kLongestShadowMs = 20000;
 
+struct SliceSight {
+  float from_m;
+  float to_m;
+  float veil_m;  // Nothing beyond it is seen.
+  bool is_dark;  // No ray without an echo proves anything.
+};
+
 // Notes in each cell along a slice how low a ray passed over it. Space that was seen empty stays so while it
 // is watched, because whatever gets in is seen to leave the beams. Cells that were vouched for at
-// `vouched` count as looked at then. Nothing beyond `veil_m` is seen.
-void NoteClearance(const RaySlice& slice, const FloorProfile& floor, float from_m, float to_m, float veil_m,
-                   Stamp vouched, CellGrid& cells);
+// `vouched` count as looked at then.
+void NoteClearance(const RaySlice& slice, const FloorProfile& floor, const SliceSight& sight, Stamp vouched,
+                   CellGrid& cells);
 
 // Somebody has looked, or the vehicle itself is there.
 inline void TakeAsEmpty(MapCell& cell, Stamp now) {

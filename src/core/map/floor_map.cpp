@@ -12,6 +12,9 @@ constexpr float kWidestJudgedGapM = 2.5F;
 // An edge may lie this near to a ring that seems to be beside it.
 constexpr float kEdgeMarginM = 0.12F;
 
+// Along a flatter ray, the least error of attitude moves its landing far.
+constexpr float kLeastDescent = 0.1F;
+
 // Of a step. Between this and a whole one, the floor is neither cleared nor blamed.
 constexpr float kSmoothShare = 0.75F;
 
@@ -56,7 +59,7 @@ bool IsSilentAfter(const FloorProfile& floor, std::size_t sample) {
 void FloorMap::Clear(const Stretch& stretch, std::optional<float> z_m, float slope) {
   for (float at_m = stretch.from_m; at_m < stretch.to_m; at_m += cells_.cell_m()) {
     MapCell& cell = cells_.At(stretch.slice.Place(at_m));
-    cell.floor_doubt = std::max<std::int8_t>(cell.floor_doubt - 1, kSurelySound);
+    if (cell.floor_doubt > (z_m ? kSurelySound : kSeenPlane + 1)) --cell.floor_doubt;
     if (z_m) cell.floor_level = MapCell::LevelOf(*z_m + slope * at_m);
     if (cell.floor_doubt < 0) cell.fault = FloorFault::kNone;
   }
@@ -71,15 +74,17 @@ bool FloorMap::IsOverlooked(const Eigen::Vector2i& index, bool needs_levels) con
     }
     return nullptr;
   };
-  return std::ranges::any_of(
-      std::array{Eigen::Vector2i(1, 0), Eigen::Vector2i(0, 1)}, [&](const Eigen::Vector2i& way) {
-        const MapCell* const one = next_sound(way);
-        const MapCell* const other = one == nullptr ? nullptr : next_sound(-way);
-        if (other == nullptr) return false;
-        if (one->floor_level == 0 || other->floor_level == 0) return !needs_levels;
-        const int levels = std::abs(static_cast<std::int8_t>(one->floor_level - other->floor_level));
-        return MapCell::kLevelM * static_cast<float>(levels) < kSmoothShare * step_m_;
-      });
+  return std::ranges::any_of(std::array{Eigen::Vector2i(1, 0), Eigen::Vector2i(0, 1)},
+                             [&](const Eigen::Vector2i& way) {
+                               const MapCell* const one = next_sound(way);
+                               const MapCell* const other = one == nullptr ? nullptr : next_sound(-way);
+                               if (other == nullptr) return false;
+                               // One cell is too little for the shadow of any drop that the rings do not show
+                               // by themselves.
+                               if (one == &cells_[index + way] && other == &cells_[index - way]) return true;
+                               if (one->floor_level == 0 || other->floor_level == 0) return !needs_levels;
+                               return std::abs(one->LevelOver(*other)) < kSmoothShare * step_m_;
+                             });
 }
 
 void FloorMap::Blame(const Eigen::Vector2i& index, FloorFault fault) {
@@ -111,18 +116,19 @@ void FloorMap::ForEachIn(const Stretch& stretch, auto visit) {
     visit(cells_.IndexOf(stretch.slice.Place(at_m)));
 }
 
-// A ramp would have to fit into the cells that were never seen to carry, and make the rise that the others
-// lack.
+// A ramp would have to fit into the cells whose slope was never seen, and make the rise that the others lack.
 FloorMap::Unseen FloorMap::UnseenOf(const Stretch& gap, float rise_m) {
   Unseen unseen{gap.to_m - gap.from_m, rise_m};
   const MapCell* last = nullptr;
-  ForEachIn({gap.slice, gap.from_m, std::min(gap.to_m, reach_m_)}, [&](const Eigen::Vector2i& index) {
+  float run_m = 0;
+  ForEachIn(WithinReach(gap.slice, gap.from_m, gap.to_m), [&](const Eigen::Vector2i& index) {
     const MapCell& cell = cells_[index];
-    const bool is_known = cell.floor_doubt < 0 && cell.floor_level != 0;
+    const bool is_known = cell.floor_doubt <= kSeenPlane && cell.floor_level != 0;
     if (is_known) unseen.length_m -= cells_.cell_m();
-    if (is_known && last != nullptr)
-      unseen.rise_m -= MapCell::kLevelM * static_cast<std::int8_t>(cell.floor_level - last->floor_level);
+    if (is_known && last != nullptr) unseen.rise_m -= cell.LevelOver(*last);
     last = is_known ? &cell : nullptr;
+    run_m = cell.floor_doubt < 0 ? 0 : run_m + cells_.cell_m();
+    unseen.longest_m = std::max(unseen.longest_m, run_m);
   });
   if (unseen.length_m < cells_.cell_m() / 2) return {gap.to_m - gap.from_m, rise_m};
   return unseen;
@@ -166,7 +172,6 @@ void FloorMap::BlameLikeliest(const Stretch& stretch, FloorFault fault) {
 // Most of it was judged while it was in sight. The rest is in doubt for as long as the levels differ.
 void FloorMap::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
   constexpr float kWheelSlopeDoubt = 0.02F;
-  constexpr float kLeastDescent = 0.1F;
   const Slopes slopes(floor);
   const float gap_m = slopes.Gap(0, 1);
   const float jump_m = slopes.Jump(0, 1);
@@ -191,22 +196,16 @@ void FloorMap::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
   });
 }
 
-// Beyond a crest the rings lie far apart, but the lowest passes over all of the floor on the way there.
-void FloorMap::FollowLowestRing(const RaySlice& slice, const FloorProfile::Sample& ring) {
-  constexpr float kLongestStrideM = 0.35F;
-  const MapCell& own = cells_.At(slice.Place(ring.range_m));
-  if (own.floor_doubt < 0 || (own.floor_doubt > 0 && own.fault >= FloorFault::kStepUp)) return;
-  const float z_m = slice.origin_m.z() + ring.z_m;
-  for (float back_m = cells_.cell_m(); back_m < kLongestStrideM; back_m += cells_.cell_m()) {
-    const MapCell& before = cells_.At(slice.Place(ring.range_m - back_m));
-    if (before.floor_doubt >= 0 || before.floor_level == 0) continue;
-    if (std::abs(before.OverFloor(z_m)) > kSmoothShare * step_m_ * kSmoothShare) return;
-    for (; back_m > cells_.cell_m() / 2; back_m -= cells_.cell_m()) {
-      MapCell& cell = cells_.At(slice.Place(ring.range_m - back_m + cells_.cell_m()));
-      cell.floor_doubt = -1;
-      cell.floor_level = MapCell::LevelOf(z_m);
-    }
-    return;
+// Beyond a crest the rings lie far apart, but each passes over all of the floor on the way there. An edge
+// that falls always casts a shadow, so none lies where a ray has landed.
+void FloorMap::NoteLandings(const RaySlice& slice, const FloorProfile& floor) {
+  for (const FloorProfile::Sample& ring : std::span(floor.samples.data(), floor.samples.size()).subspan(1)) {
+    if (ring.range_m > reach_m_ || -ring.z_m < kLeastDescent * ring.range_m) return;
+    MapCell& cell = cells_.At(slice.Place(ring.range_m));
+    if (cell.floor_doubt <= kSeenPlane || (cell.floor_doubt > 0 && cell.fault >= FloorFault::kStepUp))
+      continue;
+    TakeAsSound(cell);
+    cell.floor_level = MapCell::LevelOf(slice.origin_m.z() + ring.z_m);
   }
 }
 
@@ -227,7 +226,12 @@ void FloorMap::JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::
     return std::min(std::abs(jump_m), std::abs(part.rise_m)) <=
            std::max(kSteepestRamp * (part.length_m + cells_.cell_m()), kSmoothShare * step_m_);
   };
-  if (may_be_ramp(whole) && (!is_between_planes || may_be_ramp(UnseenOf(gap, whole.rise_m)))) {
+  // Where the shadow of a drop has no room, it is the remembered levels that are wrong.
+  const auto leaves_step = [&](const Unseen& part) {
+    const float steepest = -floor.samples[1].z_m / floor.samples[1].range_m;
+    return !may_be_ramp(part) && (jump_m > 0 || (part.longest_m + cells_.cell_m()) * steepest > step_m_);
+  };
+  if (may_be_ramp(whole) && !(is_between_planes && leaves_step(UnseenOf(gap, whole.rise_m)))) {
     // Rings that land farther out will have a better look before it gets under them.
     constexpr float kLastLookM = 1;
     const bool is_last_look = start.range_m < floor.samples[1].range_m + kLastLookM;
@@ -271,7 +275,7 @@ void FloorMap::Add(const RaySlice& slice, const FloorProfile& floor, float reach
   const auto& samples = floor.samples;
   const Slopes slopes(floor);
   ClearSmoothGaps(slice, floor);
-  if (samples.size() > 1 && samples[1].range_m < reach_m) FollowLowestRing(slice, samples[1]);
+  NoteLandings(slice, floor);
 
   for (std::size_t i = 0; i < samples.size() && samples[i].range_m < reach_m; ++i) {
     if (IsSilentAfter(floor, i)) {

@@ -46,6 +46,8 @@ class FloorMap {
  private:
   static constexpr std::size_t kMostFaults = 1 << 16;
   static constexpr std::int8_t kSurelySound = -3;
+  static constexpr std::int8_t kSeenPlane =
+      -2;  // Its level agrees with its neighbours', as they were taken together.
   static constexpr std::int8_t kSurelyFaulty = 3;
 
   struct Stretch {
@@ -57,6 +59,7 @@ class FloorMap {
   struct Unseen {
     float length_m;
     float rise_m;
+    float longest_m = 0;  // Of the pieces on which no ray has landed.
   };
 
   [[nodiscard]] Stretch WithinReach(const RaySlice& slice, float from_m, float to_m) const {
@@ -66,7 +69,7 @@ class FloorMap {
   // `z_m` is where the floor would be under the lidar.
   void Clear(const Stretch& stretch, std::optional<float> z_m, float slope);
   void JudgeBlindCone(const Stretch& cone, const FloorProfile& floor);
-  void FollowLowestRing(const RaySlice& slice, const FloorProfile::Sample& ring);
+  void NoteLandings(const RaySlice& slice, const FloorProfile& floor);
   void JudgeJump(const RaySlice& slice, const FloorProfile& floor, std::size_t from, std::size_t to);
   void ForEachIn(const Stretch& stretch, auto visit);
   Unseen UnseenOf(const Stretch& gap, float rise_m);

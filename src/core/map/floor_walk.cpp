@@ -18,9 +18,6 @@ constexpr float kFaceSlope = 0.5F;
 // A ray that grazes the floor by less often gives no echo on any floor.
 constexpr float kLeastAnsweringSlope = 0.1F;
 
-// So many echoes in a row show that the floor answers. Chance does not silence a ray in so many slices.
-constexpr int kSureEchoRun = 48;
-constexpr int kDarkSlices = 3;
 constexpr int kVoidSlices = 6;
 constexpr float kNarrowestVoidM = 0.4F;
 
@@ -46,10 +43,16 @@ float FloorProfile::HeightAt(float range_m) const {
 // Over the floor as it would be if it went on as it does.
 float FloorWalk::RiseOf(const ViewRay& ray) const { return ray.z_m() - profile_.HeightAt(ray.range_m); }
 
-std::size_t FloorWalk::AngleOf(const ViewRay& ray) const {
+std::size_t FloorWalk::AngleOf(const ViewRay& ray, float floor_slope) {
   constexpr float kSlopeStep = 0.035F;
   return static_cast<std::size_t>(
-      std::clamp((profile_.last_slope - ray.slope) / kSlopeStep, 0.0F, kAngleCount - 1.0F));
+      std::clamp((floor_slope - ray.slope) / kSlopeStep, 0.0F, kAngleCount - 1.0F));
+}
+
+// A glossy floor answers only steep rays, so an echo vouches for no flatter angle than it may have had.
+void FloorWalk::TakeAsAnswer(const ViewRay& ray) {
+  const float rising = RiseOf(ray) > step_m_ / 2 ? kSteepestRamp : 0;
+  habits_[AngleOf(ray, std::max(profile_.last_slope, rising))].Add(false);
 }
 
 // Other rings have passed over the gap before it, on the way here.
@@ -123,10 +126,10 @@ void FloorWalk::TakeSilence(std::size_t row, std::span<const ViewRay> onward) {
   if (closing < kLeastAnsweringSlope) return;
   // A pattern that wanders may have had no ray in one row.
   if (!has_fixed_rows_ && onward.size() > 1 && onward[1].has_echo()) return;
-  const std::size_t angle = AngleOf(ray);
-  echo_runs_[angle] = 0;
+  EchoHabit& habit = habits_[AngleOf(ray, std::min(profile_.last_slope, 0.0F))];  // A ramp may level out.
   const int run = ++silent_runs_[row];
-  if (!answers_[angle] || run < kDarkSlices) return;
+  if (habit.Explains(run)) return habit.Add(true);
+  if (!habit.answers()) return;
   profile_.fates[row] = Fate::kDark;
   // What stands before that place may be black down there, or too near for an echo.
   const ViewRay* const above = NextEcho(onward);
@@ -184,8 +187,7 @@ const FloorProfile& FloorWalk::Follow(int index, const RaySlice& slice, float li
           IsUnder(ray, NextEcho(rays.subspan(row + 1))) || (below != nullptr && IsUnder(*below, &ray));
       // Nor does it show that the floor answers, and neither does a wall's image in it.
       const bool is_sunk = RiseOf(ray) < -step_m_;
-      if (const std::size_t angle = AngleOf(ray); !is_foot && !is_sunk && ++echo_runs_[angle] >= kSureEchoRun)
-        answers_.set(angle);
+      if (!is_foot && !is_sunk) TakeAsAnswer(ray);
       if (!is_foot || is_sunk) TakeAsFloor(ray);
     }
     if (fate == Fate::kSolid && !lowest_solid_) lowest_solid_ = ray;

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <boost/container/static_vector.hpp>
 #include <cstdint>
 #include <optional>
 #include <span>
 
 #include "core/map/cell_grid.hpp"
+#include "core/map/echo_habit.hpp"
 #include "core/map/ray_view.hpp"
 
 namespace lookout {
@@ -51,7 +51,7 @@ class FloorWalk {
   const FloorProfile& Follow(int index, const RaySlice& slice, float lidar_height_m, float slope);
 
   // The vehicle is on a floor that was silent, so that is the kind to expect.
-  void ForgetEchoes() { answers_ = {}; }
+  void ForgetEchoes() { habits_ = {}; }
 
  private:
   static constexpr std::size_t kAngleCount = 16;
@@ -68,16 +68,16 @@ class FloorWalk {
                                                                   float gap_m) const;
   void TakeAsFloor(const ViewRay& ray);
   void TakeSilence(std::size_t row, std::span<const ViewRay> onward);
-  [[nodiscard]] std::size_t AngleOf(const ViewRay& ray) const;
+  void TakeAsAnswer(const ViewRay& ray);
+  static std::size_t AngleOf(const ViewRay& ray, float floor_slope);
   [[nodiscard]] float RiseOf(const ViewRay& ray) const;
 
   float step_m_;
   bool has_fixed_rows_;
   const CellGrid* cells_;
   FloorProfile profile_;
-  std::bitset<kAngleCount> answers_;          // By how steeply a ray meets the floor.
-  std::array<int, kAngleCount> echo_runs_{};  // Likewise: how many in a row have had an echo.
-  std::array<int, kMaxRows> silent_runs_{};   // By row: in how many slices in a row it had none.
+  std::array<EchoHabit, kAngleCount> habits_{};  // By how steeply a ray meets the floor.
+  std::array<int, kMaxRows> silent_runs_{};      // By row: in how many slices in a row it had none.
   std::array<Shade, kSliceCount> shades_{};
   std::optional<ViewRay> lowest_solid_;  // Of the slice at hand, since its last floor.
 };

@@ -46,11 +46,13 @@ void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time) {
   }
   const auto bit = static_cast<std::uint8_t>(1U << (thing - things_.begin()));
   const auto enter = [&](const Eigen::Vector2i& index) {
-    MapCell& cell = cells_[index];
-    if ((cell.hiders & bit) != 0 || cell.lowest_cm <= kLyingHeightCm || cell.cover == Cover::kUnswept ||
+    if ((cells_[index].hiders & bit) != 0) return;
+    const MapCell& cell = cells_.LastLookAt(index, time);
+    if (cell.lowest_cm <= kLyingHeightCm || cell.cover == Cover::kUnswept ||
         (cells_.MiddleOf(index) - place_m).norm() > kFarthestRoamM || open_.size() == kMostCells)
       return;
-    cell.hiders |= bit;
+    cells_[index].hiders |= bit;
+    if (cell.looked - time < -kLongestBlindnessMs) return;  // It is beyond the map's reach.
     // It cannot pass through what stands in sight.
     if (cell.cover != Cover::kShadow || cell.lowest_cm < MapCell::kAnyHeightCm) open_.push_back(index);
   };

@@ -141,12 +141,14 @@ RaySlice& RayView::Close(int index, const Eigen::Matrix3f& tilt, const Eigen::Ve
     std::ranges::reverse(std::span(returns_).first(count));
     std::ranges::reverse(std::span(is_single_).first(count));
   }
-  // Where rows lie close, the least error of attitude files a ray under the next.
+  // Where rows lie close, the least error of attitude files a ray under the next. Near by, so does the way
+  // from the lidar's middle to its lasers.
   constexpr float kMisfiledSlope = 0.03F;
-  float echo_slope = INFINITY;
+  constexpr float kLasersOffM = 0.05F;
+  float misfiled_above = INFINITY;
   for (ViewRay& ray : slice.rays | std::views::reverse) {
-    if (ray.has_echo()) echo_slope = ray.slope;
-    if (ray.is_silent() && echo_slope - ray.slope < kMisfiledSlope) ray = {};
+    if (ray.has_echo()) misfiled_above = ray.slope - std::max(kMisfiledSlope, kLasersOffM / ray.range_m);
+    if (ray.is_silent() && ray.slope > misfiled_above) ray = {};
   }
   DropGathered();
   return slice;

@@ -96,10 +96,14 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
     const float floor_m = floor.HeightAt(range_m);
     if (rays[first].z_m() - floor_m > moment.headroom_m) continue;
     float intensity = sighting.view.returns()[first].intensity;
-    while (row + 1 < rays.size() && floor.fates[row + 1] == Fate::kSolid &&
-           std::abs(rays[row + 1].range_m - range_m) < kFaceDepthM &&
-           rays[row + 1].z_m() - rays[row].z_m() < kFaceGapM)
-      intensity = std::max(intensity, sighting.view.returns()[++row].intensity);
+    for (const ViewRay* next = nullptr; (next = NextRay(slice, floor, row, 1)) != nullptr;) {
+      const auto next_row = static_cast<std::size_t>(next - rays.data());
+      if (floor.fates[next_row] != Fate::kSolid || std::abs(next->range_m - range_m) >= kFaceDepthM ||
+          next->z_m() - rays[row].z_m() >= kFaceGapM)
+        break;
+      row = next_row;
+      intensity = std::max(intensity, sighting.view.returns()[row].intensity);
+    }
 
     Mark mark{.place_m = place_of(first),
               .bottom_m = slice.origin_m.z() + rays[first].z_m(),
@@ -164,6 +168,17 @@ bool Solids::IsStray(const Mark& mark, const MapMoment& moment) const {
                          [&](const Mark& other) { return &other != &mark && !other.is_doubtful(); });
 }
 
+// An earlier look put a face into the next cell. That must not stay behind when the face goes.
+bool Solids::IsDouble(const Mark& mark, const MapMoment& moment) const {
+  constexpr float kMisplacedM = 0.1F;
+  return !mark.is_overhead && mark.overhang_cm == 0 &&
+         marks_.AnyNear(mark.place_m, kMisplacedM, [&](const Mark& other) {
+           return moment.IsLive(other) && !other.has_come && !other.is_doubtful() &&
+                  !moment.WasParkedBefore(other) && other.bottom_m < mark.bottom_m + kSameHeightM &&
+                  other.top_m > mark.top_m - kSameHeightM;
+         });
+}
+
 void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views,
                           const MapMoment& moment) {
   // One ring on a ramp was taken for a solid, until the floor was seen to be there.
@@ -180,7 +195,7 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   mark.misses = mark.misses < UINT8_MAX ? mark.misses + 1 : UINT8_MAX / 2 + 1;
   constexpr int kLooksBetweenChecks = 4;
   if (mark.misses % kLooksBetweenChecks == 1) {
-    if (IsStray(mark, moment)) return marks_.Remove(mark);
+    if (IsStray(mark, moment) || IsDouble(mark, moment)) return marks_.Remove(mark);
     // What is found again beside it shows that the pose has not slipped.
     const auto is_fixture = [&](const Mark& other) {
       return moment.IsLive(other) && !other.has_come && !other.is_doubtful();

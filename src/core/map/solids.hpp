@@ -49,6 +49,7 @@ class Solids {
   void Weigh(Mark& mark, const Probe& probe, const MapMoment& moment);
   [[nodiscard]] bool IsHeld(const Mark& mark, const MapMoment& moment) const;
   [[nodiscard]] bool IsStray(const Mark& mark, const MapMoment& moment) const;
+  [[nodiscard]] bool IsDouble(const Mark& mark, const MapMoment& moment) const;
   bool StaysOverhead(Mark& mark, const MapMoment& moment);
   void Dismiss(Mark& mark, const MapMoment& moment);
 

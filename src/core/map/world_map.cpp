@@ -115,16 +115,18 @@ void WorldMap::AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, c
   slice.origin_m << moment_.vehicle_m + Turned(heading, mount_m.head<2>()), pose.height_m + mount_m.z();
   const FloorProfile& floor = own.walk.Follow(index, slice, facts.lidar_height_m, facts.floor_slope);
   const auto fates = std::span(floor.fates).first(slice.rays.size());
-  const bool is_dark = std::ranges::count(fates, FloorProfile::Fate::kDark) > 0;
+  const bool is_dark = facts.has_lost_beams || std::ranges::count(fates, FloorProfile::Fate::kDark) > 0;
+  // A cover on the window gives echoes too, but then none comes from farther away.
+  const bool is_covered =
+      !own.sees && floor.samples.size() < 2 && std::ranges::count(fates, FloorProfile::Fate::kSolid) == 0;
   slice.sight_m = !own.sees || is_dark ? cells_.cell_m() : facts.veil_m;
 
   // Close by, neighbouring slices cross the same cells.
   const float shared_m = cells_.cell_m() / (2 * kSliceRad);
   const float from_m = index % 4 == 0 ? 0 : index % 2 == 0 ? shared_m / 2 : shared_m;
   const Stamp vouched(vouched_.value_or(facts.time - std::chrono::hours(1)));
-  // A cover on the window gives echoes too, but then none comes from farther away.
-  const bool is_covered = !own.sees && std::ranges::count(fates, FloorProfile::Fate::kSolid) == 0;
-  NoteClearance(slice, floor, from_m, moment_.reach_m, is_covered ? 0 : facts.veil_m, vouched, cells_);
+  NoteClearance(slice, floor, {from_m, moment_.reach_m, is_covered ? 0 : facts.veil_m, facts.has_lost_beams},
+                vouched, cells_);
   if (!facts.is_hazy || floor.void_m == 0) floor_map_.Add(slice, floor, moment_.reach_m);
   moment_.headroom_m = facts.headroom_m;
   solids_.Add({view, index, floor, heading, facts.is_hazy, facts.has_flakes}, moment_);
@@ -187,6 +189,7 @@ void WorldMap::TakeBody() {
       });
       if (box.min().z() > 0.01F * kLyingHeightCm) return;
       TakeAsEmpty(cells_[index], Stamp(moment_.time));
+      if (cells_[index].fault < FloorFault::kSilent) FloorMap::TakeAsSound(cells_[index]);
       if (cells_[index].cover == Cover::kUnswept) cells_[index].cover = Cover::kShadow;
     });
   }

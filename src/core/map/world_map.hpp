@@ -38,8 +38,9 @@ struct PoseDoubt {
 struct WedgeFacts {
   Instant time;
   Duration turn_period{};
-  float lag_turns = 0;  // Since then.
-  bool sees = false;    // Its returns show that the window is free.
+  float lag_turns = 0;          // Since then.
+  bool sees = false;            // Its returns show that the window is free.
+  bool has_lost_beams = false;  // Far fewer come back than usual, with no obscurant in sight.
   bool is_hazy = false;
   bool has_flakes = false;  // Something airborne was met in the last turn, in any direction.
   float veil_m = 0;         // What lies beyond is hidden by the air.

@@ -77,7 +77,11 @@ void LidarChannel::Segment(std::span<const RayBatch> packets) {
 }
 
 void LidarChannel::Level(Instant time) {
-  tilt_ = motion_.TiltAt(time);
+  // As when the floor is first found. The rays that are on their way to the map do not fit the new tilt.
+  constexpr float kJumpRad = Radians(1.5F);
+  const Eigen::Matrix3f before = std::exchange(tilt_, motion_.TiltAt(time));
+  if (in_mid_turn_ && (tilt_.row(2) - before.row(2)).norm() > kJumpRad)
+    tilt_fits_from_ = time + turn_period_ / 16;
   segmenter_->SetTilt(tilt_);
 }
 
@@ -104,19 +108,22 @@ void LidarChannel::OnWedge(WedgeNumber number, const Wedge& wedge, const Facts& 
     TellMotionTheFloor();
     mount_is_wrong_ = mount_check_.Update(segmenter_->floor_finder(), tilt_, motion_.driven_m(), facts.time);
   }
-  if (mount_is_wrong_ || is_stream_faulty()) return;
+  if (mount_is_wrong_ || is_stream_faulty() || facts.time < tilt_fits_from_) return;
   stopwatch_.Lap(Stage::kGround);
   if (facts.has_airborne) hazy_until_ = number + kWedgeCount / 16;
   const Visibility& visibility = segmenter_->VisibilityIn(number);
+  const bool has_lost_beams = visibility.is_in_doubt && visibility.density == 0 && visibility.range_m == 0;
   const Floor floor = BestFloor();
   map_.Add(index_, number, wedge,
            {.time = facts.time,
             .turn_period = turn_period_,
             .lag_turns = segmenter_->SweepSense() == 0 && cloud_count_ == 0 ? 0.5F : 0,
             .sees = facts.sees,
+            .has_lost_beams = has_lost_beams,
             .is_hazy = number < hazy_until_ || !visibility.is_clear() || visibility.density > 0,
             .has_flakes = hazy_until_ > 0 && number < hazy_until_ + kWedgeCount,
-            .veil_m = visibility.is_clear() ? options_.segmenter.max_range_m : visibility.range_m,
+            .veil_m =
+                visibility.is_clear() || has_lost_beams ? options_.segmenter.max_range_m : visibility.range_m,
             .lidar_height_m = floor.sensor_height_m,
             .floor_slope = floor.gradient.dot(wedge.along),
             .headroom_m = segmenter_->headroom_m()},

@@ -87,6 +87,7 @@ class LidarChannel : private WedgeSink {
   std::unique_ptr<Segmenter> segmenter_;                // Made once the beams are known.
   std::optional<Reach> reach_;                          // Likewise.
   Eigen::Matrix3f tilt_ = Eigen::Matrix3f::Identity();  // Of the newest returns.
+  Instant tilt_fits_from_ = Instant::min();
   Directions veiled_;
   MountCheck mount_check_;
   LidarMonitor monitor_;

@@ -224,6 +224,7 @@ Course DrawCourse(std::uint32_t seed, const CourseOptions& options, const Config
   Course course;
   course.seed = seed;
   course.scene.seed = seed;
+  course.has_hazards = options.has_hazards;
   course.site = options.site.value_or(static_cast<SiteKind>(seed % kSiteNames.size()));
 
   ConfigEditor editor(own);

@@ -24,7 +24,8 @@ struct CourseOptions {
   std::optional<SiteKind> site{};
   std::string sensor{};  // A simulated model.
   bool has_clear_air = false;
-  double packet_loss = 0;  // As a share.
+  bool has_hazards = true;  // Without them there is only the site's ordinary traffic.
+  double packet_loss = 0;   // As a share.
   double seconds = 120;
 };
 
@@ -69,6 +70,7 @@ struct Course {
   TestVehicle vehicle;
   Route route;
   double start_m = 0;
+  bool has_hazards = true;
   std::optional<double> end_m{};  // Where the ground ends the route, if it does.
 
   // Along each lane, outwards from its middle. What stands keeps within them, and people pass in the verge.

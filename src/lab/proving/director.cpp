@@ -234,7 +234,7 @@ void Director::Update(double time_s, double along_m, double speed_mps) {
 
   if (!encounter_) {
     const double ahead_m = along_m + vehicle.reach_m + kStagedAheadM;
-    if (HasRoomAt(ahead_m)) Stage(time_s, ahead_m);
+    if (course_.has_hazards && HasRoomAt(ahead_m)) Stage(time_s, ahead_m);
     return;
   }
   const double beyond_zone_m = encounter_->along_m - along_m - vehicle.reach_m;

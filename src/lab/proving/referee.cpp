@@ -200,11 +200,21 @@ void Referee::JudgeThings(const Verdict& verdict, double speed_mps) {
   }
 }
 
+// It came only a moment before its reason, so the vehicle would have stopped there anyway.
+void Referee::WithdrawStop() {
+  tally_.false_stops -= static_cast<int>(std::exchange(stop_.provable.is_counted, false));
+  tally_.forced_stops -= static_cast<int>(std::exchange(stop_.forced.is_counted, false));
+  std::erase_if(failures_, [&](const Failure& failure) {
+    return failure.time_s >= stop_.began_s && failure.kind >= Failure::Kind::kFalseStop;
+  });
+}
+
 void Referee::JudgeStop(const Verdict& verdict, double step_s) {
   constexpr double kLingeringS = 1;
   if (!verdict.is_clear) tally_.stopped_s += step_s;
   const bool begins = !verdict.is_clear && last_s_ - std::exchange(unclear_s_, last_s_) > kShortestGoS;
-  if (begins) stop_ = {};
+  if (begins) stop_ = {.began_s = last_s_, .provable = {}, .forced = {}};
+  if (is_anything_near_ && !verdict.is_clear && last_s_ - stop_.began_s <= kShortestGoS) WithdrawStop();
   if (is_anything_near_ || last_s_ < kStartUpS || last_s_ - unclear_s_ > kShortestGoS) {
     Justify(last_s_);
     return;

@@ -90,11 +90,13 @@ class Referee {
       bool is_counted = false;
     };
 
+    double began_s = -1;
     Kind provable;
     Kind forced;
   };
 
   void Justify(double time_s);
+  void WithdrawStop();
   void NoteHazards();
   void JudgeStanding(const Verdict& verdict, double speed_mps);
   void JudgeThings(const Verdict& verdict, double speed_mps);

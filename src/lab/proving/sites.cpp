@@ -142,8 +142,17 @@ class SiteBuilder {
   void Walkers() {
     for (int i = 0; i < 4; ++i) {
       const double lane_m = Lanes()[i % 2];
+      // Nobody walks through a shut door.
+      constexpr double kFromDoorM = 0.6;
+      const double home_m = lane_m + (i < 2 ? from_m_ : to_m_);
+      double from_m = lane_m + from_m_;
+      double to_m = lane_m + to_m_;
+      for (const Doorway& doorway : course_.doorways) {
+        if (doorway.along_m < home_m) from_m = std::max(from_m, doorway.along_m + kFromDoorM);
+        if (doorway.along_m > home_m) to_m = std::min(to_m, doorway.along_m - kFromDoorM);
+      }
       const auto somewhere = [&] {
-        const double along_m = lane_m + from_m_ + dice_.Uniform() * (to_m_ - from_m_);
+        const double along_m = std::lerp(from_m, to_m, dice_.Uniform());
         return WaypointAt(route_.At(along_m, course_.verge_m), dice_.Uniform(1, 10));
       };
       scene_.objects.push_back({.shape = Shape::kPerson,
@@ -329,7 +338,7 @@ void BuildSite(Course& course, const CourseOptions& options, Dice& dice) {
                               &SiteBuilder::Yard};
   (builder.*kSites[static_cast<std::size_t>(course.site)])();
   builder.Walkers();
-  if (dice.Uniform() < 0.3F) builder.DeadEnd(options.seconds);
+  if (dice.Uniform() < 0.3F && options.has_hazards) builder.DeadEnd(options.seconds);
   if (course.site == SiteKind::kYard && dice.Uniform() < 0.7F && !options.has_clear_air)
     builder.Weather(options.seconds);
   const bool may_have_ramp = course.site == SiteKind::kWarehouse || course.site == SiteKind::kPavement;

@@ -61,6 +61,13 @@ TEST(Referee, AStopIsFalseUnlessSomethingIsNearAndStuckIfItLasts) {
   EXPECT_EQ(Refereed(BareCourse({}), 12.5, stops_at_two).stuck, 1);
 }
 
+TEST(Referee, AStopThatComesAMomentBeforeItsReasonIsNotFalse) {
+  SceneObject comes = PoleAt(0.15 + 2.2 * 0.5);
+  comes.motion.vy_mps = -0.5;
+  EXPECT_EQ(Refereed(BareCourse({comes}), 2.5, [](double time_s) { return time_s < 2; }).false_stops, 0);
+  EXPECT_EQ(Refereed(BareCourse({comes}), 2.5, [](double time_s) { return time_s < 1.7; }).false_stops, 1);
+}
+
 TEST(Referee, AStopIsForcedWhileTheWindowIsCoveredOrSomethingHidesCloseBy) {
   const auto stops_at_two = [](double time_s) { return time_s < 2; };
   Course covered = BareCourse({});
