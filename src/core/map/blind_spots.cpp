@@ -45,9 +45,13 @@ bool BlindSpots::IsBacked(const Mark& mark, float within_m, float above_m, bool 
   });
 }
 
+// The least rocking makes a beam graze a shelf, of which other beams have met the rest.
 bool BlindSpots::IsOnFixture(const Mark& mark) const {
-  return marks_.AnyNear(mark.place_m, kNextMarkM, [&](const Mark& other) {
-    return !other.has_come && !other.is_doubtful() && mark.born - other.born > MapMoment::kSettledMs;
+  constexpr float kShelfM = 0.4F;
+  return marks_.AnyNear(mark.place_m, kShelfM, [&](const Mark& other) {
+    const bool is_level = mark.top_m > other.bottom_m - kLimbM && mark.top_m < other.top_m + kLimbM;
+    return !other.has_come && !other.is_doubtful() && mark.born - other.born > MapMoment::kSettledMs &&
+           (is_level || (other.place_m - mark.place_m).norm() < kNextMarkM);
   });
 }
 

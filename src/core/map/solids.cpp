@@ -282,10 +282,15 @@ void Solids::Dismiss(Mark& mark, const MapMoment& moment) {
   });
   if (is_held && !marks_.AnyNear(was.place_m, kStrideM, [](const Mark& other) { return other.moves(); }))
     return;
-  // Its other parts go with it, but not what was there before it came.
+  // Its other parts go with it, but not what was there before it came. What barely rose into the beams may
+  // only have sunk.
+  const auto is_under_beams = [&](const Mark& part, float by_m) {
+    return 100 * (part.top_m - part.floor_m - by_m) < cells_.At(part.place_m).lowest_cm;
+  };
+  const bool may_have_sunk = is_under_beams(was, kTouchingM);
   marks_.ForEachNear(was.place_m, kLimbM, [&](Mark& other) {
-    if (moment.IsLive(other) || other.is_overhead || movers_.StandsInForLost(other) ||
-        (other.disproofs > 0 && other.thickness_m() >= kLeastBulkM) ||
+    if (moment.IsLive(other) || (may_have_sunk && is_under_beams(other, 0)) || other.is_overhead ||
+        movers_.StandsInForLost(other) || (other.disproofs > 0 && other.thickness_m() >= kLeastBulkM) ||
         (was.has_come && was.born - other.born > 2 * MapMoment::kSettledMs))
       return;
     Erase(other);
