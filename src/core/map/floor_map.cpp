@@ -180,7 +180,10 @@ void FloorMap::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
     // No edge lies here, so none that later shows from another side does. One look in a turn finds the cells.
     if (cells_.At(cone.slice.Place(cone.to_m * static_cast<float>(turn_) / 4)).floor_doubt != 0) return;
     return ForEachIn(cone, [&](const Eigen::Vector2i& index) {
-      if (cells_[index].floor_doubt == 0) cells_[index].floor_doubt = -1;
+      if (cells_[index].floor_doubt != 0) return;
+      cells_[index].floor_doubt = -1;
+      const float range_m = (cells_.MiddleOf(index) - cone.slice.origin_m.head<2>()).norm();
+      cells_[index].floor_level = MapCell::LevelOf(cone.slice.origin_m.z() + floor.HeightAt(range_m));
     });
   }
   if (std::abs(jump_m) <= step_m_ + kWheelSlopeDoubt * gap_m) return;

@@ -90,16 +90,27 @@ Fate FloorWalk::FateOfEcho(const RaySlice& slice, std::span<const ViewRay> onwar
     return Fate::kSolid;
   if (const std::optional<Fate> fate = FateBySeenFloor(ray, slice, onward_m)) return *fate;
 
-  // One ring on a ramp looks just like one on somebody who lies there, but the floor beyond a ramp stays up.
+  return StaysUp(onward, rise_m) ? Fate::kFloor : Fate::kSolid;
+}
+
+// Rings on a ramp look just like rings on somebody who lies there, but the floor beyond a ramp stays up.
+bool FloorWalk::StaysUp(std::span<const ViewRay> onward, float rise_m) const {
+  constexpr float kLongestBodyM = 2;
+  const float range_m = onward.front().range_m;
+  bool stays_up = false;
   for (const ViewRay& other : onward.subspan(1)) {
     if (!other.has_echo()) continue;
-    const float gap_m = other.range_m - ray.range_m;
+    const float gap_m = other.range_m - range_m;
     const float more_m = RiseOf(other) - rise_m;
     if (gap_m < -kLeastSampleGapM) continue;  // It hangs in front.
     if (more_m > kRoughFloorM / 2 + kSteepestRamp * gap_m) break;
-    if (gap_m >= kLeastSampleGapM) return more_m > -rise_m / 3 ? Fate::kFloor : Fate::kSolid;
+    if (gap_m < kLeastSampleGapM) continue;
+    const ViewRay over_end{std::min(other.range_m, range_m + kLongestBodyM), other.slope};
+    if (RiseOf(stays_up ? over_end : other) < (stays_up ? rise_m / 2 : rise_m * 2 / 3)) return false;
+    stays_up = true;
+    if (gap_m > kLongestBodyM) break;
   }
-  return Fate::kSolid;
+  return stays_up;
 }
 
 void FloorWalk::TakeAsFloor(const ViewRay& ray) {

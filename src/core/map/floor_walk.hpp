@@ -66,6 +66,7 @@ class FloorWalk {
   [[nodiscard]] FloorProfile::Fate FateOfEcho(const RaySlice& slice, std::span<const ViewRay> onward) const;
   [[nodiscard]] std::optional<FloorProfile::Fate> FateBySeenFloor(const ViewRay& ray, const RaySlice& slice,
                                                                   float gap_m) const;
+  [[nodiscard]] bool StaysUp(std::span<const ViewRay> onward, float rise_m) const;
   void TakeAsFloor(const ViewRay& ray);
   void TakeSilence(std::size_t row, std::span<const ViewRay> onward);
   void TakeAsAnswer(const ViewRay& ray);

@@ -33,35 +33,65 @@ void HiddenThings::Forget(std::size_t slot, bool is_accounted_for) {
   things_[slot].reset();
 }
 
-void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time) {
+void HiddenThings::Enter(const Eigen::Vector2i& index, std::size_t slot, Stamp since, bool only_shadows) {
+  const Thing& thing = *things_[slot];
+  const auto bit = static_cast<std::uint8_t>(1U << slot);
+  if ((cells_[index].hiders & bit) != 0) return;
+  const MapCell& cell = cells_.LastLookAt(index, since);
+  if (cell.lowest_cm <= kLyingHeightCm || cell.cover == Cover::kUnswept ||
+      (only_shadows && cell.cover != Cover::kShadow) ||
+      (cells_.MiddleOf(index) - thing.place_m).norm() > kFarthestRoamM || open_.size() == kMostCells)
+    return;
+  cells_[index].hiders |= bit;
+  const bool is_beyond_reach = since - cell.looked > kLongestBlindnessMs;
+  // It cannot pass through what stands in sight.
+  const bool is_behind = cell.cover == Cover::kShadow && cell.lowest_cm == MapCell::kAnyHeightCm;
+  if (!is_beyond_reach && (!is_behind || (thing.roams && cells_[index].first_mark == 0)))
+    open_.push_back(index);
+}
+
+void HiddenThings::Spread(std::size_t slot, Stamp since, bool only_shadows) {
+  for (std::size_t i = 0; i < open_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
+    for (const Eigen::Vector2i& step : {Eigen::Vector2i(1, 0), {-1, 0}, {0, 1}, {0, -1}})
+      Enter(open_[i] + step, slot, since, only_shadows);
+  }
+  open_.clear();
+}
+
+void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time, bool roams_in_shadows) {
   // What has just come out may have gone in again, and will then come out again.
   if (last_out_ && (last_out_->place_m - place_m).norm() < kOneBodyM) last_out_.reset();
   auto* thing = std::ranges::find_if(things_, [&](const auto& other) {
     return other && (other->place_m - place_m).norm() < kOneBodyM && time - other->time < kOneBodyMs;
   });
-  if (thing == things_.end()) {
+  const bool is_new = thing == things_.end();
+  if (is_new) {
     thing = std::ranges::max_element(
         things_, {}, [&](const auto& other) { return other ? time - other->time : INT32_MAX; });
     if (*thing) Forget(thing - things_.begin(), false);
+    *thing = {place_m, time};
   }
-  const auto bit = static_cast<std::uint8_t>(1U << (thing - things_.begin()));
-  const auto enter = [&](const Eigen::Vector2i& index) {
-    if ((cells_[index].hiders & bit) != 0) return;
-    const MapCell& cell = cells_.LastLookAt(index, time);
-    if (cell.lowest_cm <= kLyingHeightCm || cell.cover == Cover::kUnswept ||
-        (cells_.MiddleOf(index) - place_m).norm() > kFarthestRoamM || open_.size() == kMostCells)
-      return;
-    cells_[index].hiders |= bit;
-    if (cell.looked - time < -kLongestBlindnessMs) return;  // It is beyond the map's reach.
-    // It cannot pass through what stands in sight.
-    if (cell.cover != Cover::kShadow || cell.lowest_cm < MapCell::kAnyHeightCm) open_.push_back(index);
-  };
-  open_.clear();
-  cells_.ForEachIn(SquareAround(place_m, kOwnReachM), enter);
-  if (!*thing && !open_.empty()) *thing = {place_m, time};
-  for (std::size_t i = 0; i < open_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
-    for (const Eigen::Vector2i& step : {Eigen::Vector2i(1, 0), {-1, 0}, {0, 1}, {0, -1}})
-      enter(open_[i] + step);
+  (*thing)->roams |= roams_in_shadows;
+  const std::size_t slot = thing - things_.begin();
+  cells_.ForEachIn(SquareAround(place_m, kOwnReachM),
+                   [&](const Eigen::Vector2i& index) { Enter(index, slot, time, false); });
+  if (is_new && open_.empty()) return Forget(slot, true);
+  Spread(slot, time, false);
+}
+
+void HiddenThings::FollowShadows(Stamp now, Stamp since) {
+  for (std::size_t slot = 0; slot < things_.size(); ++slot) {
+    std::optional<Thing>& thing = things_[slot];
+    if (!thing || !thing->roams) continue;
+    cells_.ForEachIn(SquareAround(thing->place_m, kFarthestRoamM), [&](const Eigen::Vector2i& index) {
+      const MapCell& cell = cells_[index];
+      if ((cell.hiders >> slot & 1U) != 0 && cell.cover == Cover::kShadow && cell.first_mark == 0 &&
+          cell.looked - since >= 0 && open_.size() < kMostCells)
+        open_.push_back(index);
+    });
+    // By then the shadow itself has cost the proof.
+    thing->roams = !open_.empty() && now - thing->time < kLongestShadowMs;
+    Spread(slot, since, true);
   }
 }
 

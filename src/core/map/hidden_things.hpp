@@ -17,7 +17,10 @@ class HiddenThings {
   explicit HiddenThings(CellGrid& cells) : cells_(cells) { open_.reserve(kMostCells); }
 
   // Something has vanished there. Nothing is kept if it had nowhere to hide.
-  void Hide(const Eigen::Vector2f& place_m, Stamp time);
+  void Hide(const Eigen::Vector2f& place_m, Stamp time, bool roams_in_shadows);
+
+  // Once a turn: what roams goes along with the shadows, as they were last seen `since` then.
+  void FollowShadows(Stamp now, Stamp since);
 
   // Something has come from nowhere there, so it is one of them. False if none can be there.
   bool BringOut(const Eigen::Vector2f& place_m, Stamp time);
@@ -38,10 +41,13 @@ class HiddenThings {
   struct Thing {
     Eigen::Vector2f place_m;
     Stamp time;
+    bool roams = false;  // Through shadows.
 
     [[nodiscard]] bool MayReach(const Eigen::Vector2f& other_m, Stamp now) const;
   };
 
+  void Enter(const Eigen::Vector2i& index, std::size_t slot, Stamp since, bool only_shadows);
+  void Spread(std::size_t slot, Stamp since, bool only_shadows);
   void Forget(std::size_t slot, bool is_accounted_for);
 
   CellGrid& cells_;

@@ -247,7 +247,7 @@ bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
   if (marks_.AnyNear(mark.place_m, kStrideM + way_m, is_heir) || spots_.IsBesideShadow(mark.place_m, top_m) ||
       spots_.MayHaveMerged(mark.place_m, mark.shown_m < kTouchingM && spots_.IsAtRim(mark.place_m, top_m)))
     return false;
-  hidden_.Hide(mark.place_m, mark.hit);
+  hidden_.Hide(mark.place_m, mark.hit, false);
   return true;
 }
 
@@ -268,8 +268,12 @@ void Movers::Lose(Mover& before) {
   const float top_m = before.is_upright ? std::max(before.top_m, kUprightM) : before.top_m;
   const bool was_sinking =
       before.sinks() || (spots_.IsAtRim(before.nearest_m, top_m) && before.history.longest_m < kTallestM);
-  before.is_explained |=
-      spots_.IsBesideShadow(before.nearest_m, top_m) || spots_.MayHaveMerged(before.nearest_m, was_sinking);
+  // Whoever is upright will show again, but what is low can come out of a shadow under the beams.
+  const MoverHistory& history = before.history;
+  const bool keeps_low = !history.was_upright && history.turns_apart > kTurnsWithBody &&
+                         history.first_area_m.exteriorDistance(before.area_m) > kStrideM;
+  before.is_explained |= !keeps_low && (spots_.IsBesideShadow(before.nearest_m, top_m) ||
+                                        spots_.MayHaveMerged(before.nearest_m, was_sinking));
   const MapCell& cell = spots_.CellAt(before.area_m.center());
   const bool was_looked_for =
       cell.cover != Cover::kVeil && cell.looked - before.seen > 3 * moment_.live_ms() / 2;
@@ -278,7 +282,7 @@ void Movers::Lose(Mover& before) {
     now_.push_back(before);
     before.heir = static_cast<std::uint16_t>(now_.size());
   } else if (MayHide(before)) {
-    hidden_.Hide(before.area_m.center(), before.seen);
+    hidden_.Hide(before.area_m.center(), before.seen, keeps_low);
   }
 }
 
@@ -337,9 +341,13 @@ void Movers::Settle(Mark& mark) {
   if (mark.reaches_over) return;
   mark.overhang_cm = 0;
   if (!mover.history.is_proven || mark.risen_to_m > 0) return;
-  const bool has_gone_on = is_lost ? mover.seen - mover.history.stirred < MapMoment::kSettledMs
-                                   : mover.history.stirred - mark.hit > 0 &&
-                                         mover.area_m.exteriorDistance(mark.place_m) > cells_.cell_m();
+  // What is lost at the height of the lowest beam may lie there yet, too low to count as hidden.
+  const bool may_lie_there =
+      mover.top_m < kLimbM && mover.sinks() && spots_.CellAt(mark.place_m).lowest_cm <= kLyingHeightCm;
+  const bool has_gone_on = is_lost
+                               ? !may_lie_there && mover.seen - mover.history.stirred < MapMoment::kSettledMs
+                               : mover.history.stirred - mark.hit > 0 &&
+                                     mover.area_m.exteriorDistance(mark.place_m) > cells_.cell_m();
   if (has_gone_on) marks_.Remove(mark);
 }
 

@@ -129,6 +129,27 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
   }
 }
 
+// Something low that comes straight on is met by one ring at a time, and is never far from its last place.
+// But it stands before floor that was seen empty, and it has left marks farther off and none here.
+bool Solids::HasCreptUp(const Mark& mark, const MapMoment& moment) const {
+  const float top_m = mark.top_m - mark.floor_m;
+  if (mark.floats || mark.is_doubtful() || top_m > kUprightM || mark.last_top_m > mark.top_m) return false;
+  const Eigen::Vector2f along = (mark.place_m - moment.vehicle_m).normalized();
+  const Eigen::Vector2f aside_m = cells_.cell_m() * Eigen::Vector2f(-along.y(), along.x());
+  const auto was_empty = [&](const Eigen::Vector2f& place_m) {
+    const MapCell& cell = cells_.At(place_m);
+    return cell.floor_doubt < 0 && cell.hidden_cm < 100 * (top_m - kSameHeightM);
+  };
+  const Eigen::Vector2f behind_m = mark.place_m + kTouchingM * along;
+  if (!was_empty(behind_m) || !was_empty(behind_m + aside_m) || !was_empty(behind_m - aside_m)) return false;
+  const auto is_older = [&](const Mark& other) { return !other.moves() && !moment.IsYoung(other); };
+  const auto is_tall = [&](const Mark& other) { return other.top_m - other.floor_m > kUprightM; };
+  return !marks_.AnyNear(mark.place_m, kTouchingM, is_older) &&
+         !marks_.AnyNear(mark.place_m, kStrideM, is_tall) &&
+         marks_.AnyNear(mark.place_m + (kStrideM + kTouchingM) * along, kStrideM,
+                        [&](const Mark& other) { return !moment.IsLive(other) && !other.floats; });
+}
+
 void Solids::Put(Mark mark, bool hangs, const Sighting& sighting, const MapMoment& moment) {
   Mark* same = nullptr;
   marks_.ForEachIn(cells_.At(mark.place_m), [&](Mark& other) {
@@ -143,6 +164,10 @@ void Solids::Put(Mark mark, bool hangs, const Sighting& sighting, const MapMomen
     mark.has_arrived =
         ProbeMark(mark, sighting.view, kPassesAgo, since, moment.still_since < since).finding ==
         Finding::kPassedThrough;
+    if (same == nullptr && !mark.has_arrived && HasCreptUp(mark, moment)) {
+      mark.has_arrived = true;
+      movers_.NoteTrace(mark, true);
+    }
     mark.has_come = mark.has_arrived;
     if (same == nullptr || mark.has_arrived) {
       if (!marks_.Add(mark)) overflowed_ = moment.time;
@@ -171,7 +196,7 @@ bool Solids::IsStray(const Mark& mark, const MapMoment& moment) const {
 // An earlier look put a face into the next cell. That must not stay behind when the face goes.
 bool Solids::IsDouble(const Mark& mark, const MapMoment& moment) const {
   constexpr float kMisplacedM = 0.1F;
-  return !mark.is_overhead && mark.overhang_cm == 0 &&
+  return !mark.is_overhead && !mark.reaches_over &&
          marks_.AnyNear(mark.place_m, kMisplacedM, [&](const Mark& other) {
            return moment.IsLive(other) && !other.has_come && !other.is_doubtful() &&
                   !moment.WasParkedBefore(other) && other.bottom_m < mark.bottom_m + kSameHeightM &&
@@ -181,9 +206,11 @@ bool Solids::IsDouble(const Mark& mark, const MapMoment& moment) const {
 
 void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> views,
                           const MapMoment& moment) {
+  // Only its mover can settle what has become of a mark that stands for more than itself.
+  const bool stands_in = mark.moves() && mark.overhang_cm > 0;
   // One ring on a ramp was taken for a solid, until the floor was seen to be there.
   const MapCell& cell = cells_.At(mark.place_m);
-  if (cell.floor_level != 0 && mark.top_m - mark.floor_m < 1 &&
+  if (!stands_in && cell.floor_level != 0 && mark.top_m - mark.floor_m < 1 &&
       cell.OverFloor(mark.top_m) < moment.step_m * 3 / 4)
     return marks_.Remove(mark);
   const Probe probe = ProbeWithAll(mark, views, moment);
@@ -195,7 +222,7 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   mark.misses = mark.misses < UINT8_MAX ? mark.misses + 1 : UINT8_MAX / 2 + 1;
   constexpr int kLooksBetweenChecks = 4;
   if (mark.misses % kLooksBetweenChecks == 1) {
-    if (IsStray(mark, moment) || IsDouble(mark, moment)) return marks_.Remove(mark);
+    if (!stands_in && (IsStray(mark, moment) || IsDouble(mark, moment))) return marks_.Remove(mark);
     // What is found again beside it shows that the pose has not slipped.
     const auto is_fixture = [&](const Mark& other) {
       return moment.IsLive(other) && !other.has_come && !other.is_doubtful();

@@ -42,6 +42,7 @@ class Solids {
   [[nodiscard]] Instant overflowed() const { return overflowed_; }
 
  private:
+  [[nodiscard]] bool HasCreptUp(const Mark& mark, const MapMoment& moment) const;
   void Put(Mark mark, bool hangs, const Sighting& sighting, const MapMoment& moment);
   void Gather(const Eigen::Vector2f& place_m, auto belongs);
   void Erase(Mark& mark);

@@ -264,6 +264,7 @@ bool WorldMap::IsReviewDue() const {
 
 void WorldMap::Review() {
   solids_.Review(views_, moment_, Stamp(std::max(reviewed_, moment_.time - Stamp::kOldest)));
+  hidden_.FollowShadows(Stamp(moment_.time), Stamp(moment_.time - moment_.turn_period * 5 / 4));
   reviewed_ = moment_.time;
   floor_map_.Tidy(moment_.vehicle_m, moment_.pose_doubt_m);
   TakeBody();
