@@ -49,7 +49,8 @@ bool BlindSpots::IsBacked(const Mark& mark, float within_m, float above_m, bool 
 bool BlindSpots::IsOnFixture(const Mark& mark) const {
   constexpr float kShelfM = 0.4F;
   return marks_.AnyNear(mark.place_m, kShelfM, [&](const Mark& other) {
-    const bool is_level = mark.top_m > other.bottom_m - kLimbM && mark.top_m < other.top_m + kLimbM;
+    const bool is_level = other.thickness_m() > kTouchingM && mark.top_m > other.bottom_m - kLimbM &&
+                          mark.top_m < other.top_m + kLimbM;
     return !other.has_come && !other.is_doubtful() && mark.born - other.born > MapMoment::kSettledMs &&
            (is_level || (other.place_m - mark.place_m).norm() < kNextMarkM);
   });

@@ -33,13 +33,12 @@ void HiddenThings::Forget(std::size_t slot, bool is_accounted_for) {
   things_[slot].reset();
 }
 
-void HiddenThings::Enter(const Eigen::Vector2i& index, std::size_t slot, Stamp since, bool only_shadows) {
+void HiddenThings::Enter(const Eigen::Vector2i& index, std::size_t slot, Stamp since) {
   const Thing& thing = *things_[slot];
   const auto bit = static_cast<std::uint8_t>(1U << slot);
   if ((cells_[index].hiders & bit) != 0) return;
   const MapCell& cell = cells_.LastLookAt(index, since);
   if (cell.lowest_cm <= kLyingHeightCm || cell.cover == Cover::kUnswept ||
-      (only_shadows && cell.cover != Cover::kShadow) ||
       (cells_.MiddleOf(index) - thing.place_m).norm() > kFarthestRoamM || open_.size() == kMostCells)
     return;
   cells_[index].hiders |= bit;
@@ -50,15 +49,15 @@ void HiddenThings::Enter(const Eigen::Vector2i& index, std::size_t slot, Stamp s
     open_.push_back(index);
 }
 
-void HiddenThings::Spread(std::size_t slot, Stamp since, bool only_shadows) {
+void HiddenThings::Spread(std::size_t slot, Stamp since) {
   for (std::size_t i = 0; i < open_.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows.
     for (const Eigen::Vector2i& step : {Eigen::Vector2i(1, 0), {-1, 0}, {0, 1}, {0, -1}})
-      Enter(open_[i] + step, slot, since, only_shadows);
+      Enter(open_[i] + step, slot, since);
   }
   open_.clear();
 }
 
-void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time, bool roams_in_shadows) {
+void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time, bool roams) {
   // What has just come out may have gone in again, and will then come out again.
   if (last_out_ && (last_out_->place_m - place_m).norm() < kOneBodyM) last_out_.reset();
   auto* thing = std::ranges::find_if(things_, [&](const auto& other) {
@@ -71,27 +70,27 @@ void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time, bool roams_i
     if (*thing) Forget(thing - things_.begin(), false);
     *thing = {place_m, time};
   }
-  (*thing)->roams |= roams_in_shadows;
+  (*thing)->roams |= roams;
   const std::size_t slot = thing - things_.begin();
   cells_.ForEachIn(SquareAround(place_m, kOwnReachM),
-                   [&](const Eigen::Vector2i& index) { Enter(index, slot, time, false); });
+                   [&](const Eigen::Vector2i& index) { Enter(index, slot, time); });
   if (is_new && open_.empty()) return Forget(slot, true);
-  Spread(slot, time, false);
+  Spread(slot, time);
 }
 
-void HiddenThings::FollowShadows(Stamp now, Stamp since) {
+void HiddenThings::Roam(Stamp now, Stamp since) {
   for (std::size_t slot = 0; slot < things_.size(); ++slot) {
     std::optional<Thing>& thing = things_[slot];
     if (!thing || !thing->roams) continue;
     cells_.ForEachIn(SquareAround(thing->place_m, kFarthestRoamM), [&](const Eigen::Vector2i& index) {
       const MapCell& cell = cells_[index];
-      if ((cell.hiders >> slot & 1U) != 0 && cell.cover == Cover::kShadow && cell.first_mark == 0 &&
-          cell.looked - since >= 0 && open_.size() < kMostCells)
+      if ((cell.hiders >> slot & 1U) != 0 && cell.first_mark == 0 && cell.looked - since >= 0 &&
+          open_.size() < kMostCells)
         open_.push_back(index);
     });
-    // By then the shadow itself has cost the proof.
+    // By then a shadow itself has cost the proof.
     thing->roams = !open_.empty() && now - thing->time < kLongestShadowMs;
-    Spread(slot, since, true);
+    Spread(slot, since);
   }
 }
 

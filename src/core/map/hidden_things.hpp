@@ -9,7 +9,8 @@
 namespace lookout {
 
 // Things that were seen to leave the beams. Each is in one of the unseen cells that it could reach, until it
-// comes out or they are seen empty. It is taken not to follow the vehicle into cells that were in sight then.
+// comes out or they are seen empty. What has fallen is taken not to follow the vehicle into cells that
+// were in sight then. What crawls roams: through shadows, and into whatever goes out of sight later.
 class HiddenThings {
  public:
   static constexpr float kWalkingMps = 1.6F;
@@ -17,10 +18,17 @@ class HiddenThings {
   explicit HiddenThings(CellGrid& cells) : cells_(cells) { open_.reserve(kMostCells); }
 
   // Something has vanished there. Nothing is kept if it had nowhere to hide.
-  void Hide(const Eigen::Vector2f& place_m, Stamp time, bool roams_in_shadows);
+  void Hide(const Eigen::Vector2f& place_m, Stamp time, bool roams);
 
-  // Once a turn: what roams goes along with the shadows, as they were last seen `since` then.
-  void FollowShadows(Stamp now, Stamp since);
+  // Once a turn: what roams gets into the cells that have gone out of sight. Looks count from `since`.
+  void Roam(Stamp now, Stamp since);
+
+  // Somebody has looked, so nothing is on its way here.
+  void StopRoaming() {
+    for (auto& thing : things_) {
+      if (thing) thing->roams = false;
+    }
+  }
 
   // Something has come from nowhere there, so it is one of them. False if none can be there.
   bool BringOut(const Eigen::Vector2f& place_m, Stamp time);
@@ -41,13 +49,13 @@ class HiddenThings {
   struct Thing {
     Eigen::Vector2f place_m;
     Stamp time;
-    bool roams = false;  // Through shadows.
+    bool roams = false;
 
     [[nodiscard]] bool MayReach(const Eigen::Vector2f& other_m, Stamp now) const;
   };
 
-  void Enter(const Eigen::Vector2i& index, std::size_t slot, Stamp since, bool only_shadows);
-  void Spread(std::size_t slot, Stamp since, bool only_shadows);
+  void Enter(const Eigen::Vector2i& index, std::size_t slot, Stamp since);
+  void Spread(std::size_t slot, Stamp since);
   void Forget(std::size_t slot, bool is_accounted_for);
 
   CellGrid& cells_;

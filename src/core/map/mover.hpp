@@ -30,6 +30,7 @@ struct MoverHistory {
   bool overhung = false;
   bool is_proven = false;  // No error of the pose explains it.
   bool was_upright = false;
+  bool has_stood = false;    // As opposed to a bar, which only hangs high.
   bool has_emerged = false;  // From under the beams, and has not been accounted for.
 
   void Join(const MoverHistory& other) {
@@ -41,6 +42,7 @@ struct MoverHistory {
     turns_as_pair = std::max(turns_as_pair, other.turns_as_pair - 1);
     is_proven |= other.is_proven;
     was_upright |= other.was_upright;
+    has_stood |= other.has_stood;
     has_emerged |= other.has_emerged;
   }
 };
@@ -65,6 +67,8 @@ struct Mover {
   std::uint16_t heir = 0;
   MoverHistory history{};
 
+  // A wall, a hillside or a lorry does not.
+  [[nodiscard]] bool fits_under_beams() const { return area_m.diagonal().norm() < kTallestM + kLimbM; }
   [[nodiscard]] bool sinks() const { return !sunk_m.isEmpty(); }
 };
 

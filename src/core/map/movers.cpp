@@ -254,9 +254,13 @@ bool Movers::HideIfUnexplained(const Mark& mark, const MapMoment& moment) {
 bool Movers::MayHide(const Mover& lost) {
   const MoverHistory& history = lost.history;
   if (!history.is_proven || history.tallest_m <= kLyingM || history.turns_with_body == 0) return false;
-  // A wall, a hillside or a lorry has no room under the beams.
-  const bool fits = lost.area_m.diagonal().norm() < kTallestM + kLimbM;
-  return lost.is_leaving || (lost.stands && fits && !lost.is_explained);
+  return lost.is_leaving || (lost.stands && lost.fits_under_beams() && !lost.is_explained);
+}
+
+// The beams have left it, and not it the beams. It stays where its marks are.
+bool Movers::WasOvertaken(const Mover& lost) const {
+  return lost.seen - lost.history.stirred > kAtRestMs &&
+         Stamp(moment_.parked_since) - lost.seen > -MapMoment::kSettledMs;
 }
 
 // It is waited for until the beams have had two more looks.
@@ -281,7 +285,7 @@ void Movers::Lose(Mover& before) {
     if (std::exchange(before.stirs, false)) before.history.stirred = before.seen;
     now_.push_back(before);
     before.heir = static_cast<std::uint16_t>(now_.size());
-  } else if (MayHide(before)) {
+  } else if (MayHide(before) && !WasOvertaken(before)) {
     hidden_.Hide(before.area_m.center(), before.seen, keeps_low);
   }
 }
@@ -311,6 +315,7 @@ void Movers::Judge(Mover& mover) {
   history.tallest_m = std::max(history.tallest_m, mover.top_m);
   history.longest_m = std::max(history.longest_m, mover.area_m.sizes().maxCoeff());
   history.was_upright |= mover.top_m > kUprightM;
+  history.has_stood |= mover.stands && mover.is_upright && mover.bulk_m >= kLimbM;
   // What comes straight on hides the places that it has left.
   const bool has_travelled = history.first_area_m.exteriorDistance(mover.area_m) > kTouchingM;
   history.is_proven |= history.stirring_turns > kTurnsOfHabit && has_travelled;
@@ -338,9 +343,10 @@ void Movers::Settle(Mark& mark) {
       mark.overhang_cm = std::max<std::uint8_t>(mark.overhang_cm, 100 * kStrideM);
     return;
   }
-  if (mark.reaches_over) return;
+  if (mark.reaches_over || (is_lost && mover.history.was_upright && WasOvertaken(mover))) return;
   mark.overhang_cm = 0;
-  if (!mover.history.is_proven || mark.risen_to_m > 0) return;
+  const bool may_have_risen = mark.risen_to_m > 0 || (mark.is_topless && !before.history.has_stood);
+  if (!mover.history.is_proven || may_have_risen) return;
   // What is lost at the height of the lowest beam may lie there yet, too low to count as hidden.
   const bool may_lie_there =
       mover.top_m < kLimbM && mover.sinks() && spots_.CellAt(mark.place_m).lowest_cm <= kLyingHeightCm;
@@ -376,7 +382,14 @@ void Movers::Follow(const MapMoment& moment, Stamp reviewed) {
       continue;
     }
     mark.is_gathered = false;
-    NoteOverhang(spots_, moment_, mark, now_[mark.mover - 1]);
+    Mover& mover = now_[mark.mover - 1];
+    NoteOverhang(spots_, moment_, mark, mover);
+    // A wall that a door has laid bare must not go on as a mover, and take in whoever walks along it.
+    if (!mover.fits_under_beams() && !moment.IsYoung(mark) && mark.thickness_m() > kLimbM &&
+        mark.overhang_cm == 0) {
+      mark.mover = 0;
+      mark.has_come = mark.has_arrived;
+    }
   }
   for (Mover& mover : std::span(now_).first(seen_count_)) {
     mover.history.overhung = mover.overhangs;

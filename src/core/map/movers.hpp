@@ -57,6 +57,7 @@ class Movers {
   static void ShareHistory(const Mover& before, std::span<Mover* const> heirs, const Mover& heir);
   void HandOn(Mover& before);
   static bool MayHide(const Mover& lost);
+  [[nodiscard]] bool WasOvertaken(const Mover& lost) const;
   void Lose(Mover& before);
   void Judge(Mover& mover);
   void Settle(Mark& mark);

@@ -8,6 +8,7 @@ namespace {
 
 constexpr float kDownM = 0.5F;
 constexpr float kCrawlingM = 0.9F;
+constexpr float kFootM = 0.25F;  // From the shin that the beams meet.
 // Zero unless the mover is going under the beams there.
 float SunkenReach(const BlindSpots& spots, const Mark& mark, const Mover& mover) {
   const MoverHistory& history = mover.history;
@@ -73,6 +74,9 @@ void NoteOverhang(const BlindSpots& spots, const MapMoment& moment, Mark& mark, 
     if (reach_m > 0) mover.sunk_m.extend(mark.place_m);
     if (reach_m == 0 && MayCrawl(mover) && spots.IsUnseenWithin(mark.place_m, kStrideM)) reach_m = kStrideM;
     mover.overhangs |= reach_m > 0;
+    if (reach_m == 0 && mover.history.is_proven && mover.fits_under_beams() &&
+        mark.thickness_m() >= kLeastBulkM)
+      reach_m = kFootM;
   }
   mark.overhang_cm = static_cast<std::uint8_t>(100 * reach_m);
 }

@@ -45,7 +45,8 @@ void Renew(Mark& old, const Mark& mark, bool hangs, const MapMoment& moment) {
   if (is_new_turn) old.floated = old.floats;
   old.floats = mark.floats && (is_new_turn || old.floats);
   if (is_new_turn) old.risen_to_m = 0;
-  if (hangs && old.floated && mark.bottom_m > old.bottom_m + kLeastRiseM)
+  const bool goes_on_up = hangs || (mark.floats && old.top_m > mark.top_m + kFaceGapM);
+  if (goes_on_up && old.floated && mark.bottom_m > old.bottom_m + kLeastRiseM)
     old.risen_to_m = mark.top_m - old.bottom_m;
   // From farther off, the beams may have found its top.
   if (mark.top_m > old.top_m - kSameHeightM) old.is_topless = mark.is_topless;
@@ -105,6 +106,9 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
       intensity = std::max(intensity, sighting.view.returns()[row].intensity);
     }
 
+    // It lies above the floor that is remembered, but in line with the rest of its slice: the tilt was wrong.
+    if (rays[row].z_m() - floor_m < moment.step_m / 3) continue;
+
     Mark mark{.place_m = place_of(first),
               .bottom_m = slice.origin_m.z() + rays[first].z_m(),
               .top_m = slice.origin_m.z() + rays[row].z_m(),
@@ -142,9 +146,13 @@ bool Solids::HasCreptUp(const Mark& mark, const MapMoment& moment) const {
   };
   const Eigen::Vector2f behind_m = mark.place_m + kTouchingM * along;
   if (!was_empty(behind_m) || !was_empty(behind_m + aside_m) || !was_empty(behind_m - aside_m)) return false;
-  const auto is_older = [&](const Mark& other) { return !other.moves() && !moment.IsYoung(other); };
+  const auto is_older = [&](const Mark& other) {
+    const bool is_behind = along.dot(other.place_m - mark.place_m) > kSameHeightM;
+    return !other.moves() &&
+           (!moment.IsYoung(other) || (!is_behind && mark.born - other.born > moment.live_ms() / 2));
+  };
   const auto is_tall = [&](const Mark& other) { return other.top_m - other.floor_m > kUprightM; };
-  return !marks_.AnyNear(mark.place_m, kTouchingM, is_older) &&
+  return !marks_.AnyNear(mark.place_m, kLimbM + kLeastBulkM, is_older) &&
          !marks_.AnyNear(mark.place_m, kStrideM, is_tall) &&
          marks_.AnyNear(mark.place_m + (kStrideM + kTouchingM) * along, kStrideM,
                         [&](const Mark& other) { return !moment.IsLive(other) && !other.floats; });
@@ -262,16 +270,15 @@ void Solids::Weigh(Mark& mark, const Probe& probe, const MapMoment& moment) {
 bool Solids::StaysOverhead(Mark& mark, const MapMoment& moment) {
   const float rim_m = mark.bottom_m + mark.risen_to_m;
   // A chain or a boom slips between the rings as it rises.
-  const bool is_barrier = mark.floats && !mark.has_come && mark.turns > 1 && mark.thickness_m() < kFaceGapM &&
-                          mark.bottom_m - mark.floor_m > kFaceGapM;
+  const bool is_thin = mark.thickness_m() < kFaceGapM && mark.bottom_m - mark.floor_m > kFaceGapM;
+  const bool is_barrier = is_thin && (mark.is_topless || (mark.floats && !mark.has_come && mark.turns > 1));
   const bool was_seen_to_rise = std::exchange(mark.risen_to_m, 0) > 0;
   if (mark.is_overhead || !(was_seen_to_rise || is_barrier) || rim_m > mark.floor_m + moment.headroom_m)
     return false;
   const bool is_carried_off = marks_.AnyNear(mark.place_m, kStrideM, [&](const Mark& other) {
-    return !other.floats &&
+    return !other.floats && other.shown_m >= kLeastBulkM &&
            (was_seen_to_rise ? moment.IsLive(other) && other.has_come
-                             : other.moves() || (other.thickness_m() >= kFaceGapM &&
-                                                 moment.MsSince(other.hit) < MapMoment::kSettledMs));
+                             : other.moves() || moment.MsSince(other.hit) < MapMoment::kSettledMs);
   });
   if (is_carried_off) return false;
   mark.bottom_m = rim_m;

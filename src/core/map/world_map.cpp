@@ -209,6 +209,7 @@ void WorldMap::Vouch() {
       TakeAsEmpty(cells_[index], Stamp(moment_.time));
   });
   vouched_ = moment_.time;
+  hidden_.StopRoaming();
 }
 
 void WorldMap::Confirm(const std::function<float(const Eigen::Vector2f&)>& outside_m) {
@@ -264,7 +265,7 @@ bool WorldMap::IsReviewDue() const {
 
 void WorldMap::Review() {
   solids_.Review(views_, moment_, Stamp(std::max(reviewed_, moment_.time - Stamp::kOldest)));
-  hidden_.FollowShadows(Stamp(moment_.time), Stamp(moment_.time - moment_.turn_period * 5 / 4));
+  hidden_.Roam(Stamp(moment_.time), Stamp(moment_.time - moment_.turn_period * 5 / 4));
   reviewed_ = moment_.time;
   floor_map_.Tidy(moment_.vehicle_m, moment_.pose_doubt_m);
   TakeBody();
@@ -278,6 +279,13 @@ void WorldMap::Slip(const Eigen::Matrix2f& covariance_m2) {
   pose_doubt_ = {pose_doubt_.total_m + sigmas_m[1], solver.eigenvectors().col(1), sigmas_m[0] / sigmas_m[1]};
   moment_.pose_doubt_m = pose_doubt_.total_m;
   moment_.still_since = moment_.parked_since = moment_.time;
+}
+
+void WorldMap::ForgetLevels() {
+  cells_.ForEachIn(SquareAround(moment_.vehicle_m, moment_.reach_m + 1), [&](const Eigen::Vector2i& index) {
+    cells_[index].floor_level = 0;
+    if (cells_[index].floor_doubt < 0) cells_[index].floor_doubt = 0;
+  });
 }
 
 void WorldMap::LoseTrack() {

@@ -84,6 +84,9 @@ class WorldMap {
   // The motion since the last call was known only to within this covariance.
   void Slip(const Eigen::Matrix2f& covariance_m2);
 
+  // The tilts from now on do not fit those so far.
+  void ForgetLevels();
+
   // The poses from now on do not fit those so far.
   void LoseTrack();
 

@@ -80,8 +80,10 @@ void LidarChannel::Level(Instant time) {
   // As when the floor is first found. The rays that are on their way to the map do not fit the new tilt.
   constexpr float kJumpRad = Radians(1.5F);
   const Eigen::Matrix3f before = std::exchange(tilt_, motion_.TiltAt(time));
-  if (in_mid_turn_ && (tilt_.row(2) - before.row(2)).norm() > kJumpRad)
+  if (in_mid_turn_ && (tilt_.row(2) - before.row(2)).norm() > kJumpRad) {
     tilt_fits_from_ = time + turn_period_ / 16;
+    map_.ForgetLevels();
+  }
   segmenter_->SetTilt(tilt_);
 }
 

@@ -11,8 +11,8 @@ namespace {
 
 // From the returns of something to its edge.
 constexpr float kMarkRadiusM = 0.08F;
-// What moves has gone on since, and may lean out above the beams.
-constexpr float kMoverRadiusM = 0.12F;
+// What moves has gone on since. Toes and a head reach out, under and over the beams.
+constexpr float kBodyRadiusM = 0.12F;
 
 // A beam finds whatever is there within a turn, and a little.
 constexpr float kFreshTurns = 1.35F;
@@ -187,7 +187,8 @@ class Inquiry {
     const Eigen::Vector2f place_m = into_vehicle_ * mark.place_m;
     const bool is_live = TurnsSince(map_, mark.hit, moment_.time) <= kFreshTurns + map_.lag_turns();
     const bool moves = mark.moves() && !mark.is_lone && map_.moment().IsYoung(mark);
-    if (IsNear(place_m, mark.moves() && is_live ? kMoverRadiusM : kMarkRadiusM)) {
+    const bool is_cut = std::isinf(mark.last_top_m) && mark.thickness_m() >= kLeastBulkM;
+    if (IsNear(place_m, (mark.moves() || is_cut) && is_live ? kBodyRadiusM : kMarkRadiusM)) {
       const CauseKind kind = mark.is_faint             ? CauseKind::kSmoke
                              : mark.is_overhead        ? CauseKind::kHidden
                              : moves                   ? CauseKind::kTrack
