@@ -39,6 +39,7 @@ enum class FloorFault : std::uint8_t {
 struct MapCell {
   static constexpr std::uint8_t kAnyHeightCm = 255;
   static constexpr float kLevelM = 0.02F;
+  static constexpr std::int8_t kSeenPlane = -2;
 
   Stamp looked;
   Stamp proof_lapses;
@@ -52,6 +53,9 @@ struct MapCell {
   bool is_listed : 1 = false;                // Among the faults.
   std::uint8_t blamed_turn : 2 = 0;
   Cover cover : 2 = Cover::kUnswept;
+
+  // Its level is that of a plane through several rings. One ring alone may have landed on a pallet.
+  [[nodiscard]] bool has_sure_level() const { return floor_doubt <= kSeenPlane && floor_level != 0; }
 
   static std::uint8_t LevelOf(float z_m) {
     constexpr float kAboveZero = 0x1p16F + 0.5F;  // So that the cast rounds to the nearest.

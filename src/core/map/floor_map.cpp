@@ -59,7 +59,8 @@ bool IsSilentAfter(const FloorProfile& floor, std::size_t sample) {
 void FloorMap::Clear(const Stretch& stretch, std::optional<float> z_m, float slope) {
   for (float at_m = stretch.from_m; at_m < stretch.to_m; at_m += cells_.cell_m()) {
     MapCell& cell = cells_.At(stretch.slice.Place(at_m));
-    if (cell.floor_doubt > (z_m ? kSurelySound : kSeenPlane + 1)) --cell.floor_doubt;
+    if (cell.floor_doubt > (z_m ? kSurelySound : MapCell::kSeenPlane + 1)) --cell.floor_doubt;
+    if (z_m && cell.floor_doubt < 0) cell.floor_doubt = std::min(cell.floor_doubt, MapCell::kSeenPlane);
     if (z_m) cell.floor_level = MapCell::LevelOf(*z_m + slope * at_m);
     if (cell.floor_doubt < 0) cell.fault = FloorFault::kNone;
   }
@@ -123,7 +124,7 @@ FloorMap::Unseen FloorMap::UnseenOf(const Stretch& gap, float rise_m) {
   float run_m = 0;
   ForEachIn(WithinReach(gap.slice, gap.from_m, gap.to_m), [&](const Eigen::Vector2i& index) {
     const MapCell& cell = cells_[index];
-    const bool is_known = cell.floor_doubt <= kSeenPlane && cell.floor_level != 0;
+    const bool is_known = cell.has_sure_level();
     if (is_known) unseen.length_m -= cells_.cell_m();
     if (is_known && last != nullptr) unseen.rise_m -= cell.LevelOver(*last);
     last = is_known ? &cell : nullptr;
@@ -205,7 +206,8 @@ void FloorMap::NoteLandings(const RaySlice& slice, const FloorProfile& floor) {
   for (const FloorProfile::Sample& ring : std::span(floor.samples.data(), floor.samples.size()).subspan(1)) {
     if (ring.range_m > reach_m_ || -ring.z_m < kLeastDescent * ring.range_m) return;
     MapCell& cell = cells_.At(slice.Place(ring.range_m));
-    if (cell.floor_doubt <= kSeenPlane || (cell.floor_doubt > 0 && cell.fault >= FloorFault::kStepUp))
+    if (cell.has_sure_level() || cell.first_mark != 0 ||
+        (cell.floor_doubt > 0 && cell.fault >= FloorFault::kStepUp))
       continue;
     TakeAsSound(cell);
     cell.floor_level = MapCell::LevelOf(slice.origin_m.z() + ring.z_m);

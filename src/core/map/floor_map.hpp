@@ -46,8 +46,6 @@ class FloorMap {
  private:
   static constexpr std::size_t kMostFaults = 1 << 16;
   static constexpr std::int8_t kSurelySound = -3;
-  static constexpr std::int8_t kSeenPlane =
-      -2;  // Its level agrees with its neighbours', as they were taken together.
   static constexpr std::int8_t kSurelyFaulty = 3;
 
   struct Stretch {

@@ -63,7 +63,7 @@ std::optional<Fate> FloorWalk::FateBySeenFloor(const ViewRay& ray, const RaySlic
     if (cell.floor_level == 0) continue;
     const float rise_m = cell.OverFloor(slice.origin_m.z() + ray.z_m());
     if (rise_m > step_m_ + kSteepestRamp * back_m) return Fate::kSolid;
-    if (rise_m < step_m_ * 3 / 4) return Fate::kFloor;
+    if (rise_m < step_m_ * 3 / 4 && cell.has_sure_level()) return Fate::kFloor;
     break;
   }
   return std::nullopt;

@@ -28,7 +28,8 @@ struct MoverHistory {
   int turns_with_body = 0;  // For which it still counts as more than a speck.
   int sinking_turns = 0;    // In a row.
   bool overhung = false;
-  bool is_proven = false;  // No error of the pose explains it.
+  bool is_proven = false;    // No error of the pose explains it.
+  bool has_vacated = false;  // Rays have passed through where its bulk was.
   bool was_upright = false;
   bool has_stood = false;    // As opposed to a bar, which only hangs high.
   bool has_emerged = false;  // From under the beams, and has not been accounted for.
@@ -41,6 +42,7 @@ struct MoverHistory {
     stirring_turns = std::max(stirring_turns, other.stirring_turns);
     turns_as_pair = std::max(turns_as_pair, other.turns_as_pair - 1);
     is_proven |= other.is_proven;
+    has_vacated |= other.has_vacated;
     was_upright |= other.was_upright;
     has_stood |= other.has_stood;
     has_emerged |= other.has_emerged;
@@ -69,6 +71,9 @@ struct Mover {
 
   // A wall, a hillside or a lorry does not.
   [[nodiscard]] bool fits_under_beams() const { return area_m.diagonal().norm() < kTallestM + kLimbM; }
+  [[nodiscard]] bool IsRestOf(const Mover& before) const {
+    return area_m.diagonal().norm() >= kNextMarkM && before.area_m.exteriorDistance(area_m.center()) == 0;
+  }
   [[nodiscard]] bool sinks() const { return !sunk_m.isEmpty(); }
 };
 

@@ -33,6 +33,7 @@ void Movers::NoteTrace(const Mark& mark, bool is_proof) {
     Mover& mover = now_[mark.mover - 1];
     mover.stirs = true;
     mover.history.is_proven |= is_proof;
+    mover.history.has_vacated |= is_proof;
   } else if (traces_.size() < kMostTraces) {
     traces_.push_back({mark.place_m, mark.hit, mark.top_m - mark.floor_m, is_proof});
   }
@@ -122,6 +123,7 @@ void Movers::TakeTraces() {
     mover.stirs = mover.has_past = true;
     if (!trace.is_proof) continue;
     mover.history.is_proven = true;
+    mover.history.has_vacated |= moment_.MsSince(trace.hit) > moment_.live_ms();
     mover.history.turns_with_body = kTurnsWithBody;
     mover.history.was_upright |= trace.top_m > kUprightM;
     mover.history.tallest_m = std::max(mover.history.tallest_m, trace.top_m);
@@ -191,7 +193,7 @@ void Movers::ShareHistory(const Mover& before, std::span<Mover* const> heirs, co
   for (Mover* const mover : heirs) {
     mover->has_past = true;
     const bool has_parted = before.history.turns_as_pair > 0 && before.area_m.intersects(mover->area_m);
-    if (mover->stirs || mover == &heir || has_parted)
+    if (mover->stirs || mover == &heir || has_parted || mover->IsRestOf(before))
       mover->history.Join(mover->is_upright ? before.history : lesser);
     if (has_parted && mover != &heir && mover->is_upright)
       mover->history.turns_apart = before.history.turns_apart;
@@ -213,7 +215,8 @@ void Movers::HandOn(Mover& before) {
   if (heirs.empty()) return;
   Mover& heir = **std::ranges::min_element(heirs, {}, [&](const Mover* mover) {
     if (mover == owner && !mover->is_upright) return 0.0F;
-    return (mover->area_m.center() - before.area_m.center()).norm() + (mover->stirs ? 0 : kLimbM);
+    return (mover->area_m.center() - before.area_m.center()).norm() +
+           (mover->stirs || mover->IsRestOf(before) ? 0 : kLimbM);
   });
   ShareHistory(before, {heirs.data(), heirs.size()}, heir);
   if (before.stirs) heir.history.stirred = Stamp(moment_.time);
@@ -294,9 +297,11 @@ void Movers::Lose(Mover& before) {
 bool Movers::ComesFromBelow(const Mover& mover) const {
   return spots_.IsAtRim(mover.nearest_m, mover.top_m, kLimbM) &&
          !spots_.IsBesideShadow(mover.nearest_m, mover.top_m) &&
-         !marks_.AnyNear(mover.nearest_m, kLimbM, [&](const Mark& mark) {
-           return moment_.IsLive(mark) && mark.last_top_m - mark.floor_m > mover.top_m + kLimbM &&
-                  !mark.is_gathered;
+         !marks_.AnyNear(mover.nearest_m, kStrideM, [&](const Mark& mark) {
+           const bool was_just_there = moment_.MsSince(mark.hit) < MapMoment::kSettledMs &&
+                                       !moment_.IsYoung(mark) && mark.shown_m >= kLeastBulkM;
+           const bool towers = moment_.IsLive(mark) && mark.last_top_m - mark.floor_m > mover.top_m + kLimbM;
+           return !mark.is_gathered && (was_just_there || towers);
          });
 }
 
@@ -346,7 +351,9 @@ void Movers::Settle(Mark& mark) {
   if (mark.reaches_over || (is_lost && mover.history.was_upright && WasOvertaken(mover))) return;
   mark.overhang_cm = 0;
   const bool may_have_risen = mark.risen_to_m > 0 || (mark.is_topless && !before.history.has_stood);
-  if (!mover.history.is_proven || may_have_risen) return;
+  // A ring that slides over something still looks much like motion, and would leave nothing of it.
+  const bool is_under_beams = 100 * (mark.top_m - mark.floor_m) < spots_.CellAt(mark.place_m).lowest_cm;
+  if (!mover.history.is_proven || may_have_risen || (is_under_beams && !mover.history.has_vacated)) return;
   // What is lost at the height of the lowest beam may lie there yet, too low to count as hidden.
   const bool may_lie_there =
       mover.top_m < kLimbM && mover.sinks() && spots_.CellAt(mark.place_m).lowest_cm <= kLyingHeightCm;

@@ -218,7 +218,7 @@ void Solids::ReviewMissed(Mark& mark, std::span<const std::unique_ptr<RayView>> 
   const bool stands_in = mark.moves() && mark.overhang_cm > 0;
   // One ring on a ramp was taken for a solid, until the floor was seen to be there.
   const MapCell& cell = cells_.At(mark.place_m);
-  if (!stands_in && cell.floor_level != 0 && mark.top_m - mark.floor_m < 1 &&
+  if (!stands_in && cell.has_sure_level() && mark.top_m - mark.floor_m < 1 &&
       cell.OverFloor(mark.top_m) < moment.step_m * 3 / 4)
     return marks_.Remove(mark);
   const Probe probe = ProbeWithAll(mark, views, moment);

@@ -75,9 +75,10 @@ class ClosedLoop {
 
     // So that one endless stop does not hide the rest of the run, somebody then comes and leads the vehicle
     // on.
-    const bool is_led = follower_.along_m() < led_until_m_ && !verdict.is_clear;
+    const bool may_vouch = !director_.is_hazard_met();
+    const bool is_led = may_vouch && follower_.along_m() < led_until_m_ && !verdict.is_clear;
     if (referee_.needless_stop_s() > kStuckAfterS + 1) led_until_m_ = follower_.along_m() + kLedPastM;
-    if (is_led || referee_.forced_stop_s() > kConfirmedAfterS) {
+    if (is_led || (may_vouch && referee_.forced_stop_s() > kConfirmedAfterS)) {
       referee_.Vouch(time_s, is_led);
       guard_->Confirm(now);
       if (recorder_ != nullptr) recorder_->WriteConfirmation(now);

@@ -9,7 +9,7 @@ namespace {
 constexpr std::uint64_t kDirectorStream = std::uint64_t{1} << 56;
 constexpr double kAcrossRad = std::numbers::pi / 2;
 constexpr double kWaitS = 2;         // That the vehicle stands before anything gives way to it.
-constexpr double kMetWithinM = 0.3;  // From the zone's end to a hazard's near side.
+constexpr double kMetWithinM = 0.5;  // From the zone's end to a hazard's near side.
 constexpr double kWalkMps = 1.2;
 constexpr float kDark = 0.05F;
 
@@ -238,13 +238,14 @@ void Director::Update(double time_s, double along_m, double speed_mps) {
     return;
   }
   const double beyond_zone_m = encounter_->along_m - along_m - vehicle.reach_m;
+  is_hazard_met_ = !encounter_->over_s && !encounter_->hazard.steps_in &&
+                   beyond_zone_m < HalfLengthOfHazard(time_s) + kMetWithinM;
   if (encounter_->over_s) {
     if (time_s > *encounter_->over_s) past_.push_back(*std::exchange(encounter_, std::nullopt));
   } else if (encounter_->hazard.steps_in) {
     // So that they reach the zone's side about when its end reaches them, which leaves room to stop.
     if (beyond_zone_m < 0.4 + 0.6 * speed_mps) StepIn(time_s);
-  } else if ((has_waited && beyond_zone_m < HalfLengthOfHazard(time_s) + kMetWithinM) ||
-             encounter_->along_m < along_m) {
+  } else if ((has_waited && is_hazard_met_) || encounter_->along_m < along_m) {
     Dismiss(time_s, along_m);
   }
 }

@@ -24,6 +24,9 @@ class Director {
   // What kind of hazard an object is. Empty for scenery and traffic.
   [[nodiscard]] std::string_view NameOf(ObjectId id) const;
 
+  // Whether a hazard lies so near that nobody would confirm the zone to be empty, and has yet to give way.
+  [[nodiscard]] bool is_hazard_met() const { return is_hazard_met_; }
+
  private:
   enum class Exit : std::uint8_t {
     kWalks,
@@ -65,7 +68,8 @@ class Director {
   std::vector<Encounter> past_;  // They are removed once they lie well behind.
   std::map<ObjectId, std::string_view> names_;
   std::vector<bool> is_open_;  // By doorway.
-  double moved_s_ = 0;         // When the vehicle last did.
+  double moved_s_ = 0;
+  bool is_hazard_met_ = false;  // When the vehicle last did.
 };
 
 }  // namespace lookout
