@@ -179,10 +179,12 @@ void FloorMap::JudgeBlindCone(const Stretch& cone, const FloorProfile& floor) {
   if (-floor.samples[1].z_m < kLeastDescent * gap_m) return;
   if (std::abs(slopes.Rise(0, 1) - floor.first_slope * gap_m) < step_m_ / 2) {
     // No edge lies here, so none that later shows from another side does. One look in a turn finds the cells.
-    if (cells_.At(cone.slice.Place(cone.to_m * static_cast<float>(turn_) / 4)).floor_doubt != 0) return;
+    const MapCell& sample = cells_.At(cone.slice.Place(cone.to_m * static_cast<float>(turn_) / 4));
+    if (sample.floor_doubt > 0 || sample.floor_level != 0) return;
     return ForEachIn(cone, [&](const Eigen::Vector2i& index) {
-      if (cells_[index].floor_doubt != 0) return;
-      cells_[index].floor_doubt = -1;
+      if (cells_[index].floor_doubt > 0 || cells_[index].floor_level != 0) return;
+      TakeAsSound(cells_[index]);
+      if (!keeps_levels_) return;
       const float range_m = (cells_.MiddleOf(index) - cone.slice.origin_m.head<2>()).norm();
       cells_[index].floor_level = MapCell::LevelOf(cone.slice.origin_m.z() + floor.HeightAt(range_m));
     });
@@ -271,16 +273,17 @@ void FloorMap::ClearSmoothGaps(const RaySlice& slice, const FloorProfile& floor)
     const float z_m = slice.origin_m.z() + samples[i].z_m - slope * samples[i].range_m;
     Clear(WithinReach(slice, samples[i].range_m + (i == 1 ? kEdgeMarginM : margin_m(slopes.Before(i))),
                       samples[i + 1].range_m - margin_m(slopes.After(i + 1, slope))),
-          bend * gap_m < step_m_ ? std::optional(z_m) : std::nullopt, slope);
+          keeps_levels_ && bend * gap_m < step_m_ ? std::optional(z_m) : std::nullopt, slope);
   }
 }
 
-void FloorMap::Add(const RaySlice& slice, const FloorProfile& floor, float reach_m) {
+void FloorMap::Add(const RaySlice& slice, const FloorProfile& floor, float reach_m, bool keeps_levels) {
   reach_m_ = reach_m;
+  keeps_levels_ = keeps_levels;
   const auto& samples = floor.samples;
   const Slopes slopes(floor);
   ClearSmoothGaps(slice, floor);
-  NoteLandings(slice, floor);
+  if (keeps_levels) NoteLandings(slice, floor);
 
   for (std::size_t i = 0; i < samples.size() && samples[i].range_m < reach_m; ++i) {
     if (IsSilentAfter(floor, i)) {

@@ -25,7 +25,7 @@ class FloorMap {
     faults_.reserve(kMostFaults);
   }
 
-  void Add(const RaySlice& slice, const FloorProfile& floor, float reach_m);
+  void Add(const RaySlice& slice, const FloorProfile& floor, float reach_m, bool keeps_levels);
 
   // Lays a fault to one cell.
   void Blame(const Eigen::Vector2i& index, FloorFault fault);
@@ -81,6 +81,7 @@ class FloorMap {
   MarkStore& marks_;
   std::vector<Fault> faults_;
   float reach_m_ = 0;
+  bool keeps_levels_ = false;
   float pose_doubt_m_ = 0;
   std::uint8_t turn_ = 1;  // From 1 to 3.
 };

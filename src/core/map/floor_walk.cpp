@@ -138,7 +138,7 @@ void FloorWalk::TakeSilence(std::size_t row, std::span<const ViewRay> onward) {
   // A pattern that wanders may have had no ray in one row.
   if (!has_fixed_rows_ && onward.size() > 1 && onward[1].has_echo()) return;
   EchoHabit& habit = habits_[AngleOf(ray, std::min(profile_.last_slope, 0.0F))];  // A ramp may level out.
-  const int run = ++silent_runs_[row];
+  const int run = silent_runs_[row] = std::min(silent_runs_[row] + 1, kSliceCount);
   if (habit.Explains(run)) return habit.Add(true);
   if (!habit.answers()) return;
   profile_.fates[row] = Fate::kDark;

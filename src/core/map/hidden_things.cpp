@@ -10,6 +10,7 @@ namespace {
 // From the last that was seen of something to the rest of it.
 constexpr float kOwnReachM = 0.5F;
 constexpr float kFarthestRoamM = 10;
+constexpr std::int32_t kLongestRoamMs = 20000;
 
 // One body goes out of sight, or comes into it, part by part.
 constexpr float kOneBodyM = 1.5F;
@@ -74,7 +75,11 @@ void HiddenThings::Hide(const Eigen::Vector2f& place_m, Stamp time, bool roams) 
   const std::size_t slot = thing - things_.begin();
   cells_.ForEachIn(SquareAround(place_m, kOwnReachM),
                    [&](const Eigen::Vector2i& index) { Enter(index, slot, time); });
-  if (is_new && open_.empty()) return Forget(slot, true);
+  if (is_new && open_.empty()) {
+    cells_.ForEachIn(SquareAround(place_m, kOwnReachM),
+                     [&](const Eigen::Vector2i& index) { cells_[index].hiders &= ~(1U << slot); });
+    return thing->reset();
+  }
   Spread(slot, time);
 }
 
@@ -88,8 +93,7 @@ void HiddenThings::Roam(Stamp now, Stamp since) {
           open_.size() < kMostCells)
         open_.push_back(index);
     });
-    // By then a shadow itself has cost the proof.
-    thing->roams = !open_.empty() && now - thing->time < kLongestShadowMs;
+    thing->roams = now - thing->time < kLongestRoamMs;
     Spread(slot, since);
   }
 }

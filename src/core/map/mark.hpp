@@ -18,6 +18,9 @@ constexpr float kTouchingM = 0.2F;
 constexpr float kLimbM = 0.35F;
 constexpr float kStrideM = 0.55F;
 
+// From the shin of somebody who moves to their toes.
+constexpr std::uint8_t kFootCm = 25;
+
 // Less than two rings of something is too little to be missed.
 constexpr float kLeastBulkM = 0.1F;
 
@@ -30,7 +33,7 @@ struct Mark {
   float shown_m = 0;     // How much of its height the beams met then.
   float floor_m = 0;
   float pose_doubt_m = 0;  // As it stood when its place was last sure.
-  float risen_to_m = 0;    // Above its bottom, if only its top was last hit, and by the highest beam.
+  float risen_to_m = 0;    // Above its bottom, if its lower part had gone at the last hit.
   Stamp born;
   Stamp hit;
   std::uint16_t next = 0;        // In its cell.

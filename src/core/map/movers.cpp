@@ -348,7 +348,7 @@ void Movers::Settle(Mark& mark) {
       mark.overhang_cm = std::max<std::uint8_t>(mark.overhang_cm, 100 * kStrideM);
     return;
   }
-  if (mark.reaches_over || (is_lost && mover.history.was_upright && WasOvertaken(mover))) return;
+  if (mark.reaches_over || (is_lost && MayHide(mover) && WasOvertaken(mover))) return;
   mark.overhang_cm = 0;
   const bool may_have_risen = mark.risen_to_m > 0 || (mark.is_topless && !before.history.has_stood);
   // A ring that slides over something still looks much like motion, and would leave nothing of it.

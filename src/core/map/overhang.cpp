@@ -8,7 +8,7 @@ namespace {
 
 constexpr float kDownM = 0.5F;
 constexpr float kCrawlingM = 0.9F;
-constexpr float kFootM = 0.25F;  // From the shin that the beams meet.
+
 // Zero unless the mover is going under the beams there.
 float SunkenReach(const BlindSpots& spots, const Mark& mark, const Mover& mover) {
   const MoverHistory& history = mover.history;
@@ -19,7 +19,7 @@ float SunkenReach(const BlindSpots& spots, const Mark& mark, const Mover& mover)
   if (history.is_proven && history.was_upright && is_down && (!mover.is_cut_off || history.overhung) &&
       spots.IsUnseenWithin(mark.place_m, kOverhangM) &&
       !spots.IsBacked(mark, kStrideM, std::max(kUprightM, mover.top_m + kLeastBulkM), true))
-    return std::clamp(kTallestM - shown_m, kTouchingM, kOverhangM);
+    return std::clamp(kTallestM - shown_m, kLimbM, kOverhangM);
   const bool is_sinking =
       history.is_proven
           ? !mark.floats && spots.IsAtRim(mark.place_m, mark.last_top_m - mark.floor_m, kLeastBulkM)
@@ -76,7 +76,7 @@ void NoteOverhang(const BlindSpots& spots, const MapMoment& moment, Mark& mark, 
     mover.overhangs |= reach_m > 0;
     if (reach_m == 0 && mover.history.is_proven && mover.fits_under_beams() &&
         mark.thickness_m() >= kLeastBulkM)
-      reach_m = kFootM;
+      reach_m = kFootCm / 100.0F;
   }
   mark.overhang_cm = static_cast<std::uint8_t>(100 * reach_m);
 }

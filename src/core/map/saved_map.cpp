@@ -74,7 +74,7 @@ void WorldMap::Save(std::vector<std::byte>& bytes) const {
   for (const bool is_near : {true, false}) {
     for (const Mark& mark : marks()) {
       const Eigen::Vector2f place_m = into_vehicle * mark.place_m;
-      if (!mark.is_used || mark.is_doubtful() || (mark.moves() && mark.overhang_cm == 0) ||
+      if (!mark.is_used || mark.is_doubtful() || (mark.moves() && mark.overhang_cm <= kFootCm) ||
           (place_m.norm() < moment_.reach_m / 2) != is_near ||
           bytes.size() + sizeof(SavedMark) > kMostSavedBytes)
         continue;

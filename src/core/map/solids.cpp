@@ -106,9 +106,6 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
       intensity = std::max(intensity, sighting.view.returns()[row].intensity);
     }
 
-    // It lies above the floor that is remembered, but in line with the rest of its slice: the tilt was wrong.
-    if (rays[row].z_m() - floor_m < moment.step_m / 3) continue;
-
     Mark mark{.place_m = place_of(first),
               .bottom_m = slice.origin_m.z() + rays[first].z_m(),
               .top_m = slice.origin_m.z() + rays[row].z_m(),
@@ -129,7 +126,9 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
                    !HasNeighbour(sighting.view.At(sighting.index + 1, 0), row, range_m);
     mark.floats = below != nullptr && below->range_m > range_m + kLimbM;
     mark.is_at_rim = first == row && (below == nullptr || above == nullptr);
-    Put(mark, mark.floats && above == nullptr, sighting, moment);
+    // Glass may leave the highest beam without an echo.
+    const bool may_be_topless = above == nullptr || (above->is_silent() && above == &rays.back());
+    Put(mark, mark.floats && may_be_topless, sighting, moment);
   }
 }
 
@@ -147,9 +146,10 @@ bool Solids::HasCreptUp(const Mark& mark, const MapMoment& moment) const {
   const Eigen::Vector2f behind_m = mark.place_m + kTouchingM * along;
   if (!was_empty(behind_m) || !was_empty(behind_m + aside_m) || !was_empty(behind_m - aside_m)) return false;
   const auto is_older = [&](const Mark& other) {
-    const bool is_behind = along.dot(other.place_m - mark.place_m) > kSameHeightM;
+    const Eigen::Vector2f way_m = other.place_m - mark.place_m;
+    const bool is_left_behind = along.dot(way_m) > 0 && way_m.norm() > kSameHeightM;
     return !other.moves() &&
-           (!moment.IsYoung(other) || (!is_behind && mark.born - other.born > moment.live_ms() / 2));
+           (!moment.IsYoung(other) || (!is_left_behind && mark.born - other.born > moment.live_ms() / 2));
   };
   const auto is_tall = [&](const Mark& other) { return other.top_m - other.floor_m > kUprightM; };
   return !marks_.AnyNear(mark.place_m, kLimbM + kLeastBulkM, is_older) &&
@@ -206,9 +206,9 @@ bool Solids::IsDouble(const Mark& mark, const MapMoment& moment) const {
   constexpr float kMisplacedM = 0.1F;
   return !mark.is_overhead && !mark.reaches_over &&
          marks_.AnyNear(mark.place_m, kMisplacedM, [&](const Mark& other) {
-           return moment.IsLive(other) && !other.has_come && !other.is_doubtful() &&
-                  !moment.WasParkedBefore(other) && other.bottom_m < mark.bottom_m + kSameHeightM &&
-                  other.top_m > mark.top_m - kSameHeightM;
+           return moment.IsLive(other) && other.shown_m >= kLeastBulkM && !other.has_come &&
+                  !other.is_doubtful() && !moment.WasParkedBefore(other) &&
+                  other.bottom_m < mark.bottom_m + kSameHeightM && other.top_m > mark.top_m - kSameHeightM;
          });
 }
 

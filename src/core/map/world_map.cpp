@@ -127,7 +127,7 @@ void WorldMap::AddSlice(std::size_t lidar, int index, const WedgeFacts& facts, c
   const Stamp vouched(vouched_.value_or(facts.time - std::chrono::hours(1)));
   NoteClearance(slice, floor, {from_m, moment_.reach_m, is_covered ? 0 : facts.veil_m, facts.has_lost_beams},
                 vouched, cells_);
-  if (!facts.is_hazy || floor.void_m == 0) floor_map_.Add(slice, floor, moment_.reach_m);
+  if (!facts.is_hazy || floor.void_m == 0) floor_map_.Add(slice, floor, moment_.reach_m, facts.has_settled);
   moment_.headroom_m = facts.headroom_m;
   solids_.Add({view, index, floor, heading, facts.is_hazy, facts.has_flakes}, moment_);
 
@@ -279,13 +279,6 @@ void WorldMap::Slip(const Eigen::Matrix2f& covariance_m2) {
   pose_doubt_ = {pose_doubt_.total_m + sigmas_m[1], solver.eigenvectors().col(1), sigmas_m[0] / sigmas_m[1]};
   moment_.pose_doubt_m = pose_doubt_.total_m;
   moment_.still_since = moment_.parked_since = moment_.time;
-}
-
-void WorldMap::ForgetLevels() {
-  cells_.ForEachIn(SquareAround(moment_.vehicle_m, moment_.reach_m + 1), [&](const Eigen::Vector2i& index) {
-    cells_[index].floor_level = 0;
-    if (cells_[index].floor_doubt < 0) cells_[index].floor_doubt = 0;
-  });
 }
 
 void WorldMap::LoseTrack() {

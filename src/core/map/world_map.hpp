@@ -41,6 +41,7 @@ struct WedgeFacts {
   float lag_turns = 0;          // Since then.
   bool sees = false;            // Its returns show that the window is free.
   bool has_lost_beams = false;  // Far fewer come back than usual, with no obscurant in sight.
+  bool has_settled = true;      // The attitude has, so that the heights of two turns can be compared.
   bool is_hazy = false;
   bool has_flakes = false;  // Something airborne was met in the last turn, in any direction.
   float veil_m = 0;         // What lies beyond is hidden by the air.
@@ -83,9 +84,6 @@ class WorldMap {
 
   // The motion since the last call was known only to within this covariance.
   void Slip(const Eigen::Matrix2f& covariance_m2);
-
-  // The tilts from now on do not fit those so far.
-  void ForgetLevels();
 
   // The poses from now on do not fit those so far.
   void LoseTrack();

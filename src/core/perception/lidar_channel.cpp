@@ -77,13 +77,11 @@ void LidarChannel::Segment(std::span<const RayBatch> packets) {
 }
 
 void LidarChannel::Level(Instant time) {
-  // As when the floor is first found. The rays that are on their way to the map do not fit the new tilt.
+  // It jumps when the floor is first found. The rays that are on their way to the map do not fit it then.
   constexpr float kJumpRad = Radians(1.5F);
   const Eigen::Matrix3f before = std::exchange(tilt_, motion_.TiltAt(time));
-  if (in_mid_turn_ && (tilt_.row(2) - before.row(2)).norm() > kJumpRad) {
+  if (in_mid_turn_ && !has_settled() && (tilt_.row(2) - before.row(2)).norm() > kJumpRad)
     tilt_fits_from_ = time + turn_period_ / 16;
-    map_.ForgetLevels();
-  }
   segmenter_->SetTilt(tilt_);
 }
 
@@ -107,6 +105,7 @@ float LidarChannel::BlindRange(std::size_t direction) const {
 
 void LidarChannel::OnWedge(WedgeNumber number, const Wedge& wedge, const Facts& facts) {
   if (number % kWedgeCount == 0) {
+    turns_to_settle_ = std::max(turns_to_settle_ - 1, 0);
     TellMotionTheFloor();
     mount_is_wrong_ = mount_check_.Update(segmenter_->floor_finder(), tilt_, motion_.driven_m(), facts.time);
   }
@@ -122,6 +121,7 @@ void LidarChannel::OnWedge(WedgeNumber number, const Wedge& wedge, const Facts& 
             .lag_turns = segmenter_->SweepSense() == 0 && cloud_count_ == 0 ? 0.5F : 0,
             .sees = facts.sees,
             .has_lost_beams = has_lost_beams,
+            .has_settled = has_settled(),
             .is_hazy = number < hazy_until_ || !visibility.is_clear() || visibility.density > 0,
             .has_flakes = hazy_until_ > 0 && number < hazy_until_ + kWedgeCount,
             .veil_m =

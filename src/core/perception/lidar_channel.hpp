@@ -68,6 +68,7 @@ class LidarChannel : private WedgeSink {
   void OnWedge(WedgeNumber number, const Wedge& wedge, const Facts& facts) override;
   [[nodiscard]] Floor BestFloor() const;
   void Level(Instant time);
+  [[nodiscard]] bool has_settled() const { return turns_to_settle_ == 0; }
   void TellMotionTheFloor();
   void StartSegmenter(const BeamLayout& beams);
   [[nodiscard]] bool IsSilent(Instant now) const;
@@ -88,6 +89,7 @@ class LidarChannel : private WedgeSink {
   std::optional<Reach> reach_;                          // Likewise.
   Eigen::Matrix3f tilt_ = Eigen::Matrix3f::Identity();  // Of the newest returns.
   Instant tilt_fits_from_ = Instant::min();
+  int turns_to_settle_ = 4;  // Until the odometry has found the attitude.
   Directions veiled_;
   MountCheck mount_check_;
   LidarMonitor monitor_;

@@ -68,8 +68,8 @@ class Director {
   std::vector<Encounter> past_;  // They are removed once they lie well behind.
   std::map<ObjectId, std::string_view> names_;
   std::vector<bool> is_open_;  // By doorway.
-  double moved_s_ = 0;
-  bool is_hazard_met_ = false;  // When the vehicle last did.
+  double moved_s_ = 0;         // When the vehicle last did.
+  bool is_hazard_met_ = false;
 };
 
 }  // namespace lookout

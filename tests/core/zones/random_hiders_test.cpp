@@ -113,6 +113,11 @@ TEST(RandomHiders, NobodyWhoPassesStandsForSomebodyWhoFalls) {
     EXPECT_TRUE(IsNeverClear(RandomHider(seed).Falls())) << "seed " << seed;
 }
 
+TEST(RandomHiders, NobodyWhoLiesUnderTheLowestRingsIsTakenForARamp) {
+  for (const std::uint64_t seed : {4036, 4076, 4114})
+    EXPECT_TRUE(IsNeverClear(RandomHider(seed).Falls())) << "seed " << seed;
+}
+
 TEST(RandomHiders, WhoeverCrawlsIntoTheBlindConeShutsTheZone) {
   for (std::uint64_t seed = 1; seed <= kHiderSeeds; ++seed) {
     EXPECT_TRUE(IsNeverClear(RandomHider(seed).Crawls())) << "seed " << seed;
@@ -120,7 +125,7 @@ TEST(RandomHiders, WhoeverCrawlsIntoTheBlindConeShutsTheZone) {
 }
 
 TEST(RandomHiders, ToddlerWhoCreepsTowardsADrivingVehicleIsNotLeftWhereTheBeamsLostThem) {
-  for (const std::uint64_t seed : {2013, 2097})
+  for (const std::uint64_t seed : {2013, 2097, 4105})
     EXPECT_TRUE(IsNeverClear(RandomHider(seed).Crawls())) << "seed " << seed;
 }
 
