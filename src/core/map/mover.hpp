@@ -12,6 +12,7 @@ namespace lookout {
 constexpr float kUprightM = 0.75F;
 constexpr float kLyingM = 0.9F * kLyingHeightCm / 100;
 
+constexpr float kCrawlingM = 0.9F;
 constexpr float kTallestM = 2;
 
 constexpr int kTurnsOfHabit = 3;

@@ -354,13 +354,15 @@ void Movers::Settle(Mark& mark) {
   // A ring that slides over something still looks much like motion, and would leave nothing of it.
   const bool is_under_beams = 100 * (mark.top_m - mark.floor_m) < spots_.CellAt(mark.place_m).lowest_cm;
   if (!mover.history.is_proven || may_have_risen || (is_under_beams && !mover.history.has_vacated)) return;
+  // A crawler's shins stay where they are when the beams lose them.
+  const float own_m =
+      is_under_beams && mover.history.tallest_m < kCrawlingM ? kStrideM + kTouchingM : cells_.cell_m();
   // What is lost at the height of the lowest beam may lie there yet, too low to count as hidden.
   const bool may_lie_there =
       mover.top_m < kLimbM && mover.sinks() && spots_.CellAt(mark.place_m).lowest_cm <= kLyingHeightCm;
-  const bool has_gone_on = is_lost
-                               ? !may_lie_there && mover.seen - mover.history.stirred < MapMoment::kSettledMs
-                               : mover.history.stirred - mark.hit > 0 &&
-                                     mover.area_m.exteriorDistance(mark.place_m) > cells_.cell_m();
+  const bool has_gone_on =
+      is_lost ? !may_lie_there && mover.seen - mover.history.stirred < MapMoment::kSettledMs
+              : mover.history.stirred - mark.hit > 0 && mover.area_m.exteriorDistance(mark.place_m) > own_m;
   if (has_gone_on) marks_.Remove(mark);
 }
 

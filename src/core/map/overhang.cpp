@@ -7,7 +7,6 @@ namespace lookout {
 namespace {
 
 constexpr float kDownM = 0.5F;
-constexpr float kCrawlingM = 0.9F;
 
 // Zero unless the mover is going under the beams there.
 float SunkenReach(const BlindSpots& spots, const Mark& mark, const Mover& mover) {
