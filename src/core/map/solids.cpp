@@ -34,6 +34,28 @@ const ViewRay* NextRay(const RaySlice& slice, const FloorProfile& floor, std::si
   return nullptr;
 }
 
+std::size_t TopOfFace(const RaySlice& slice, const FloorProfile& floor, std::size_t first) {
+  std::size_t row = first;
+  while (const ViewRay* const next = NextRay(slice, floor, row, 1)) {
+    const auto next_row = static_cast<std::size_t>(next - slice.rays.data());
+    if (floor.fates[next_row] != Fate::kSolid ||
+        std::abs(next->range_m - slice.rays[first].range_m) >= kFaceDepthM ||
+        next->z_m() - slice.rays[row].z_m() >= kFaceGapM)
+      break;
+    row = next_row;
+  }
+  return row;
+}
+
+float BrightestOf(std::span<const Point> returns, const FloorProfile& floor, std::size_t first,
+                  std::size_t last) {
+  float intensity = 0;
+  for (std::size_t row = first; row <= last; ++row) {
+    if (floor.fates[row] == Fate::kSolid) intensity = std::max(intensity, returns[row].intensity);
+  }
+  return intensity;
+}
+
 // `mark` was found in the place of `old`. It `hangs` if only the highest beam met it.
 void Renew(Mark& old, const Mark& mark, bool hangs, const MapMoment& moment) {
   const bool is_new_turn = mark.hit - old.hit > moment.live_ms() / 3;
@@ -96,15 +118,8 @@ void Solids::Add(const Sighting& sighting, const MapMoment& moment) {
     if (floor.fates[first] != Fate::kSolid || range_m > moment.reach_m) continue;
     const float floor_m = floor.HeightAt(range_m);
     if (rays[first].z_m() - floor_m > moment.headroom_m) continue;
-    float intensity = sighting.view.returns()[first].intensity;
-    for (const ViewRay* next = nullptr; (next = NextRay(slice, floor, row, 1)) != nullptr;) {
-      const auto next_row = static_cast<std::size_t>(next - rays.data());
-      if (floor.fates[next_row] != Fate::kSolid || std::abs(next->range_m - range_m) >= kFaceDepthM ||
-          next->z_m() - rays[row].z_m() >= kFaceGapM)
-        break;
-      row = next_row;
-      intensity = std::max(intensity, sighting.view.returns()[row].intensity);
-    }
+    row = TopOfFace(slice, floor, first);
+    const float intensity = BrightestOf(sighting.view.returns(), floor, first, row);
 
     Mark mark{.place_m = place_of(first),
               .bottom_m = slice.origin_m.z() + rays[first].z_m(),
