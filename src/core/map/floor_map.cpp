@@ -80,8 +80,7 @@ bool FloorMap::IsOverlooked(const Eigen::Vector2i& index, bool needs_levels) con
                                const MapCell* const one = next_sound(way);
                                const MapCell* const other = one == nullptr ? nullptr : next_sound(-way);
                                if (other == nullptr) return false;
-                               // One cell is too little for the shadow of any drop that the rings do not show
-                               // by themselves.
+                               // A drop with so short a shadow shows as a jump between two rings.
                                if (one == &cells_[index + way] && other == &cells_[index - way]) return true;
                                if (one->floor_level == 0 || other->floor_level == 0) return !needs_levels;
                                return std::abs(one->LevelOver(*other)) < kSmoothShare * step_m_;

@@ -105,6 +105,7 @@ bool FloorWalk::StaysUp(std::span<const ViewRay> onward, float rise_m) const {
     if (gap_m < -kLeastSampleGapM) continue;  // It hangs in front.
     if (more_m > kRoughFloorM / 2 + kSteepestRamp * gap_m) break;
     if (gap_m < kLeastSampleGapM) continue;
+    // The next ring must land about as high, and no later one may pass low within the length of a body.
     const ViewRay over_end{std::min(other.range_m, range_m + kLongestBodyM), other.slope};
     if (RiseOf(stays_up ? over_end : other) < (stays_up ? rise_m / 2 : rise_m * 2 / 3)) return false;
     stays_up = true;

@@ -123,6 +123,7 @@ void Movers::TakeTraces() {
     mover.stirs = mover.has_past = true;
     if (!trace.is_proof) continue;
     mover.history.is_proven = true;
+    // A fresh trace is of something that has crept up, which shows no place to have been left.
     mover.history.has_vacated |= moment_.MsSince(trace.hit) > moment_.live_ms();
     mover.history.turns_with_body = kTurnsWithBody;
     mover.history.was_upright |= trace.top_m > kUprightM;
@@ -260,7 +261,7 @@ bool Movers::MayHide(const Mover& lost) {
   return lost.is_leaving || (lost.stands && lost.fits_under_beams() && !lost.is_explained);
 }
 
-// The beams have left it, and not it the beams. It stays where its marks are.
+// It had long been still, and went under the beams only because the vehicle drove up. Its marks stand for it.
 bool Movers::WasOvertaken(const Mover& lost) const {
   return lost.seen - lost.history.stirred > kAtRestMs &&
          Stamp(moment_.parked_since) - lost.seen > -MapMoment::kSettledMs;

@@ -56,7 +56,7 @@ float BrightestOf(std::span<const Point> returns, const FloorProfile& floor, std
   return intensity;
 }
 
-// `mark` was found in the place of `old`. It `hangs` if only the highest beam met it.
+// `mark` was found in the place of `old`. It `hangs` if it floats and may go on above the beams.
 void Renew(Mark& old, const Mark& mark, bool hangs, const MapMoment& moment) {
   const bool is_new_turn = mark.hit - old.hit > moment.live_ms() / 3;
   if (is_new_turn && old.turns < UINT8_MAX) ++old.turns;
